@@ -1,0 +1,2 @@
+//! The policies benchmark.
+fn main() {}

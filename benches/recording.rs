@@ -1,0 +1,2 @@
+//! The recording benchmark.
+fn main() {}

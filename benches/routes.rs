@@ -1,0 +1,2 @@
+//! The routes benchmark.
+fn main() {}

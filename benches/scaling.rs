@@ -1,0 +1,2 @@
+//! The scaling benchmark.
+fn main() {}

@@ -1,0 +1,2 @@
+//! The travel benchmark.
+fn main() {}

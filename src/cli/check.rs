@@ -1,0 +1,10 @@
+//! `layersim check`.
+
+use super::Outcome;
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> anyhow::Result<Outcome> {
+    anyhow::bail!("`check` is not built yet")
+}

@@ -1,0 +1,10 @@
+//! `layersim new`.
+
+use super::Outcome;
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> anyhow::Result<Outcome> {
+    anyhow::bail!("`new` is not built yet")
+}

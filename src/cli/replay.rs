@@ -1,0 +1,10 @@
+//! `layersim replay`.
+
+use super::Outcome;
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> anyhow::Result<Outcome> {
+    anyhow::bail!("`replay` is not built yet")
+}

@@ -1,0 +1,10 @@
+//! `layersim test`.
+
+use super::Outcome;
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> anyhow::Result<Outcome> {
+    anyhow::bail!("`test` is not built yet")
+}

@@ -1,0 +1,10 @@
+//! `layersim view`.
+
+use super::Outcome;
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> anyhow::Result<Outcome> {
+    anyhow::bail!("`view` is not built yet")
+}

@@ -1,0 +1,34 @@
+#![doc = include_str!("../README.md")]
+
+mod interest;
+mod map;
+pub mod path;
+pub mod place;
+mod sight;
+
+#[cfg(feature = "import")]
+pub mod import;
+#[cfg(feature = "record")]
+pub mod record;
+#[cfg(feature = "sim")]
+pub mod replay;
+#[cfg(feature = "sim")]
+pub mod scenario;
+#[cfg(feature = "sim")]
+pub mod sim;
+
+#[cfg(feature = "cli")]
+mod check;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "cli")]
+mod draw;
+#[cfg(feature = "cli")]
+mod load;
+#[cfg(feature = "cli")]
+mod view;
+
+pub use interest::Settings;
+pub use map::{Cell, Channel, CrossLayer, Direction, Edit, Map, MapError, Pos};
+pub use sight::Line;

@@ -1,0 +1,5 @@
+//! The `layersim` program.
+
+fn main() -> std::process::ExitCode {
+    layersim::cli::main()
+}
