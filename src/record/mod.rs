@@ -1,1 +1,5 @@
-//! The record module.
+//! Recordings: writing them, and reading them back.
+
+mod events;
+
+pub use events::{Broadcast, Failure, Shot, ShotOutcome};
