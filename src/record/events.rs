@@ -8,6 +8,8 @@ use crate::map::Pos;
 pub struct Shot {
     /// The projectile's number, the same in each tick of its flight. It is no entity's id.
     pub id: u64,
+    /// The tick on which it was fired, which is the first of its flight.
+    pub fired: u64,
     /// Who fired it.
     pub shooter: u64,
     /// Whom it was aimed at, if not at a cell.
