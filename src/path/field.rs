@@ -1,0 +1,313 @@
+//! One search for a whole crowd: Dijkstra backwards from the goal, leaving the next step in each
+//! cell. It grows only as far as it is asked to, and is mended when the map changes.
+//!
+//! Cells are atomics so that any thread can read a step without a lock while one thread grows the
+//! field. A cell's step is stored last, once its cost and all lower ones are final.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
+use std::sync::{Mutex, OnceLock};
+
+use super::step::{DIAGONAL, Heading, Next, STRAIGHT, Step};
+use super::terrain::Terrain;
+use super::tile::{self, CELLS, IRREGULAR};
+use crate::map::{CHUNK, Pos};
+
+/// In place of a heading: the step leaves the layer or takes a portal, and follows from the costs.
+const WIRED: u8 = Heading::PORTAL.0;
+const UNSETTLED: u8 = u8::MAX;
+/// The cost of a cell that no route is known from. It and the last cost leave room for a step.
+const UNKNOWN: u32 = u32::MAX - DIAGONAL;
+const LAST_COST: u32 = UNKNOWN - DIAGONAL - 1;
+
+struct Page {
+    steps: [AtomicU8; CELLS],
+    costs: [AtomicU32; CELLS],
+}
+
+/// The memory that all fields together have taken, and may.
+pub(super) struct Allowance<'a> {
+    pub(super) used: &'a AtomicUsize,
+    pub(super) limit: usize,
+}
+
+impl Allowance<'_> {
+    pub(super) fn has_room(&self) -> bool {
+        self.used.load(Relaxed) + size_of::<Page>() <= self.limit
+    }
+}
+
+pub(super) struct Field {
+    goal: Pos,
+    /// By the graph's slots.
+    pages: Box<[OnceLock<Box<Page>>]>,
+    bytes: AtomicUsize,
+    /// Every cell that reaches the goal is settled.
+    complete: AtomicBool,
+    frontier: Mutex<Frontier>,
+}
+
+/// The cells that wait to be settled, with their costs.
+#[derive(Default)]
+struct Frontier {
+    /// Reached by a straight step, and by a diagonal. With one cost a step, each stays sorted.
+    queues: [VecDeque<(u32, Pos)>; 2],
+    /// Whatever came out of turn.
+    heap: BinaryHeap<Reverse<(u32, Pos)>>,
+    /// The highest cost that was settled.
+    radius: u32,
+    settled: u64,
+}
+
+impl Frontier {
+    /// The cheapest entry's cost, and which queue has it; 2 is the heap.
+    #[inline]
+    fn cheapest(&self) -> Option<(u32, usize)> {
+        let cost = |entry: Option<&(u32, Pos)>| entry.map_or(u32::MAX, |entry| entry.0);
+        let best = (cost(self.queues[0].front()), 0)
+            .min((cost(self.queues[1].front()), 1))
+            .min((cost(self.heap.peek().map(|entry| &entry.0)), 2));
+        (best.0 != u32::MAX).then_some(best)
+    }
+
+    #[inline]
+    fn take(&mut self, source: usize) -> Option<(u32, Pos)> {
+        match self.queues.get_mut(source) {
+            Some(queue) => queue.pop_front(),
+            None => self.heap.pop().map(|entry| entry.0),
+        }
+    }
+}
+
+impl Field {
+    pub(super) fn new(terrain: Terrain, goal: Pos, allowance: &Allowance) -> Self {
+        let pages: Box<[_]> = (0..terrain.graph.slot_count()).map(|_| OnceLock::new()).collect();
+        allowance.used.fetch_add(size_of_val(&*pages), Relaxed);
+        let mut frontier = Frontier::default();
+        frontier.heap.push(Reverse((0, goal)));
+        let field = Self {
+            goal,
+            bytes: size_of_val(&*pages).into(),
+            pages,
+            complete: false.into(),
+            frontier: frontier.into(),
+        };
+        if let Some(page) = field.page_or_new(terrain, goal, allowance) {
+            page.costs[tile::index(goal)].store(0, Relaxed);
+        }
+        field
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
+    }
+
+    /// The answer for a cell other than the goal, if the field has it.
+    #[inline]
+    pub(super) fn next(&self, terrain: Terrain, from: Pos) -> Option<Next> {
+        match self.mark(terrain, from) {
+            heading @ ..WIRED => Some(Next::Step(Step::level(from, Heading(heading)))),
+            _ => self.next_by_costs(terrain, from),
+        }
+    }
+
+    #[cold]
+    fn next_by_costs(&self, terrain: Terrain, from: Pos) -> Option<Next> {
+        // Read first: another thread may settle the cell and then finish.
+        let complete = self.complete.load(Acquire);
+        if self.mark(terrain, from) != UNSETTLED {
+            return self.first_step(terrain, from).map(Next::Step);
+        }
+        (complete && terrain.map.cell(from).is_walkable()).then_some(Next::Unreachable)
+    }
+
+    /// Settles `cells` more cells, or with `double` at least as many as it has. If another thread
+    /// is at it already, that has to do.
+    pub(super) fn grow(&self, terrain: Terrain, cells: u64, double: bool, allowance: &Allowance) {
+        if let Ok(mut frontier) = self.frontier.try_lock() {
+            let cells = if double { cells.max(frontier.settled) } else { cells };
+            self.advance(terrain, &mut frontier, cells, allowance);
+        }
+    }
+
+    /// Mends the field after the steps from the `touched` cells may have changed. False means that
+    /// memory ran out, and that the field must not be read again.
+    pub(super) fn mend(&self, terrain: Terrain, touched: &[Pos], allowance: &Allowance) -> bool {
+        let Ok(mut frontier) = self.frontier.lock() else { return false };
+        let lost = self.forget_unsupported(terrain, touched);
+        let mut seeds = Vec::new();
+        for &at in touched.iter().chain(&lost) {
+            let mut best = UNKNOWN;
+            terrain.steps_from(at, |step| {
+                best = best.min(self.cost(terrain, step.to) + step.heading.cost());
+            });
+            if best < self.cost(terrain, at)
+                && let Some(page) = self.page_or_new(terrain, at, allowance)
+            {
+                page.set(at, best);
+                seeds.push((best, at));
+            }
+        }
+        if seeds.is_empty() {
+            return true;
+        }
+        let Frontier { queues, heap, .. } = &mut *frontier;
+        heap.extend(queues.iter_mut().flat_map(|queue| queue.drain(..)).chain(seeds).map(Reverse));
+        // Any settled cell may be wrong until the search is back at its old radius. Those that
+        // were lost may now lie beyond it.
+        self.advance(terrain, &mut frontier, lost.len() as u64 + CELLS as u64, allowance)
+    }
+
+    /// Forgets and lists the cells whose cost no step leads down from any more.
+    fn forget_unsupported(&self, terrain: Terrain, touched: &[Pos]) -> Vec<Pos> {
+        let (mut suspects, mut lost) = (touched.to_vec(), Vec::new());
+        while let Some(at) = suspects.pop() {
+            let cost = self.cost(terrain, at);
+            if cost == UNKNOWN || at == self.goal || self.choose_again(terrain, at) {
+                continue;
+            }
+            if let Some(page) = self.page(terrain, at) {
+                page.set(at, UNKNOWN);
+            }
+            lost.push(at);
+            terrain.steps_into(at, |from, step_cost| {
+                suspects.extend((self.cost(terrain, from) == cost + step_cost).then_some(from));
+            });
+        }
+        lost
+    }
+
+    /// Settles every waiting cell within the radius, and `cells` beyond it. False if memory ran
+    /// out within the radius.
+    fn advance(
+        &self,
+        terrain: Terrain,
+        frontier: &mut Frontier,
+        mut cells: u64,
+        allowance: &Allowance,
+    ) -> bool {
+        let radius = frontier.radius;
+        while let Some((cost, source)) = frontier.cheapest() {
+            if cost > radius && cells == 0 || cost > LAST_COST || !allowance.has_room() {
+                self.complete.store(false, Release);
+                return cost > radius;
+            }
+            let Some((_, at)) = frontier.take(source) else { break };
+            if self.settle(terrain, frontier, (cost, at), allowance) && cost >= radius {
+                frontier.radius = cost;
+                frontier.settled += 1;
+                cells = cells.saturating_sub(1);
+            }
+        }
+        self.complete.store(true, Release);
+        true
+    }
+
+    /// Fixes a cell's step and offers its cost to those that step onto it, unless the entry is
+    /// out of date.
+    #[inline]
+    fn settle(
+        &self,
+        terrain: Terrain,
+        frontier: &mut Frontier,
+        (cost, at): (u32, Pos),
+        allowance: &Allowance,
+    ) -> bool {
+        let Some(page) = self.page(terrain, at) else { return false };
+        let index = tile::index(at);
+        if page.costs[index].load(Relaxed) != cost || page.steps[index].load(Relaxed) != UNSETTLED {
+            return false;
+        }
+        // Only a mended field has settled cells that cost more than this one.
+        let mending = cost < frontier.radius;
+        let mut offer = |page: &Page, from: Pos, known: u32, step_cost: u32| {
+            if cost + step_cost < known {
+                page.set(from, cost + step_cost);
+                frontier.queues[usize::from(step_cost != STRAIGHT)]
+                    .push_back((cost + step_cost, from));
+            } else if mending && cost + step_cost == known {
+                self.choose_again(terrain, from);
+            }
+        };
+        let exits = terrain.exits(at);
+        let inner = |along: u16| (1..CHUNK - 1).contains(&(usize::from(along) % CHUNK));
+        let mut mark = WIRED;
+        if exits != IRREGULAR && inner(at.x) && inner(at.y) {
+            for heading in Heading::each(exits & terrain.allowed()) {
+                let beside = heading.advance(at, 1);
+                let known = page.costs[tile::index(beside)].load(Relaxed);
+                mark = mark.min(if known + heading.cost() == cost { heading.0 } else { WIRED });
+                offer(page, beside, known, heading.cost());
+            }
+        } else {
+            terrain.steps_into(at, |from, step_cost| {
+                if let Some(page) = self.page_or_new(terrain, from, allowance) {
+                    offer(page, from, page.costs[tile::index(from)].load(Relaxed), step_cost);
+                }
+            });
+            mark = self.first_step(terrain, at).map_or(WIRED, |step| mark_of(at, step));
+        }
+        page.steps[index].store(mark, Release);
+        true
+    }
+
+    /// Whether a step leads down from the cell's cost. If it is settled, it takes the first such.
+    fn choose_again(&self, terrain: Terrain, at: Pos) -> bool {
+        let Some(step) = self.first_step(terrain, at) else { return false };
+        if let Some(page) = self.page(terrain, at).filter(|_| self.mark(terrain, at) != UNSETTLED) {
+            page.steps[tile::index(at)].store(mark_of(at, step), Release);
+        }
+        true
+    }
+
+    fn first_step(&self, terrain: Terrain, from: Pos) -> Option<Step> {
+        let (cost, mut first) = (self.cost(terrain, from), None);
+        terrain.steps_from(from, |step| {
+            if first.is_none() && self.cost(terrain, step.to) + step.heading.cost() == cost {
+                first = Some(step);
+            }
+        });
+        first
+    }
+
+    #[inline]
+    fn mark(&self, terrain: Terrain, at: Pos) -> u8 {
+        self.page(terrain, at).map_or(UNSETTLED, |page| page.steps[tile::index(at)].load(Acquire))
+    }
+
+    #[inline]
+    fn cost(&self, terrain: Terrain, at: Pos) -> u32 {
+        self.page(terrain, at).map_or(UNKNOWN, |page| page.costs[tile::index(at)].load(Relaxed))
+    }
+
+    #[inline]
+    fn page(&self, terrain: Terrain, at: Pos) -> Option<&Page> {
+        self.pages[terrain.graph.slot(at)?].get().map(|page| &**page)
+    }
+
+    fn page_or_new(&self, terrain: Terrain, at: Pos, allowance: &Allowance) -> Option<&Page> {
+        Some(self.pages[terrain.graph.slot(at)?].get_or_init(|| {
+            self.bytes.fetch_add(size_of::<Page>(), Relaxed);
+            allowance.used.fetch_add(size_of::<Page>(), Relaxed);
+            Box::new(Page {
+                steps: [const { AtomicU8::new(UNSETTLED) }; CELLS],
+                costs: [const { AtomicU32::new(UNKNOWN) }; CELLS],
+            })
+        }))
+    }
+}
+
+impl Page {
+    /// Gives a cell a cost that is not final yet.
+    #[inline]
+    fn set(&self, at: Pos, cost: u32) {
+        self.costs[tile::index(at)].store(cost, Relaxed);
+        self.steps[tile::index(at)].store(UNSETTLED, Relaxed);
+    }
+}
+
+fn mark_of(from: Pos, step: Step) -> u8 {
+    if step.to.layer == from.layer { step.heading.0 } else { WIRED }
+}

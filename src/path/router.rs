@@ -1,0 +1,194 @@
+//! The public face of routing: which cache answers, cheapest first.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::crowds::Crowds;
+use super::field::Field;
+use super::pocket::Pocket;
+use super::route::{Leg, Route};
+use super::search::{self, Outcome};
+use super::step::Next;
+use super::terrain::{Graph, Terrain};
+use super::trail::{Plan, Trail};
+use crate::map::{Map, MapError, Pos};
+
+/// The caches that make routes quick. They are built on demand and change no result.
+pub struct Router {
+    graph: Option<Graph>,
+    crowds: Crowds,
+    budget: usize,
+    searches: AtomicU64,
+}
+
+impl Router {
+    /// A router with empty caches.
+    pub fn new() -> Self {
+        Self { graph: None, crowds: Crowds::default(), budget: 256 << 20, searches: 0.into() }
+    }
+
+    /// Limits the caches, which take up to 256 MiB by default. Searches may pass the limit with
+    /// what they read of the map, 24 KiB a block, until the next [`Router::on`].
+    #[must_use]
+    pub fn with_cache_budget(self, bytes: usize) -> Self {
+        Self { budget: bytes, ..self }
+    }
+
+    /// Catches up with `map`, and gives its routes. Call it once a tick, after the tick's edits.
+    ///
+    /// Any map will do, but only the same one as last time finds the caches warm.
+    pub fn on<'a>(&'a mut self, map: &'a Map) -> Routes<'a> {
+        let changes = self.graph.as_mut().and_then(|graph| graph.catch_up(map));
+        if changes.is_none() {
+            (self.graph, self.crowds) = (None, Crowds::default());
+        }
+        let graph = self.graph.get_or_insert_with(|| Graph::of(map));
+        if graph.tile_bytes() > self.budget {
+            graph.drop_tiles();
+        }
+        let terrain = Terrain { map, graph };
+        self.crowds.start_round(terrain, &changes.unwrap_or_default(), self.budget);
+        Routes { terrain, crowds: &self.crowds, budget: self.budget, searches: &self.searches }
+    }
+
+    /// How many questions so far needed a search of their own. Unlike the routes, this depends on
+    /// the caches and on the threads.
+    pub fn searches(&self) -> u64 {
+        self.searches.load(Relaxed)
+    }
+
+    /// The memory that the caches hold.
+    pub fn cache_bytes(&self) -> usize {
+        self.graph.as_ref().map_or(0, Graph::tile_bytes) + self.crowds.bytes()
+    }
+}
+
+impl Default for Router {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Router {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Router").field("cache_bytes", &self.cache_bytes()).finish_non_exhaustive()
+    }
+}
+
+/// The shortest routes on one map, from [`Router::on`]. Any number of threads may ask at once.
+///
+/// Diagonals are taken if [`Map::diagonal`] allows them. A start in a closed door steps out of it,
+/// and a goal that is not walkable now cannot be reached.
+#[derive(Clone, Copy)]
+pub struct Routes<'a> {
+    terrain: Terrain<'a>,
+    crowds: &'a Crowds,
+    budget: usize,
+    searches: &'a AtomicU64,
+}
+
+impl Routes<'_> {
+    /// The whole route, or `None` if there is none. It fails only for an end that is off the map
+    /// or on layer 0.
+    pub fn route(&self, from: Pos, to: Pos) -> Result<Option<Route>, MapError> {
+        let map = self.terrain.map;
+        map.check_bounds(from)?;
+        map.check_bounds(to)?;
+        let mut legs = Vec::new();
+        if from != to && map.cell(to).is_walkable() {
+            let field = self.crowds.field(to);
+            legs = field.and_then(|field| self.read_off(&field, from, to)).unwrap_or_else(|| {
+                if !search::beeline(self.terrain, from, to, &mut legs) {
+                    self.search(from, to, &mut legs);
+                }
+                legs
+            });
+        }
+        Ok((from == to || !legs.is_empty()).then_some(Route { from, legs }))
+    }
+
+    /// The first step of [`Routes::route`]. Ask for every step, with one `trail` a traveller.
+    ///
+    /// Travellers with one goal come to share one search. Anyone else's route is kept in `trail`
+    /// until a change to the map may affect it, and so is the finding that there is none.
+    #[inline]
+    pub fn next_step(&self, from: Pos, goal: Pos, trail: &mut Trail) -> Next {
+        if from == goal {
+            return Next::Arrived;
+        }
+        self.crowds.next(self.terrain, from, goal).unwrap_or_else(|| self.alone(from, goal, trail))
+    }
+
+    fn alone(&self, from: Pos, goal: Pos, trail: &mut Trail) -> Next {
+        let terrain = self.terrain;
+        if !terrain.map.cell(goal).is_walkable() || !terrain.map.cell(from).has_footing() {
+            return Next::Unreachable;
+        }
+        if let Some(plan) = &mut trail.0
+            && plan.carry_over(terrain, from, goal)
+        {
+            return plan.next();
+        }
+        // Keeps the buffers, for a traveller whose goal moves every tick.
+        let mut stale = trail.0.take();
+        let mut legs =
+            stale.as_mut().map(|plan| std::mem::take(&mut plan.legs)).unwrap_or_default();
+        let mut pocket = None;
+        if !search::beeline(terrain, from, goal, &mut legs) {
+            if let Some(next) = self.crowds.field(goal).and_then(|field| field.next(terrain, from))
+            {
+                return next;
+            }
+            pocket = self.search(from, goal, &mut legs);
+        }
+        let plan = Plan { at: from, goal, revision: terrain.map.revision(), legs, pocket };
+        let next = plan.next();
+        trail.0 = Some(match stale {
+            Some(mut stale) => {
+                *stale = plan;
+                stale
+            }
+            None => Box::new(plan),
+        });
+        next
+    }
+
+    /// Leaves `legs` empty if there is no route, and then gives the pocket that shows it, if any.
+    fn search(&self, from: Pos, goal: Pos, legs: &mut Vec<Leg>) -> Option<Pocket> {
+        self.searches.fetch_add(1, Relaxed);
+        legs.clear();
+        let (outcome, work) = search::search(self.terrain, (from, goal), u64::MAX, legs);
+        let pocket = match outcome {
+            Outcome::Unreachable(Some(pocket)) => Some(pocket),
+            Outcome::Unreachable(None) => Pocket::around_start(self.terrain, from, goal),
+            Outcome::Found | Outcome::GaveUp => None,
+        };
+        self.crowds.note(
+            self.terrain,
+            goal,
+            work,
+            legs.is_empty() && pocket.is_none(),
+            self.budget,
+        );
+        pocket
+    }
+
+    /// The legs that a field gives, last first and empty without a route, if it covers `from`.
+    fn read_off(&self, field: &Field, from: Pos, goal: Pos) -> Option<Vec<Leg>> {
+        let (mut at, mut legs) = (from, Vec::new());
+        while at != goal
+            && let Next::Step(step) = field.next(self.terrain, at)?
+        {
+            legs.push(Leg { end: step.to, heading: step.heading });
+            at = step.to;
+        }
+        legs.reverse();
+        Some(legs)
+    }
+}
+
+impl fmt::Debug for Routes<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Routes").field("map", self.terrain.map).finish_non_exhaustive()
+    }
+}

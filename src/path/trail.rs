@@ -1,0 +1,100 @@
+//! What one traveller remembers of its last search, and when that stops being true.
+
+use super::pocket::Pocket;
+use super::route::{Leg, walk};
+use super::search::{self, Outcome};
+use super::step::{Next, STRAIGHT};
+use super::terrain::Terrain;
+use crate::map::{Pos, Revision};
+
+/// The most nodes spent on showing that an end which moved is still where it could walk to.
+const NEARBY: u64 = 32;
+
+/// One traveller's cache for [`Routes::next_step`](super::Routes::next_step).
+///
+/// It changes no result, so it needs no saving, and no resetting when the traveller jumps, picks
+/// another goal, or the map changes.
+#[derive(Clone, Debug, Default)]
+pub struct Trail(pub(super) Option<Box<Plan>>);
+
+/// The answer of a search, as of one revision of the map.
+#[derive(Clone, Debug)]
+pub(super) struct Plan {
+    pub(super) at: Pos,
+    pub(super) goal: Pos,
+    pub(super) revision: Revision,
+    /// What is left of the route, last leg first. None means that there is no route.
+    pub(super) legs: Vec<Leg>,
+    /// Without a route: the region that shuts in one of the ends, if it is small.
+    pub(super) pocket: Option<Pocket>,
+}
+
+impl Plan {
+    #[inline]
+    pub(super) fn next(&self) -> Next {
+        self.legs.last().map_or(Next::Unreachable, |leg| Next::Step(leg.step(self.at)))
+    }
+
+    /// Moves the plan on to these ends and this map, unless that needs a new search.
+    #[inline]
+    pub(super) fn carry_over(&mut self, terrain: Terrain, from: Pos, goal: Pos) -> bool {
+        let Some(&leg) = self.legs.last() else {
+            return self.still_cut_off(terrain, from, goal);
+        };
+        if goal != self.goal || from != self.at && from != leg.step(self.at).to {
+            return false;
+        }
+        self.at = from;
+        if from == leg.end {
+            self.legs.pop();
+        }
+        self.revision == terrain.map.revision() || self.still_shortest(terrain)
+    }
+
+    /// A cell that closed matters only on the route; any other change only where a route at most
+    /// as long could pass.
+    fn still_shortest(&mut self, terrain: Terrain) -> bool {
+        let Some(mut changes) = terrain.map.changes_since(self.revision) else { return false };
+        let legs = || walk(self.at, &self.legs);
+        let cost: u64 = legs().map(|(at, leg)| leg.count(at) * u64::from(leg.heading.cost())).sum();
+        // A diagonal depends on cells beside it: up to two steps there, and two back.
+        let longest = cost + 4 * u64::from(STRAIGHT);
+        let to_goal = terrain.wires().estimate(self.goal);
+        let matters = |changed: Pos| {
+            let between = |a: u16, b: u16, along: u16| (a.min(b)..=a.max(b)).contains(&along);
+            let passes = |(at, Leg { end, .. }): (Pos, Leg)| {
+                between(at.x, end.x, changed.x) && between(at.y, end.y, changed.y)
+            };
+            terrain.wires().estimate(changed).at(self.at) + to_goal.at(changed) <= longest
+                && (may_have_opened(terrain, changed) || legs().any(passes))
+        };
+        let holds = !changes.any(matters);
+        self.revision = terrain.map.revision();
+        holds
+    }
+
+    /// The new goal is out of reach too if the old start leads to the new one, and the new goal
+    /// to the old one. So following someone across a river is no search of the whole bank a tick.
+    fn still_cut_off(&mut self, terrain: Terrain, from: Pos, goal: Pos) -> bool {
+        let map = terrain.map;
+        let matters = |changed: Pos| {
+            let near = self.pocket.is_none_or(|pocket| pocket.touches(changed));
+            let opened = may_have_opened(terrain, changed) && (near || map.is_special(changed));
+            opened || changed == self.at
+        };
+        let leads = |from: Pos, to: Pos| {
+            let search = || search::search(terrain, (from, to), NEARBY, &mut Vec::new()).0;
+            from == to || map.cell(to).is_walkable() && matches!(search(), Outcome::Found)
+        };
+        let holds = map.changes_since(self.revision).is_some_and(|mut all| !all.any(matters))
+            && leads(self.at, from)
+            && leads(goal, self.goal);
+        (self.at, self.goal, self.revision) = (from, goal, map.revision());
+        holds
+    }
+}
+
+/// Whether a change to this cell can have added a step for anyone but who stands in it.
+fn may_have_opened(terrain: Terrain, changed: Pos) -> bool {
+    terrain.map.cell(changed).is_walkable() || terrain.map.is_special(changed)
+}

@@ -1,0 +1,119 @@
+//! What the caches promise: a crowd shares a search, nobody searches again without cause, and
+//! memory keeps to the budget. Searches are counted, not timed.
+
+use layersim::path::{Next, Router, Trail};
+use layersim::{Cell, Edit, Map, Pos};
+
+use crate::rules::ground;
+
+/// Pillars everywhere, and a wall from north to south at x = 100 with a closed door.
+fn two_banks() -> Map {
+    let mut map = Map::open(200, 150).unwrap();
+    for (x, y) in (0..50).flat_map(|x| (0..37).map(move |y| (x * 4 + 2, y * 4 + x % 3 + 1))) {
+        map.edit(Edit::Cell { at: ground(x, y), cell: Cell::WALL }).unwrap();
+    }
+    map.fill(ground(100, 0), 1, 150, Cell::WALL).unwrap();
+    for at in [GATE, SIDE_DOOR] {
+        map.edit(Edit::Cell { at, cell: Cell::DOOR }).unwrap();
+    }
+    set(&mut map, GATE, false);
+    map
+}
+
+const GATE: Pos = Pos::new(100, 70, 1);
+const SIDE_DOOR: Pos = Pos::new(199, 149, 1);
+
+fn set(map: &mut Map, at: Pos, open: bool) {
+    map.edit(Edit::Door { at, open }).unwrap();
+}
+
+fn crowd() -> impl Iterator<Item = Pos> {
+    (0..25).flat_map(|x| (0..150).map(move |y| ground(x * 4, y)))
+}
+
+#[test]
+fn a_crowd_shares_its_search_also_when_a_door_moves() {
+    let (mut map, mut router) = (two_banks(), Router::new());
+    for open in [true, false, true, false, true] {
+        set(&mut map, GATE, open);
+        let routes = router.on(&map);
+        for from in crowd() {
+            let next = routes.next_step(from, ground(180, 20), &mut Trail::default());
+            assert_eq!(next == Next::Unreachable, !open);
+        }
+    }
+    assert!(router.searches() < 40, "{} searches for 18,750 questions", router.searches());
+}
+
+#[test]
+fn a_lone_traveller_searches_once_while_a_far_door_moves() {
+    let (mut map, mut router, mut trail) = (two_banks(), Router::new(), Trail::default());
+    let (mut at, mut steps) = (ground(2, 0), 0);
+    while let Next::Step(step) = router.on(&map).next_step(at, ground(90, 60), &mut trail) {
+        (at, steps) = (step.to(), steps + 1);
+        set(&mut map, SIDE_DOOR, steps % 2 == 0);
+    }
+    assert_eq!((at, steps, router.searches()), (ground(90, 60), 148, 1));
+}
+
+#[test]
+fn an_unreachable_goal_is_not_searched_for_again_even_if_it_walks() {
+    let (map, mut router, mut trail) = (two_banks(), Router::new(), Trail::default());
+    for y in 0..100 {
+        let next = router.on(&map).next_step(ground(99, y / 2), ground(101, y), &mut trail);
+        assert_eq!(next, Next::Unreachable);
+    }
+    assert_eq!(router.searches(), 1);
+}
+
+#[test]
+fn doors_that_do_not_help_cause_few_searches_and_the_one_that_does_is_noticed() {
+    let cell = ground(21, 20);
+    for (from, goal, door, most) in [
+        (ground(0, 0), ground(180, 20), GATE, 8),
+        (cell, ground(60, 20), ground(20, 20), 1),
+        (ground(60, 20), cell, ground(20, 20), 8),
+    ] {
+        let (mut map, mut router, mut trail) = (two_banks(), Router::new(), Trail::default());
+        map.fill(ground(20, 19), 3, 3, Cell::WALL).unwrap();
+        map.edit(Edit::Cell { at: cell, cell: Cell::FLOOR }).unwrap();
+        map.edit(Edit::Cell { at: ground(20, 20), cell: Cell::DOOR }).unwrap();
+        set(&mut map, door, false);
+        for tick in 0..200 {
+            set(&mut map, SIDE_DOOR, tick % 2 == 0);
+            assert_eq!(router.on(&map).next_step(from, goal, &mut trail), Next::Unreachable);
+        }
+        assert!(router.searches() <= most, "{} searches from {from}", router.searches());
+        set(&mut map, door, true);
+        assert!(matches!(router.on(&map).next_step(from, goal, &mut trail), Next::Step(_)));
+    }
+}
+
+#[test]
+fn fields_keep_to_the_budget_and_give_way_to_new_crowds() {
+    const BUDGET: usize = 600 << 10;
+    let (map, mut router) = (two_banks(), Router::new().with_cache_budget(BUDGET));
+    for goal in (0..8).map(|y| ground(97, y * 20)) {
+        let mut searches = 0;
+        for _ in 0..14 {
+            searches = router.searches();
+            let routes = router.on(&map);
+            for from in crowd().step_by(149) {
+                assert!(routes.route(from, goal).unwrap().is_some());
+            }
+            assert!(router.cache_bytes() <= BUDGET, "{} bytes", router.cache_bytes());
+        }
+        assert_eq!(router.searches(), searches, "the crowd going to {goal} got no field");
+    }
+}
+
+#[test]
+fn one_router_serves_maps_that_have_diverged() {
+    let (shut, mut router, mut trail) = (two_banks(), Router::new(), Trail::default());
+    let mut open = shut.clone();
+    set(&mut open, GATE, true);
+    for (map, reachable) in [(&shut, false), (&open, true), (&shut, false), (&open, true)] {
+        let next = router.on(map).next_step(ground(96, 70), ground(104, 70), &mut trail);
+        assert_eq!(next != Next::Unreachable, reachable);
+    }
+}

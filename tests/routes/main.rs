@@ -1,0 +1,6 @@
+//! Routes and float positions.
+
+mod caches;
+mod reference;
+mod rules;
+mod shortest;

@@ -1,0 +1,105 @@
+//! Every answer is the first shortest route of plain Dijkstra, whether a single search, a trail or
+//! a shared field gives it, and however the map changes. So every step is legal, too.
+
+use layersim::Pos;
+use layersim::path::{Next, Router, Trail};
+use rayon::prelude::*;
+
+use crate::reference::{Dijkstra, World};
+
+/// `LAYERSIM_SEEDS=100` tries a hundred times as many maps.
+fn seeds(count: u64) -> std::ops::Range<u64> {
+    0..count * std::env::var("LAYERSIM_SEEDS").map_or(1, |times| times.parse().unwrap())
+}
+
+#[track_caller]
+fn assert_step(next: Next, from: Pos, goal: Pos, truth: &Dijkstra, seed: u64) {
+    let step = match next {
+        Next::Step(step) => Some((step.to(), step.is_diagonal())),
+        Next::Arrived | Next::Unreachable => None,
+    };
+    assert_eq!(step, truth.step(from), "seed {seed}, from {from} to {goal}");
+    assert_eq!(next == Next::Arrived, from == goal, "seed {seed}, from {from} to {goal}");
+}
+
+#[test]
+fn single_searches_give_the_first_shortest_route() {
+    let (mut found, mut cut_off) = (0, 0);
+    for seed in seeds(150) {
+        let mut world = World::new(seed);
+        let goals = [(); 3].map(|()| world.spot());
+        let starts = [(); 12].map(|()| world.spot());
+        let mut router = Router::new().with_cache_budget(0);
+        let routes = router.on(&world.map);
+        for (truth, goal) in Dijkstra::each(&world.map, &world.cells, &goals).iter().zip(goals) {
+            for from in starts {
+                let route = routes.route(from, goal).unwrap();
+                let cells = route.as_ref().map(|route| route.cells().collect());
+                assert_eq!(cells, truth.cells(from), "seed {seed}, from {from} to {goal}");
+                assert_eq!(route.map(|route| route.length()), truth.length(from));
+                *(if cells.is_some() { &mut found } else { &mut cut_off }) += 1;
+            }
+        }
+    }
+    assert!(found > 2000 && cut_off > 500, "{found} routes, {cut_off} without");
+}
+
+#[test]
+fn a_shared_field_gives_the_same_steps_as_the_map_changes() {
+    let (mut asked, mut searched) = (0, 0);
+    for seed in seeds(30) {
+        let mut world = World::new(seed);
+        let (goal, mut router) = (world.spot(), Router::new());
+        for round in 0..10 {
+            let truth = &Dijkstra::each(&world.map, &world.cells, &[goal])[0];
+            let routes = router.on(&world.map);
+            // At first few ask, so that fields are also mended while they are still growing.
+            let askers = world.cells.par_iter().step_by(if round < 4 { 23 } else { 1 });
+            asked += askers.len() as u64;
+            askers.for_each(|&from| {
+                let next = routes.next_step(from, goal, &mut Trail::default());
+                assert_step(next, from, goal, truth, seed);
+            });
+            let from = world.cells[round * 7 % world.cells.len()];
+            let cells = routes.route(from, goal).unwrap().map(|route| route.cells().collect());
+            assert_eq!(cells, truth.cells(from), "seed {seed}, from {from} to {goal}");
+            (0..=world.below(8)).for_each(|_| world.change());
+        }
+        searched += router.searches();
+    }
+    assert!(searched * 3 < asked, "fields must have answered: {searched} searches of {asked}");
+}
+
+#[test]
+fn trails_survive_changes_jumps_and_moving_goals() {
+    for seed in seeds(30) {
+        let mut world = World::new(seed);
+        let mut router =
+            Router::new().with_cache_budget([0, 300 << 10, 64 << 20][seed as usize % 3]);
+        let mut goals = [(); 2].map(|()| world.spot());
+        let mut travellers = [(); 24].map(|()| (world.spot(), Trail::default()));
+        for _ in 0..16 {
+            let map = world.map.clone();
+            let truths = Dijkstra::each(&map, &world.cells, &goals);
+            let routes = router.on(&map);
+            for (number, (at, trail)) in travellers.iter_mut().enumerate() {
+                let goal = goals[number % 2];
+                let next = routes.next_step(*at, goal, trail);
+                assert_step(next, *at, goal, &truths[number % 2], seed);
+                match (world.below(12), next) {
+                    (0, _) | (_, Next::Arrived) => *at = world.spot(),
+                    (1, _) | (2..6, Next::Unreachable) => *at = wander(&mut world, *at),
+                    (3.., Next::Step(step)) => *at = step.to(),
+                    _ => {}
+                }
+            }
+            goals[1] = wander(&mut world, goals[1]);
+            (0..world.below(4)).for_each(|_| world.change());
+        }
+    }
+}
+
+fn wander(world: &mut World, from: Pos) -> Pos {
+    let direction = layersim::Direction::ALL[world.below(4)];
+    world.map.step(from, direction).unwrap_or(from)
+}
