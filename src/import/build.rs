@@ -1,0 +1,245 @@
+//! From the tables to a map: the base, the channels, the layers, then places and wiring.
+
+use std::path::{Path, PathBuf};
+
+use super::document::{Document, other_keys};
+use super::file::MapFile;
+use super::layers::Layers;
+use super::source::MAX_MAP_BYTES;
+use super::tables::{GenerateTable, Generator};
+use super::values::{ShortOr, SizeValue};
+use super::{
+    ChannelTables, InputError, LoadedMap, MapTable, Place, SightTable, Source, Spanned, Warning,
+    find_channel, generate, nearest,
+};
+use crate::map::{Direction, Edit, Map, Pos};
+
+const MAX_INCLUDE_DEPTH: usize = 16;
+
+/// Builds the map that the three tables of `source` describe.
+pub(crate) fn build_map(
+    source: &Source,
+    map: &MapTable,
+    sight: &SightTable,
+    channels: &ChannelTables,
+) -> Result<LoadedMap, InputError> {
+    Builder { source, table: map, sight, channels, includers: &[] }.build()
+}
+
+/// Builds a file that is not TOML, with no settings.
+pub(super) fn build_file(path: &Path, file: MapFile) -> Result<LoadedMap, InputError> {
+    let (source, table, rules) = (Source::new("", ""), MapTable::default(), Map::new(1, 1)?);
+    let mut layers = Layers::new(&source, &table, &rules)?;
+    layers.add_base(path, file).map_err(|error| error.in_file(path.display()))?;
+    let (width, height) = layers.size();
+    let mut loaded = LoadedMap::new(Map::new(width, height)?);
+    layers.paint(&mut loaded)?;
+    Ok(loaded)
+}
+
+struct Builder<'a> {
+    source: &'a Source,
+    table: &'a MapTable,
+    sight: &'a SightTable,
+    channels: &'a ChannelTables,
+    /// The files that led to this one.
+    includers: &'a [Option<PathBuf>],
+}
+
+/// What the layers are drawn over.
+enum Base {
+    Nothing,
+    Built(Box<LoadedMap>),
+    File(PathBuf, MapFile),
+}
+
+impl Builder<'_> {
+    fn build(&self) -> Result<LoadedMap, InputError> {
+        let Self { source, table, .. } = *self;
+        // Until the size is known, a map of one cell holds the channels that the legend names.
+        let (mut loaded, is_sized, file) = match self.base()? {
+            Base::Built(loaded) => (*loaded, true, None),
+            Base::File(path, file) => (LoadedMap::new(Map::new(1, 1)?), false, Some((path, file))),
+            Base::Nothing => (LoadedMap::new(Map::new(1, 1)?), false, None),
+        };
+        let warnings = self.set_rules(&mut loaded.map)?;
+        loaded.warnings.extend(warnings);
+        let rules = loaded.map.clone();
+        let mut layers = Layers::new(source, table, &rules)?;
+        if let Some((path, file)) = file {
+            layers.add_base(&path, file).map_err(|error| error.in_file(path.display()))?;
+        } else if is_sized {
+            layers.over(&rules);
+        }
+        table.layers.iter().try_for_each(|layer| layers.add(layer))?;
+        if !is_sized {
+            let (width @ 1.., height @ 1..) = layers.size() else {
+                let error = InputError::new("there is no map").with_help(
+                    "give `[map]` a `file`, a `size` or `generate`, or draw `[[map.layers]]`",
+                );
+                return Err(error.at(source, table.layers.first().map_or(0..0, |l| l.span.clone())));
+            };
+            loaded.map = Map::new(width, height)?;
+            self.set_rules(&mut loaded.map)?;
+        }
+        layers.paint(&mut loaded)?;
+        let wired = self.add_places(&mut loaded).and_then(|()| self.add_wiring(&mut loaded));
+        let shifted = layers.indent_warnings(&loaded.map);
+        // A shifted layer is the likely reason why a ramp misses it.
+        wired.map_err(|error| shifted.iter().take(3).fold(error, InputError::with_help))?;
+        loaded.warnings.extend(shifted);
+        Ok(loaded)
+    }
+
+    fn base(&self) -> Result<Base, InputError> {
+        let Self { source, table, .. } = *self;
+        let built = |loaded| Base::Built(Box::new(loaded));
+        match (&table.file, &table.size, &table.generate) {
+            (None, None, None) => Ok(Base::Nothing),
+            (None, Some(size), None) => Ok(built(LoadedMap::new(Map::open(size.0, size.1)?))),
+            (None, None, Some(table)) => {
+                self.generate(table).map(built).map_err(|e| e.at(source, table.span.clone()))
+            }
+            (Some(written), None, None) => {
+                let here = |error: InputError| error.at(source, written.span.clone());
+                let path = source.resolve(written);
+                match MapFile::read(&path, MAX_MAP_BYTES).map_err(here)? {
+                    MapFile::Toml(included) => self.include(&included).map(built).map_err(here),
+                    file => Ok(Base::File(path, file)),
+                }
+            }
+            (_, Some(Spanned { span, .. }), _) | (_, _, Some(Spanned { span, .. })) => {
+                Err(source.error(span.clone(), "a map takes one of `file`, `size` and `generate`"))
+            }
+        }
+    }
+
+    fn generate(&self, table: &GenerateTable) -> Result<LoadedMap, InputError> {
+        let seed = table.seed.unwrap_or_default().0;
+        let size = |default| table.size.unwrap_or(SizeValue(default, default));
+        match (table.kind.0, &table.floors) {
+            (Generator::City, None) => generate::city(size(512).0, size(512).1, seed),
+            (Generator::City, Some(floors)) => {
+                Err(self.source.error(floors.span.clone(), "only a tower has `floors`"))
+            }
+            (Generator::Tower, floors) => {
+                let floors = floors.as_ref().map_or(8, |floors| floors.0);
+                generate::tower(size(48).0, size(48).1, floors, seed)
+            }
+        }
+    }
+
+    fn include(&self, source: &Source) -> Result<LoadedMap, InputError> {
+        let includers = &[self.includers, &[self.source.identity()]].concat();
+        if source.identity().is_some_and(|identity| includers.contains(&Some(identity))) {
+            return Err(InputError::new(format!("{} includes itself", source.name())));
+        }
+        if includers.len() > MAX_INCLUDE_DEPTH {
+            let cause = format!("map files are nested past the limit of {MAX_INCLUDE_DEPTH}");
+            return Err(InputError::new(cause));
+        }
+        let Document { map: table, sight, channels } = &Document::parse(source)?;
+        let mut loaded = Builder { source, table, sight, channels, includers }.build()?;
+        let unused: Vec<_> = other_keys(source)?.into_iter().map(|key| key.value).collect();
+        if !unused.is_empty() {
+            let (name, unused) = (source.name(), super::names::quoted_list(&unused));
+            let message = format!("only the map of {name} is used, not its {unused}");
+            loaded.warnings.push(Warning::new("unused-keys", None, message));
+        }
+        Ok(loaded)
+    }
+
+    fn set_rules(&self, map: &mut Map) -> Result<Vec<Warning>, InputError> {
+        let mut warnings = Vec::new();
+        let mut own_rules = Vec::new();
+        for (name, table) in &self.channels.0 {
+            let refused = |cause: String| self.source.error(name.span.clone(), cause);
+            if name.trim().is_empty() || super::same_name(name, "all") {
+                return Err(refused(format!("a channel cannot be named `{}`", **name)));
+            }
+            let channel = match find_channel(map, name) {
+                Ok(channel) => channel,
+                Err(_) => {
+                    if let Some(known) = nearest(name, map.channels().take(3).map(|(_, name)| name))
+                    {
+                        let (file, line) =
+                            (self.source.name(), self.source.line_of(name.span.start));
+                        let message = format!(
+                            "{file}:{line}: `{}` names a new channel; did you mean `{known}`?",
+                            **name
+                        );
+                        warnings.push(Warning::new("similar-channel", None, message));
+                    }
+                    map.add_channel(name).map_err(|cause| refused(cause.to_string()))?
+                }
+            };
+            own_rules.extend(table.cross_layer.map(|rule| (channel, rule)));
+        }
+        let channels = map.channels().map(|(channel, _)| channel);
+        let shared: Vec<_> = channels.filter_map(|c| Some((c, self.sight.cross_layer?))).collect();
+        for (channel, rule) in shared.into_iter().chain(own_rules) {
+            map.set_cross_layer(channel, rule.0);
+        }
+        if let Some(allowed) = self.table.diagonal {
+            map.set_diagonal(allowed);
+        }
+        Ok(warnings)
+    }
+
+    fn add_places(&self, loaded: &mut LoadedMap) -> Result<(), InputError> {
+        // Entries may name the places of the files, but not each other: tables have no order.
+        let (map, known) = (&loaded.map, loaded.places.clone());
+        for (name, entry) in &self.table.places {
+            let place = match &entry.value {
+                ShortOr::Short(value) => {
+                    let at = Spanned { value: value.clone(), span: entry.span.clone() };
+                    Place::new(at.resolve(self.source, map, &known)?, 1, 1)
+                }
+                ShortOr::Table(table) => {
+                    let area = table.area.resolve(self.source, map, &known)?;
+                    let layer = table.layer.map(|layer| layer.0).or(area.layer).unwrap_or(1);
+                    Place::new(Pos::new(area.x, area.y, layer), area.width, area.height)
+                }
+            };
+            loaded.places.insert(name.clone(), place);
+        }
+        Ok(())
+    }
+
+    fn add_wiring(&self, loaded: &mut LoadedMap) -> Result<(), InputError> {
+        let Self { source, table, .. } = *self;
+        let LoadedMap { map, places, one_way, .. } = loaded;
+        for (joins, is_ramp) in [(&table.ramps, true), (&table.portals, false)] {
+            for join in joins {
+                let from = join.from.footing(source, map, places)?;
+                let to = join.to.footing(source, map, places)?;
+                let edit = if is_ramp {
+                    Edit::Ramp { from, to, one_way: join.one_way }
+                } else {
+                    Edit::Portal { from, to, one_way: join.one_way }
+                };
+                map.edit(edit).map_err(|cause| source.error(join.span.clone(), cause))?;
+                one_way.extend(join.one_way.then_some((from, to)));
+            }
+        }
+        for link in &table.links {
+            let at = link.at.footing(source, map, places)?;
+            let layers = [&link.north, &link.east, &link.south, &link.west];
+            if layers.iter().all(|layer| layer.is_none()) {
+                let cause = "the entry names no link: add `north`, `east`, `south` or `west`";
+                return Err(source.error(link.at.span.clone(), cause));
+            }
+            for (direction, layer) in Direction::ALL.into_iter().zip(layers) {
+                let Some(layer) = layer else { continue };
+                let replaced = map.wired_step(at, direction);
+                map.edit(Edit::Link { at, direction, layer: layer.0 })
+                    .map_err(|cause| source.error(layer.span.clone(), cause))?;
+                if link.one_way {
+                    one_way.extend(map.wired_step(at, direction).map(|to| (at, to)));
+                    one_way.extend(replaced.map(|to| (to, at)));
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! What every format is read into: runs of cells, which are cheap to hold and to measure. So a
+//! map's size and its limits are settled before any of its blocks is made.
+
+use rustc_hash::FxHashSet;
+
+use super::{InputError, Place, Warning};
+use crate::map::{CHUNK, Cell, Edit, MAX_BLOCKS, Map, MapError, Pos};
+
+/// Twice the cells that a map can hold. It bounds the work of a file drawn over and over.
+const MAX_DRAWN_CELLS: u64 = (2 * MAX_BLOCKS * CHUNK * CHUNK) as u64;
+
+/// The contents of one file, with its lowest layer as layer 1.
+#[derive(Default)]
+pub(super) struct Drawing {
+    pub(super) width: u16,
+    pub(super) height: u16,
+    /// A sheet a layer, from the lowest.
+    pub(super) sheets: Vec<Sheet>,
+    /// Ramps and portals, each with an error that points at where it was drawn.
+    pub(super) joins: Vec<(Edit, InputError)>,
+    pub(super) places: Vec<(String, Place)>,
+    pub(super) warnings: Vec<Warning>,
+    pub(super) notes: Vec<String>,
+}
+
+impl Drawing {
+    pub(super) fn flat(width: u16, height: u16, sheet: Sheet) -> Self {
+        Self { width, height, sheets: vec![sheet], ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Run {
+    x: u16,
+    length: u16,
+    cell: Cell,
+}
+
+/// Neighbouring rows that are alike.
+struct Band {
+    y: u16,
+    height: u16,
+    runs: Vec<Run>,
+}
+
+/// The cells of one layer, with gaps where nothing is drawn.
+#[derive(Default)]
+pub(super) struct Sheet {
+    bands: Vec<Band>,
+    rows: u16,
+}
+
+impl Sheet {
+    /// Adds the next row. The caller has checked the sides against the map's limit.
+    pub(super) fn push_row(&mut self, cells: &[Option<Cell>]) {
+        let mut runs = Vec::new();
+        let mut x = 0;
+        for alike in cells.chunk_by(|a, b| a == b) {
+            let length = alike.len() as u16;
+            runs.extend(alike[0].map(|cell| Run { x, length, cell }));
+            x += length;
+        }
+        match self.bands.last_mut() {
+            Some(band) if band.runs == runs => band.height += 1,
+            _ => self.bands.push(Band { y: self.rows, height: 1, runs }),
+        }
+        self.rows += 1;
+    }
+
+    /// Each rectangle of one kind of cell, with the sheet's corner at `origin`.
+    pub(super) fn rectangles(&self, origin: Pos) -> impl Iterator<Item = (Place, Cell)> {
+        self.bands.iter().flat_map(move |band| {
+            band.runs.iter().map(move |run| {
+                let at = Pos::new(origin.x + run.x, origin.y + band.y, origin.layer);
+                (Place::new(at, run.length, band.height), run.cell)
+            })
+        })
+    }
+
+    pub(super) fn paint(&self, origin: Pos, map: &mut Map) -> Result<(), MapError> {
+        self.rectangles(origin).try_for_each(|(Place { at, width, height }, cell)| {
+            if width == 1 && height == 1 {
+                map.set_cell(at, cell)
+            } else {
+                map.fill(at, width, height, cell)
+            }
+        })
+    }
+}
+
+/// Counts the blocks that sheets will need.
+#[derive(Default)]
+pub(super) struct Footprint {
+    blocks: FxHashSet<(u16, u16, u8)>,
+    cells: u64,
+}
+
+impl Footprint {
+    pub(super) fn of(map: &Map) -> Self {
+        let side = CHUNK as u16;
+        let blocks = map.blocks().map(|(at, _)| (at.x / side, at.y / side, at.layer));
+        Self { blocks: blocks.collect(), cells: 0 }
+    }
+
+    pub(super) fn add(&mut self, sheet: &Sheet, origin: Pos) -> Result<(), InputError> {
+        let side = CHUNK as u16;
+        let chunks = |start: u16, length: u16| start / side..=(start + length - 1) / side;
+        let mut previous = None;
+        for (Place { at, width, height }, cell) in sheet.rectangles(origin) {
+            self.cells += u64::from(width) * u64::from(height);
+            let touched = (chunks(at.x, width), chunks(at.y, height));
+            if !cell.is_void() && previous.as_ref() != Some(&touched) {
+                for y in touched.1.clone() {
+                    self.blocks.extend(touched.0.clone().map(|x| (x, y, at.layer)));
+                }
+                previous = Some(touched);
+            }
+        }
+        if self.blocks.len() > MAX_BLOCKS {
+            Err(MapError::TooManyBlocks.into())
+        } else if self.cells > MAX_DRAWN_CELLS {
+            Err(InputError::new(format!(
+                "the layers pass the limit of {MAX_DRAWN_CELLS} cells drawn in all"
+            )))
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The `[map]`, `[sight]` and `[channels.NAME]` tables as they are written. The comments on their
+//! keys are what editors show from the JSON Schema.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::values::{LayerValue, OffsetValue, ShortOr, SizeValue, named_value};
+use super::{AreaValue, PosValue, Spanned, Whole};
+use crate::map::{Cell, CrossLayer};
+
+/// The map: a file, a size or a generator, and what is drawn over it.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a [map] table")]
+pub(crate) struct MapTable {
+    /// A whole map: Moving AI, Tiled, PNG, text rows, or a TOML file with a `[map]`.
+    pub(super) file: Option<Spanned<String>>,
+    /// Open ground of this size on layer 1.
+    pub(super) size: Option<Spanned<SizeValue>>,
+    /// A generated city or tower.
+    pub(super) generate: Option<Spanned<GenerateTable>>,
+    /// Whether diagonal steps are allowed. Default: false.
+    pub(super) diagonal: Option<bool>,
+    /// Drawn in order over `file`, `size` or `generate`, or on their own.
+    #[serde(default)]
+    pub(super) layers: Vec<Spanned<LayerTable>>,
+    /// What a character of text rows, or a colour "#rrggbb" of a PNG, stands for.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, CellEntry>")]
+    pub(super) legend: BTreeMap<Spanned<String>, Spanned<CellEntry>>,
+    /// Links between neighbouring cells on different layers.
+    #[serde(default)]
+    pub(super) ramps: Vec<Spanned<JoinTable>>,
+    /// Single steps between any two cells: lifts, warps, stairs in one column.
+    #[serde(default)]
+    pub(super) portals: Vec<Spanned<JoinTable>>,
+    /// Single links to overwrite.
+    #[serde(default)]
+    pub(super) links: Vec<LinkTable>,
+    /// Names that serve wherever a position or an area is wanted.
+    #[serde(default)]
+    pub(super) places: BTreeMap<String, Spanned<ShortOr<PosValue, PlaceTable>>>,
+}
+
+/// A seeded map that needs no file.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { kind = \"city\", size = 512 }")]
+pub(super) struct GenerateTable {
+    pub(super) kind: GeneratorValue,
+    /// Default: 512 for a city, 48 for a tower.
+    pub(super) size: Option<SizeValue>,
+    /// The floors of a tower. Default: 8.
+    pub(super) floors: Option<Spanned<Whole<u8>>>,
+    /// The map's own seed, apart from the scenario's. Default: 0.
+    pub(super) seed: Option<Whole<u64>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Generator {
+    City,
+    Tower,
+}
+
+named_value!(
+    GeneratorValue(Generator),
+    "kind of map",
+    [("city", Generator::City), ("tower", Generator::Tower)]
+);
+
+/// Cells to draw, from `rows` or from a `file`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a [[map.layers]] table")]
+pub(super) struct LayerTable {
+    /// Default: one above the highest so far.
+    pub(super) layer: Option<LayerValue>,
+    /// Where the first character goes. Default: `[0, 0]`.
+    pub(super) at: Option<OffsetValue>,
+    /// A line a row and a character a cell. A space leaves what is there.
+    pub(super) rows: Option<Spanned<String>>,
+    /// Text rows, a PNG, a Tiled map or a Moving AI map.
+    pub(super) file: Option<Spanned<String>>,
+}
+
+/// A cell by its name, or by its properties.
+pub(super) type CellEntry = ShortOr<CellValue, CellTable>;
+
+pub(super) const CELL_NAMES: [(&str, Cell); 10] = [
+    ("floor", Cell::FLOOR),
+    ("wall", Cell::WALL),
+    ("window", Cell::WINDOW),
+    ("water", Cell::WATER),
+    ("bush", Cell::BUSH),
+    ("door", Cell::DOOR),
+    ("closed-door", Cell::DOOR.with_door_open(false)),
+    ("stairs-up", Cell::STAIRS_UP),
+    ("stairs-down", Cell::STAIRS_DOWN),
+    ("void", Cell::VOID),
+];
+
+named_value!(CellValue(Cell), "kind of cell", CELL_NAMES);
+
+/// A kind of cell.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CellTable {
+    /// Whether one can step into it. Only a door may leave this out.
+    pub(super) walk: Option<bool>,
+    /// The channels that it blocks, or `["all"]`. Default: none, and all for a door.
+    pub(super) blocks: Option<Vec<Spanned<String>>>,
+    /// A door blocks only while it is closed. With `walk = false` it starts closed.
+    #[serde(default)]
+    pub(super) door: bool,
+}
+
+/// Two cells that one step joins.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { from = [2, 0, 1], to = [2, 1, 2] }")]
+pub(super) struct JoinTable {
+    pub(super) from: Spanned<PosValue>,
+    pub(super) to: Spanned<PosValue>,
+    /// Whether there is no step back.
+    #[serde(default)]
+    pub(super) one_way: bool,
+}
+
+/// For each direction named, the layer on which a step from `at` lands, or 0 to block it.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { at = [1, 1, 1], east = 2 }")]
+pub(super) struct LinkTable {
+    pub(super) at: Spanned<PosValue>,
+    pub(super) north: Option<Spanned<Whole<u8>>>,
+    pub(super) east: Option<Spanned<Whole<u8>>>,
+    pub(super) south: Option<Spanned<Whole<u8>>>,
+    pub(super) west: Option<Spanned<Whole<u8>>>,
+    /// Declares that these links are meant to work one way, so that `check` accepts them.
+    #[serde(default)]
+    pub(super) one_way: bool,
+}
+
+/// A named rectangle.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PlaceTable {
+    pub(super) area: Spanned<AreaValue>,
+    /// Default: 1.
+    pub(super) layer: Option<LayerValue>,
+}
+
+/// The line rule.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table that may have the key `cross_layer`")]
+pub(crate) struct SightTable {
+    /// What holds for a line between different layers. Default: top-down.
+    pub(super) cross_layer: Option<CrossLayerValue>,
+}
+
+named_value!(
+    CrossLayerValue(CrossLayer),
+    "cross-layer rule",
+    [
+        ("top-down", CrossLayer::TopDown),
+        ("roofed", CrossLayer::Roofed),
+        ("isolated", CrossLayer::Isolated),
+    ]
+);
+
+/// The line rule of single channels. A name that is not built in adds a channel.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub(crate) struct ChannelTables(
+    #[schemars(with = "BTreeMap<String, SightTable>")]
+    pub(super)  BTreeMap<Spanned<String>, SightTable>,
+);
