@@ -1,6 +1,7 @@
 //! Routes and float positions.
 
 mod caches;
+mod place;
 mod reference;
 mod rules;
 mod shortest;
