@@ -22,11 +22,10 @@ pub(super) struct Wires {
 
 impl Wires {
     pub(super) fn of(map: &Map) -> Self {
-        let links = map.link_list().into_iter().filter_map(|(from, direction, layer)| {
-            (layer != 0 && layer != from.layer)
-                .then(|| (from, from.towards(direction).on_layer(layer)))
-        });
-        let links: Vec<(Pos, Pos)> = links.collect();
+        let links: Vec<(Pos, Pos)> = (map.link_list().into_iter())
+            .map(|(from, direction, layer)| (from, from.towards(direction).on_layer(layer)))
+            .filter(|(from, to)| to.layer != 0 && to.layer != from.layer)
+            .collect();
         let mut landings: Vec<Pos> = links.iter().map(|&(_, to)| to).collect();
         landings.sort_unstable();
 
