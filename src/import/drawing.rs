@@ -1,9 +1,11 @@
 //! What every format is read into: runs of cells, which are cheap to hold and to measure. So a
 //! map's size and its limits are settled before any of its blocks is made.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashSet;
 
-use super::{InputError, Place, Warning};
+use super::{InputError, Place, Source, Span, Warning};
 use crate::map::{CHUNK, Cell, Edit, MAX_BLOCKS, Map, MapError, Pos};
 
 /// Twice the cells that a map can hold. It bounds the work of a file drawn over and over.
@@ -16,11 +18,17 @@ pub(super) struct Drawing {
     pub(super) height: u16,
     /// A sheet a layer, from the lowest.
     pub(super) sheets: Vec<Sheet>,
-    /// Ramps and portals, each with an error that points at where it was drawn.
-    pub(super) joins: Vec<(Edit, InputError)>,
+    pub(super) joins: Vec<Join>,
     pub(super) places: Vec<(String, Place)>,
     pub(super) warnings: Vec<Warning>,
     pub(super) notes: Vec<String>,
+}
+
+/// A ramp or a portal, and where it was written.
+pub(super) struct Join {
+    pub(super) edit: Edit,
+    pub(super) source: Rc<Source>,
+    pub(super) span: Span,
 }
 
 impl Drawing {
@@ -63,6 +71,14 @@ impl Sheet {
         match self.bands.last_mut() {
             Some(band) if band.runs == runs => band.height += 1,
             _ => self.bands.push(Band { y: self.rows, height: 1, runs }),
+        }
+        self.rows += 1;
+    }
+
+    /// Adds the last row again.
+    pub(super) fn repeat_row(&mut self) {
+        if let Some(band) = self.bands.last_mut() {
+            band.height += 1;
         }
         self.rows += 1;
     }

@@ -68,12 +68,6 @@ impl InputError {
         self
     }
 
-    /// Extends the message with what came of it.
-    pub(super) fn because(mut self, cause: impl Display) -> Self {
-        self.0.message = printable(format_args!("{}: {cause}", self.0.message));
-        self
-    }
-
     pub(crate) fn with_help(mut self, text: impl Display) -> Self {
         self.0.help.push(printable(text));
         self

@@ -9,6 +9,7 @@ pub(super) enum MapFile {
     Toml(Source),
     Rows(Source),
     MovingAi(Source),
+    Tiled(Source),
     Png(Vec<u8>),
 }
 
@@ -33,9 +34,16 @@ impl MapFile {
         let text = source.text();
         Ok(match extension.as_str() {
             "toml" => Self::Toml(source),
+            "tmx" | "tmj" | "json" | "xml" => Self::Tiled(source),
             "map" => Self::MovingAi(source),
             _ if movingai::is_moving_ai(text) => Self::MovingAi(source),
             "txt" => Self::Rows(source),
+            _ if ["<?xml", "<map", "{"]
+                .iter()
+                .any(|start| text.trim_start().starts_with(start)) =>
+            {
+                Self::Tiled(source)
+            }
             _ if text.contains("[map") => Self::Toml(source),
             _ => Self::Rows(source),
         })

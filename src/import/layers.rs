@@ -4,24 +4,29 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::drawing::{Drawing, Footprint};
+use super::drawing::{Drawing, Footprint, Join};
 use super::file::MapFile;
 use super::legend::Legend;
 use super::rows::{Indent, Rows};
 use super::source::MAX_MAP_BYTES;
 use super::tables::LayerTable;
+use super::tiled::{self, Settings, TiledTable};
 use super::values::{OffsetValue, layer_number, map_size};
 use super::{InputError, LoadedMap, MapTable, Place, Source, Spanned, Warning, movingai, png};
 use crate::map::{Edit, Map, Pos};
+
+const TILED_ONLY: &str = "the layer has `tiled` settings, but is not a Tiled file";
 
 /// A drawing, and its margin if it is text.
 type Read = (Rc<Drawing>, Option<Indent>);
 
 pub(super) struct Layers<'a> {
     source: &'a Source,
+    tiled: &'a TiledTable,
+    rules: &'a Map,
     legend: Legend,
-    /// One deck is often drawn many times.
-    files: BTreeMap<PathBuf, Read>,
+    /// One deck is often drawn many times. The key is all that `read_named` depends on.
+    files: BTreeMap<(PathBuf, Option<usize>, bool), Read>,
     placed: Vec<(Pos, Rc<Drawing>)>,
     indented: Vec<Indented>,
     footprint: Footprint,
@@ -50,6 +55,8 @@ impl<'a> Layers<'a> {
     ) -> Result<Self, InputError> {
         Ok(Self {
             source,
+            tiled: &table.tiled,
+            rules,
             legend: Legend::new(source, table, rules)?,
             files: BTreeMap::new(),
             placed: Vec::new(),
@@ -73,7 +80,7 @@ impl<'a> Layers<'a> {
 
     /// Takes a file as the base.
     pub(super) fn add_base(&mut self, path: &Path, file: MapFile) -> Result<(), InputError> {
-        let (drawing, _) = self.read(path, file)?;
+        let (drawing, _) = self.read(path, file, None, true)?;
         if drawing.width == 0 {
             return Err(InputError::new("there is no map: the file is empty"));
         }
@@ -85,16 +92,19 @@ impl<'a> Layers<'a> {
     pub(super) fn add(&mut self, layer: &Spanned<LayerTable>) -> Result<(), InputError> {
         let source = self.source;
         let here = |error: InputError| error.at(source, layer.span.clone());
-        let (drawing, indent) = match (&layer.rows, &layer.file) {
-            (Some(rows), None) => self.read_rows(&Rows::inline(source, rows))?,
-            (None, Some(file)) => {
-                self.read_named(file).map_err(|error| error.at(source, file.span.clone()))?
-            }
-            _ => return Err(here(InputError::new("a layer takes one of `rows` and `file`"))),
-        };
         let OffsetValue(x, y) = layer.at.unwrap_or_default();
         let number = layer.layer.map_or(u64::from(self.top_layer) + 1, |layer| layer.0.into());
         let origin = Pos::new(x, y, layer_number(number).map_err(InputError::new).map_err(here)?);
+        let (drawing, indent) = match (&layer.rows, &layer.file) {
+            (Some(_), None) if layer.tiled.is_some() => {
+                return Err(here(InputError::new(TILED_ONLY)));
+            }
+            (Some(rows), None) => self.read_rows(&Rows::inline(source, rows))?,
+            (None, Some(file)) => self
+                .read_named(file, layer.tiled.as_ref(), origin.layer == 1)
+                .map_err(|error| error.at(source, file.span.clone()))?,
+            _ => return Err(here(InputError::new("a layer takes one of `rows` and `file`"))),
+        };
         self.indented.extend(indent.map(|indent| Indented {
             origin,
             indent,
@@ -110,22 +120,42 @@ impl<'a> Layers<'a> {
         })
     }
 
-    fn read_named(&mut self, written: &str) -> Result<Read, InputError> {
+    fn read_named(
+        &mut self,
+        written: &str,
+        own: Option<&Spanned<TiledTable>>,
+        is_ground: bool,
+    ) -> Result<Read, InputError> {
         let path = self.source.resolve(written);
         let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
-        if let Some(read) = self.files.get(&identity) {
+        let key = (identity, own.map(|table| table.span.start), is_ground);
+        if let Some(read) = self.files.get(&key) {
             return Ok(read.clone());
         }
-        let read = self.read(&path, MapFile::read(&path, MAX_MAP_BYTES)?)?;
-        self.files.insert(identity, read.clone());
+        let file = MapFile::read(&path, MAX_MAP_BYTES)?;
+        if let Some(own) = own.filter(|_| !matches!(file, MapFile::Tiled(_))) {
+            return Err(self.source.error(own.span.clone(), TILED_ONLY));
+        }
+        let read = self.read(&path, file, own.map(|table| &table.value), is_ground)?;
+        self.files.insert(key, read.clone());
         Ok(read)
     }
 
-    fn read(&self, path: &Path, file: MapFile) -> Result<Read, InputError> {
+    fn read(
+        &self,
+        path: &Path,
+        file: MapFile,
+        own: Option<&TiledTable>,
+        is_ground: bool,
+    ) -> Result<Read, InputError> {
         let drawing = match file {
             MapFile::Rows(source) => return self.read_rows(&Rows::whole_file(&source)),
             MapFile::MovingAi(source) => movingai::read(&source),
             MapFile::Png(bytes) => png::read(&bytes, &self.legend),
+            MapFile::Tiled(source) => {
+                let tables: Vec<_> = [self.tiled].into_iter().chain(own).collect();
+                tiled::read(source, &Settings::new(self.source, &tables, self.rules, is_ground)?)
+            }
             MapFile::Toml(_) => {
                 return Err(InputError::new("a TOML file is a whole map, and cannot be a layer")
                     .with_help("name it as the `file` of `[map]`"));
@@ -173,15 +203,15 @@ impl<'a> Layers<'a> {
                 let layer = at.layer.saturating_add(origin.layer - 1);
                 Pos::new(at.x.saturating_add(origin.x), at.y.saturating_add(origin.y), layer)
             };
-            for (join, place) in &drawing.joins {
-                let mut join = *join;
+            for Join { edit, source, span } in &drawing.joins {
+                let mut join = *edit;
                 if let Edit::Ramp { from, to, one_way } | Edit::Portal { from, to, one_way } =
                     &mut join
                 {
                     (*from, *to) = (moved(*from), moved(*to));
                     loaded.one_way.extend(one_way.then_some((*from, *to)));
                 }
-                loaded.map.edit(join).map_err(|cause| place.clone().because(cause))?;
+                loaded.map.edit(join).map_err(|cause| source.error(span.clone(), cause))?;
             }
             for (name, place) in &drawing.places {
                 loaded.add_place(name, Place { at: moved(place.at), ..*place });

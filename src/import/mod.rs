@@ -27,6 +27,7 @@ mod png;
 mod rows;
 mod source;
 mod tables;
+mod tiled;
 mod values;
 mod wiring;
 
@@ -35,6 +36,7 @@ use std::path::Path;
 
 pub(crate) use build::build_map;
 use document::Document;
+pub(crate) use error::printable;
 pub use error::{InputError, Warning};
 use file::MapFile;
 pub(crate) use file::is_toml;

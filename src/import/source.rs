@@ -85,6 +85,14 @@ impl Source {
         self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
     }
 
+    /// The offset of a line and a column in characters, both from 1.
+    pub(super) fn offset_of(&self, line: usize, column: usize) -> usize {
+        let before = self.text.split_inclusive('\n').take(line.saturating_sub(1));
+        let start: usize = before.map(str::len).sum();
+        let columns = self.text[start..].chars().take(column.saturating_sub(1));
+        start + columns.map(char::len_utf8).sum::<usize>()
+    }
+
     pub(crate) fn error(&self, span: Span, cause: impl Display) -> InputError {
         InputError::new(cause).at(self, span)
     }

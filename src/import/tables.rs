@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::tiled::TiledTable;
 use super::values::{LayerValue, OffsetValue, ShortOr, SizeValue, named_value};
 use super::{AreaValue, PosValue, Spanned, Whole};
 use crate::map::{Cell, CrossLayer};
@@ -41,6 +42,9 @@ pub(crate) struct MapTable {
     /// Names that serve wherever a position or an area is wanted.
     #[serde(default)]
     pub(super) places: BTreeMap<String, Spanned<ShortOr<PosValue, PlaceTable>>>,
+    /// How to read the Tiled files that this file names.
+    #[serde(default)]
+    pub(super) tiled: TiledTable,
 }
 
 /// A seeded map that needs no file.
@@ -80,6 +84,8 @@ pub(super) struct LayerTable {
     pub(super) rows: Option<Spanned<String>>,
     /// Text rows, a PNG, a Tiled map or a Moving AI map.
     pub(super) file: Option<Spanned<String>>,
+    /// How to read this Tiled file, where that differs from `[map.tiled]`.
+    pub(super) tiled: Option<Spanned<TiledTable>>,
 }
 
 /// A cell by its name, or by its properties.
