@@ -238,7 +238,8 @@ impl<'a> Layers<'a> {
                 1 => layer.indent.blank_rows > 0,
                 number => joined[usize::from(number)],
             };
-            layer.sticks_out || layer.indent.closing_quotes_too || (layer.is_inline && !is_placed)
+            let looks_tidied = layer.is_inline && layer.indent.spaces > 1 && !is_placed;
+            layer.sticks_out || layer.indent.closing_quotes_too || looks_tidied
         });
         let warning = |layer: &Indented| {
             let (Indent { spaces, blank_rows, .. }, origin) = (layer.indent, layer.origin);

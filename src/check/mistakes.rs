@@ -1,0 +1,176 @@
+//! The mistakes that layered maps invite.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::parts::{Part, Parts};
+use super::report::{Finding, counted};
+use crate::import::{LoadedMap, special_cells};
+use crate::map::{Map, Pos};
+
+/// How many repeats a message spells out.
+const MAX_NAMED: usize = 5;
+/// How many repeats keep their positions.
+const MAX_KEPT: usize = 1000;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Mistake {
+    OneWayLink,
+    StairsUpAlone,
+    StairsDownAlone,
+    Trap,
+    NoReturn,
+    Unreachable,
+}
+
+impl Mistake {
+    /// Its kind, what is counted, what is wrong with that, and what to do.
+    fn words(self) -> [&'static str; 4] {
+        match self {
+            Self::OneWayLink => [
+                "one-way-link",
+                "link",
+                "with no step back",
+                "if that is meant, add `one_way = true` to the entry in `links`",
+            ],
+            Self::StairsUpAlone => [
+                "lone-stairs",
+                "cell",
+                "of stairs up without a partner",
+                "`<` needs `>` directly above",
+            ],
+            Self::StairsDownAlone => [
+                "lone-stairs",
+                "cell",
+                "of stairs down without a partner",
+                "`>` needs `<` directly below",
+            ],
+            Self::Trap => [
+                "no-way-back",
+                "place",
+                "that can be entered, with no way back",
+                "whoever goes there is cut off from the largest part of the map",
+            ],
+            Self::NoReturn => [
+                "no-way-back",
+                "place",
+                "that can be left, with no way back",
+                "nothing leads there from the largest part of the map",
+            ],
+            Self::Unreachable => [
+                "unreachable",
+                "area",
+                "that nothing reaches",
+                "no ramp, stairs or portal leads there, and no gap in a wall",
+            ],
+        }
+    }
+}
+
+/// What to say of one instance besides its position. Instances are listed in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Detail {
+    Nothing,
+    Cells(Reverse<u32>),
+    LeadsTo(Pos),
+}
+
+#[derive(Default)]
+struct Group {
+    count: u64,
+    kept: Vec<(Detail, Pos)>,
+}
+
+/// Instances, grouped by their mistake and layer.
+#[derive(Default)]
+struct Groups(BTreeMap<(Mistake, u8), Group>);
+
+impl Groups {
+    fn add(&mut self, mistake: Mistake, at: Pos, detail: Detail) {
+        let group = self.0.entry((mistake, at.layer)).or_default();
+        group.count += 1;
+        group.kept.push((detail, at));
+        if group.kept.len() == 4 * MAX_KEPT {
+            group.trim();
+        }
+    }
+}
+
+impl Group {
+    fn trim(&mut self) {
+        self.kept.sort_unstable();
+        self.kept.truncate(MAX_KEPT);
+    }
+
+    fn finding(mut self, mistake: Mistake, layer: u8) -> Finding {
+        self.trim();
+        let describe = |&(detail, at): &(Detail, Pos)| match detail {
+            Detail::Nothing => at.to_string(),
+            Detail::Cells(Reverse(cells)) => format!("{at} ({})", counted(cells.into(), "cell")),
+            Detail::LeadsTo(to) => format!("{at} to {to}"),
+        };
+        let mut list =
+            self.kept.iter().take(MAX_NAMED).map(describe).collect::<Vec<_>>().join(", ");
+        if self.count > MAX_NAMED as u64 {
+            list += &format!(" and {} more", self.count - MAX_NAMED as u64);
+        }
+        let [kind, thing, fault, advice] = mistake.words();
+        let message = format!("layer {layer} has {} {fault}: {list}", counted(self.count, thing));
+        let positions = self.kept.into_iter().map(|(_, at)| at).collect();
+        Finding::new(kind, message, positions).times(self.count).with_help(advice)
+    }
+}
+
+/// `starts` are cells that a scenario puts entities on, which therefore count as reached.
+pub(super) fn find(loaded: &LoadedMap, parts: &Parts<'_>, starts: &[Pos]) -> Vec<Finding> {
+    let mut groups = Groups::default();
+    for &(from, to) in parts.one_way_steps.iter().filter(|step| !loaded.one_way.contains(step)) {
+        groups.add(Mistake::OneWayLink, from, Detail::LeadsTo(to));
+    }
+    lone_stairs(&loaded.map, &mut groups);
+    let Some((largest, _)) = parts.iter().min_by_key(|&(_, cells)| Reverse(cells)) else {
+        return vec![Finding::new("nothing-walkable", "no cell is walkable".into(), Vec::new())];
+    };
+    cut_off_parts(parts, largest, starts, &mut groups);
+    groups.0.into_iter().map(|((mistake, layer), group)| group.finding(mistake, layer)).collect()
+}
+
+fn lone_stairs(map: &Map, groups: &mut Groups) {
+    for at in special_cells(map) {
+        let [below, above] =
+            [at.layer - 1, at.layer.wrapping_add(1)].map(|l| map.cell(at.on_layer(l)));
+        let mistake = match map.cell(at) {
+            cell if cell.leads_up() && !above.leads_down() => Mistake::StairsUpAlone,
+            cell if cell.leads_down() && !below.leads_up() => Mistake::StairsDownAlone,
+            _ => continue,
+        };
+        // Stairs are also drawn to mark where a portal or a ramp leaves the layer.
+        if crate::import::exits(map, at).all(|to| to.layer == at.layer) {
+            groups.add(mistake, at, Detail::Nothing);
+        }
+    }
+}
+
+fn cut_off_parts(parts: &Parts<'_>, largest: Part, starts: &[Pos], groups: &mut Groups) {
+    let reached =
+        parts.forwards.reach(starts.iter().filter_map(|&at| parts.of(at)).chain([largest]));
+    let returning = parts.backwards.reach([largest]);
+    let mut entrances = BTreeMap::new();
+    for &(from, to) in &parts.one_way_steps {
+        if let (Some(outer), Some(inner)) = (parts.of(from), parts.of(to))
+            && outer != inner
+            && reached.contains(&outer)
+        {
+            entrances.entry(inner).or_insert(to);
+        }
+    }
+    for (part, cells) in parts.iter().filter(|&(part, _)| part != largest) {
+        let (mistake, at) = match entrances.get(&part) {
+            _ if returning.contains(&part) => (Mistake::NoReturn, parts.first_cell(part)),
+            Some(&entrance) => (Mistake::Trap, entrance),
+            None if reached.contains(&part) => continue,
+            None => (Mistake::Unreachable, parts.first_cell(part)),
+        };
+        groups.add(mistake, at, Detail::Cells(Reverse(cells)));
+    }
+}
