@@ -1,1 +1,279 @@
-//! The sim module.
+//! Running a [`Scenario`], one tick at a time.
+//!
+//! ```
+//! use layersim::{Pos, scenario::Scenario, sim::Simulation};
+//!
+//! let text = r#"
+//!     ticks = 3
+//!     map.size = [8, 8]
+//!     spawn = [{ name = "ant", at = [0, 0], behavior = { walk = "EES" } }]
+//! "#;
+//! let mut simulation = Simulation::new(&Scenario::parse(text, "ant.toml")?)?;
+//! simulation.run()?;
+//! let ant = simulation.members("ant")[0];
+//! assert_eq!(simulation.interest().position(ant), Some(Pos::new(2, 1, 1)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod act;
+mod agenda;
+mod broadcasts;
+mod builder;
+mod dice;
+mod error;
+mod events;
+mod expectations;
+mod flood;
+mod placing;
+mod population;
+mod projectiles;
+mod report;
+mod snapshot;
+mod terrain;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::fmt;
+use std::sync::Arc;
+use std::time::Instant;
+
+use rustc_hash::FxHashSet;
+
+pub use act::{Action, Behavior, Turn};
+use agenda::Agenda;
+pub use builder::Builder;
+pub use error::SimError;
+use report::Phase;
+pub use report::{Tally, Timings};
+
+use crate::interest::digest;
+use crate::path::Router;
+use crate::record::{Broadcast, Failure, Shot};
+use crate::scenario::{GroupId, Scenario};
+use crate::{Interest, InterestError, Key, Pos};
+
+/// Changes whenever the same scenario would give another run, or a snapshot another layout.
+pub(crate) const BEHAVIOR_VERSION: u32 = 1;
+
+/// A scenario in progress. The same scenario gives the same run on any machine and thread count.
+pub struct Simulation {
+    scenario: Scenario,
+    registry: act::Registry,
+    pool: Option<Arc<rayon::ThreadPool>>,
+    stopped: bool,
+
+    // What a snapshot holds.
+    tick: Option<u64>,
+    people: population::Population,
+    last_id: u64,
+    /// The tick on which an entity despawns, and its id.
+    lifetimes: BinaryHeap<Reverse<(u64, u64)>>,
+    projectiles: Vec<projectiles::Projectile>,
+    progress: Vec<expectations::Progress>,
+    /// The goals and the events that have had their warning.
+    unreachable: FxHashSet<(GroupId, Pos)>,
+    refused_events: FxHashSet<usize>,
+    tally: Tally,
+    hash: Option<u64>,
+
+    // What follows from the scenario, the tick and the map.
+    spawns: Agenda,
+    events: Agenda,
+    expectations: Agenda,
+    grounds: placing::Grounds,
+    router: Router,
+
+    // What lasts one tick.
+    orders: Vec<projectiles::Order>,
+    calls: Vec<broadcasts::Call>,
+    shots: Vec<Shot>,
+    /// One for each of `shots`.
+    sides: Vec<projectiles::Sides>,
+    broadcasts: Vec<Broadcast>,
+    failures: Vec<Failure>,
+    warnings: Vec<String>,
+    digest: u64,
+    timings: Timings,
+}
+
+impl Simulation {
+    /// A simulation before its first tick, with the default options.
+    pub fn new(scenario: &Scenario) -> Result<Self, SimError> {
+        Self::builder(scenario).build()
+    }
+
+    /// Chooses the pool, the vector instructions and custom behaviors.
+    pub fn builder(scenario: &Scenario) -> Builder {
+        Builder::new(scenario)
+    }
+
+    /// Runs the next tick; the first is tick 0. It can go on past the scenario's last tick, but
+    /// not after an error.
+    pub fn step(&mut self) -> Result<(), SimError> {
+        if std::mem::replace(&mut self.stopped, true) {
+            return Err(SimError::Stopped);
+        }
+        self.on_pool(Self::run_tick)?;
+        self.stopped = false;
+        Ok(())
+    }
+
+    /// Runs up to the scenario's last tick.
+    pub fn run(&mut self) -> Result<(), SimError> {
+        while !self.is_finished() {
+            self.step()?;
+        }
+        Ok(())
+    }
+
+    fn on_pool<T: Send>(&mut self, work: impl FnOnce(&mut Self) -> T + Send) -> T {
+        match self.pool.clone() {
+            Some(pool) => pool.install(|| work(self)),
+            None => work(self),
+        }
+    }
+
+    fn run_tick(&mut self) -> Result<(), SimError> {
+        let mut clock = Instant::now();
+        let tick = self.tick.map_or(0, |tick| tick.saturating_add(1));
+        let plan = Arc::clone(self.scenario.plan());
+        self.shots.clear();
+        self.sides.clear();
+        self.broadcasts.clear();
+        self.failures.clear();
+        self.warnings.clear();
+
+        self.spawn(&plan, tick)?;
+        self.timings.lap(Phase::Spawns, &mut clock);
+        self.run_events(&plan, tick)?;
+        self.timings.lap(Phase::Events, &mut clock);
+        self.act(&plan, tick)?;
+        self.timings.lap(Phase::Behaviors, &mut clock);
+        self.fly(&plan, tick)?;
+        self.timings.lap(Phase::Projectiles, &mut clock);
+        self.look(tick)?;
+        self.timings.lap(Phase::Visibility, &mut clock);
+        self.deliver()?;
+        self.timings.lap(Phase::Broadcasts, &mut clock);
+        self.check(&plan, tick);
+        if let Some(hash) = self.hash {
+            self.digest = self.people.interest.digest();
+            self.hash = Some(digest::chain(hash, tick, self.digest));
+        }
+        self.timings.lap(Phase::Checks, &mut clock);
+        self.tick = Some(tick);
+        Ok(())
+    }
+
+    fn look(&mut self, tick: u64) -> Result<(), SimError> {
+        self.people.interest.update().map_err(|error| match error {
+            InterestError::TooManyPairs { limit, .. } => SimError::TooManyPairs { limit, tick },
+            other => other.into(),
+        })?;
+        let totals = self.people.interest.totals();
+        self.tally.pairs += totals.pairs();
+        self.tally.enters += totals.enters();
+        self.tally.leaves += totals.leaves();
+        Ok(())
+    }
+
+    /// The last tick that ran.
+    pub fn tick(&self) -> Option<u64> {
+        self.tick
+    }
+
+    /// Whether the scenario's last tick has run.
+    pub fn is_finished(&self) -> bool {
+        self.tick >= Some(self.scenario.ticks())
+    }
+
+    /// What it runs.
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// The map, the positions and the sets, as the last tick left them.
+    pub fn interest(&self) -> &Interest {
+        &self.people.interest
+    }
+
+    /// The name of a living entity.
+    pub fn name(&self, who: impl Key) -> Option<&str> {
+        Some(self.scenario.plan().name(self.people.group(who)?))
+    }
+
+    /// The index of a living entity's group in [`Scenario::groups`].
+    pub fn group(&self, who: impl Key) -> Option<usize> {
+        Some(self.people.group(who)? as usize)
+    }
+
+    /// The ids of the living entities of a name, in ascending order.
+    pub fn members(&self, name: &str) -> Vec<u64> {
+        let bodies = self.scenario.plan().group(name).map(|group| self.people.bodies(group));
+        bodies.into_iter().flatten().map(|body| body.id).collect()
+    }
+
+    /// Each projectile that flew or ended in the last tick, in the order of firing.
+    pub fn shots(&self) -> &[Shot] {
+        &self.shots
+    }
+
+    /// The broadcasts of the last tick: those of events, then those of behaviors by sender.
+    pub fn broadcasts(&self) -> &[Broadcast] {
+        &self.broadcasts
+    }
+
+    /// The expectations that failed on the last tick. None fails twice.
+    pub fn failures(&self) -> &[Failure] {
+        &self.failures
+    }
+
+    /// What the last tick found amiss, such as a goal that cannot be reached. None is repeated.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The sums since tick 0.
+    pub fn tally(&self) -> Tally {
+        self.tally
+    }
+
+    /// A hash of every position and set since tick 0, unless hashing is or was off.
+    pub fn hash(&self) -> Option<u64> {
+        self.hash
+    }
+
+    /// The last tick's part of the hash.
+    pub(crate) fn digest(&self) -> u64 {
+        self.digest
+    }
+
+    /// How long the phases of the last tick took.
+    pub fn timings(&self) -> Timings {
+        self.timings
+    }
+
+    /// The state after the last tick, as bytes for [`Simulation::restore`]. They hold neither the
+    /// scenario nor the map.
+    pub fn snapshot(&self) -> Result<Vec<u8>, SimError> {
+        if self.stopped { Err(SimError::Stopped) } else { snapshot::save(self) }
+    }
+
+    /// Takes up a snapshot, with the default options. Every later tick is as it would have been.
+    ///
+    /// `scenario` is the one that ran, though it may have been given another seed, another last
+    /// tick or further events. Until the next step, the positions and sets are those of the
+    /// snapshot's tick, but what entered, left, flew or failed in that tick is not known.
+    pub fn restore(scenario: &Scenario, snapshot: &[u8]) -> Result<Self, SimError> {
+        Self::builder(scenario).restore(snapshot)
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation")
+            .field("tick", &self.tick)
+            .field("entities", &self.people.world.len())
+            .finish_non_exhaustive()
+    }
+}

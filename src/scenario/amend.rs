@@ -1,0 +1,192 @@
+//! Changing a scenario from outside its file: flags, sweeps and "what if".
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::file::{AdditionsFile, SettingTable};
+use super::plan::file_name;
+use super::resolve::{Resolver, check_population};
+use super::{GroupId, MAX_LIVING, Plan, Scenario};
+use crate::CrossLayer;
+use crate::import::{InputError, MAX_SCENARIO_BYTES, Source, Spanned, Whole, legend_cell};
+
+/// A change that must be made again when the scenario is read back. Saved as it stands here.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(super) enum Amendment {
+    Entities { total: u64, groups: Vec<String> },
+    Setting { key: String, value: String, groups: Vec<String> },
+    Additions { file: String, text: String, after: u64, ticks: u64 },
+}
+
+impl Scenario {
+    /// The same scenario with another seed. A generated map keeps its own.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The same scenario with another last tick. [`Scenario::notes`] says what that cuts off.
+    #[must_use]
+    pub fn with_ticks(self, ticks: u64) -> Self {
+        Self { ticks, ..self }
+    }
+
+    /// The same scenario with one rule between layers on every channel.
+    #[must_use]
+    pub fn with_cross_layer(mut self, rule: CrossLayer) -> Self {
+        let map = Arc::make_mut(&mut self.map);
+        let channels: Vec<_> = map.channels().map(|(channel, _)| channel).collect();
+        channels.into_iter().for_each(|channel| map.set_cross_layer(channel, rule));
+        self
+    }
+
+    /// Makes the named groups, or all if none is named, spawn `total` entities between them. They
+    /// keep their proportions and their timing, and each spawn keeps one entity if there are
+    /// enough.
+    pub fn with_entities(mut self, total: u64, groups: &[&str]) -> Result<Self, InputError> {
+        let chosen = self.chosen(groups)?;
+        let plan = Arc::make_mut(&mut self.plan);
+        let mut spawns: Vec<_> = plan.spawns.iter_mut().collect();
+        spawns.retain(|spawn| chosen[spawn.group as usize] && spawn.arrivals.count > 0);
+        if spawns.is_empty() {
+            return Err(InputError::new("there is nothing to scale: no entity is spawned"));
+        }
+        let counts: Vec<u64> = spawns.iter().map(|spawn| spawn.arrivals.count).collect();
+        for (spawn, share) in spawns.into_iter().zip(shares(total, &counts)) {
+            spawn.arrivals = spawn.arrivals.scaled(share);
+        }
+        recount(plan);
+        check_population(plan).map_err(|_| {
+            let cause = format!("would pass the limit of {MAX_LIVING} living entities");
+            InputError::new(format!("scaling to {total} entities {cause}"))
+        })?;
+        self.amendments.push(Amendment::Entities { total, groups: owned(groups) });
+        Ok(self)
+    }
+
+    /// Sets one key of `[[spawn]]` (`range`, `speed`, `behavior`, `sense_range` or a policy) for
+    /// the named groups, or for all if none is named. `value` is written as in the file, but a
+    /// word needs no quotes.
+    ///
+    /// With no group named, `range` leaves alone those that watch nothing.
+    pub fn with_setting(
+        mut self,
+        key: &str,
+        value: &str,
+        groups: &[&str],
+    ) -> Result<Self, InputError> {
+        let chosen = self.chosen(groups)?;
+        let quoted = |text: &str| toml::Value::from(text).to_string();
+        let is_word = value.parse::<toml::Value>().is_err();
+        let is_bare = key.chars().all(|letter| letter.is_ascii_alphabetic() || letter == '_');
+        let text = format!(
+            "{} = {}",
+            if is_bare { key.into() } else { quoted(key) },
+            if is_word { quoted(value) } else { value.into() },
+        );
+        let source = Source::new("setting", &text);
+        let table: SettingTable = source.parse()?;
+        let change = self.resolve(&source, 0, |mut resolver| resolver.change(table.traits()))?;
+        let only_watchers = groups.is_empty() && change.range.is_some();
+        for spawn in &mut Arc::make_mut(&mut self.plan).spawns {
+            if chosen[spawn.group as usize] && !(only_watchers && spawn.traits.settings.range() == 0)
+            {
+                spawn.traits = change.applied_to(spawn.traits);
+            }
+        }
+        let (key, value) = (key.into(), value.into());
+        self.amendments.push(Amendment::Setting { key, value, groups: owned(groups) });
+        Ok(self)
+    }
+
+    /// Adds the `[[event]]`, `[[spawn]]` and `[[expect]]` tables of a file, to try "what if" on a
+    /// run that has reached tick `after`. All must be later than that tick, and on a shared tick
+    /// they follow the scenario's own. The file may set `ticks` too.
+    pub fn with_events_from(self, path: impl AsRef<Path>, after: u64) -> Result<Self, InputError> {
+        self.with_additions(&Source::read(path.as_ref(), MAX_SCENARIO_BYTES)?, after)
+    }
+
+    fn with_additions(mut self, source: &Source, after: u64) -> Result<Self, InputError> {
+        let file: AdditionsFile = source.parse()?;
+        let (name, text) = (file_name(source).into(), source.text().into());
+        self.amendments.push(Amendment::Additions { file: name, text, after, ticks: self.ticks });
+        if let Some(Spanned { value: Whole(ticks), span }) = file.ticks {
+            if ticks <= after {
+                return Err(source.error(span, format!("tick {ticks} has already run")));
+            }
+            self.ticks = ticks;
+        }
+        let first = after.saturating_add(1);
+        self.resolve(source, first, |resolver| resolver.add(&file.spawn, &file.event, &file.expect))?;
+        Ok(self)
+    }
+
+    pub(super) fn amended(self, amendment: &Amendment) -> Result<Self, InputError> {
+        fn borrowed(names: &[String]) -> Vec<&str> {
+            names.iter().map(String::as_str).collect()
+        }
+        match amendment {
+            Amendment::Entities { total, groups } => self.with_entities(*total, &borrowed(groups)),
+            Amendment::Setting { key, value, groups } => {
+                self.with_setting(key, value, &borrowed(groups))
+            }
+            Amendment::Additions { file, text, after, ticks } => {
+                self.with_ticks(*ticks).with_additions(&Source::new(file, text), *after)
+            }
+        }
+    }
+
+    fn resolve<T>(&mut self, source: &Source, first: u64, work: impl FnOnce(Resolver) -> T) -> T {
+        let (written, map) = (&*self.written, &*self.map);
+        let legend = |symbol: &Spanned<String>| legend_cell(source, &written.map_table, map, symbol);
+        let ticks = first..=self.ticks.max(written.ticks);
+        let plan = Arc::make_mut(&mut self.plan);
+        work(Resolver::new(source, (map, &written.places, &legend), ticks, plan))
+    }
+
+    /// For each group, whether it is named. No names choose all.
+    fn chosen(&self, names: &[&str]) -> Result<Vec<bool>, InputError> {
+        let mut chosen = vec![names.is_empty(); self.groups().len()];
+        for &name in names {
+            let group: GroupId = self.plan.group(name).ok_or_else(|| {
+                InputError::new(format!("no spawn is named `{name}`"))
+                    .suggesting(name, self.groups().iter().map(|group| group.name()))
+            })?;
+            chosen[group as usize] = true;
+        }
+        Ok(chosen)
+    }
+}
+
+/// Splits `total` in the proportions of `counts`, none of which is 0.
+fn shares(total: u64, counts: &[u64]) -> Vec<u64> {
+    let whole: u128 = counts.iter().map(|&count| u128::from(count)).sum();
+    let exact = |index: usize| u128::from(total) * u128::from(counts[index]);
+    let mut shares: Vec<u64> = (0..counts.len()).map(|index| (exact(index) / whole) as u64).collect();
+    let mut by_remainder: Vec<usize> = (0..counts.len()).collect();
+    by_remainder.sort_by_key(|&index| std::cmp::Reverse(exact(index) % whole));
+    let left_over = total - shares.iter().sum::<u64>();
+    by_remainder.iter().take(left_over as usize).for_each(|&index| shares[index] += 1);
+    while let Some(empty) = shares.iter().position(|&share| share == 0)
+        && let Some(largest) = shares.iter_mut().max().filter(|share| **share > 1)
+    {
+        *largest -= 1;
+        shares[empty] = 1;
+    }
+    shares
+}
+
+fn recount(plan: &mut Plan) {
+    plan.groups.iter_mut().for_each(|group| group.count = 0);
+    for spawn in &plan.spawns {
+        let count = &mut plan.groups[spawn.group as usize].count;
+        *count = count.saturating_add(spawn.arrivals.count);
+    }
+}
+
+fn owned(names: &[&str]) -> Vec<String> {
+    names.iter().map(|&name| name.into()).collect()
+}

@@ -1,0 +1,88 @@
+//! A behavior once it has been checked.
+
+use std::ops::RangeInclusive;
+
+use super::{Announcement, GroupId, Origin, RegionId, ShootId};
+use crate::{Direction, Pos};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Behavior {
+    Idle,
+    Wander,
+    Despawn,
+    Walk(Vec<Letter>),
+    Goto { goal: Goal, within: u8 },
+    /// Goes from stop to stop for ever.
+    Tour { stops: Stops, within: u8, pause: RangeInclusive<u32> },
+    Follow { group: GroupId, within: u8, otherwise: Box<Behavior> },
+    Flee { group: GroupId, otherwise: Box<Behavior> },
+    Wait(RangeInclusive<u32>),
+    Shoot(ShootId),
+    Broadcast(Announcement),
+    Sequence(Vec<Behavior>),
+    Repeat { times: Option<u32>, body: Box<Behavior> },
+    /// Ends `body` early.
+    Limit { ticks: Option<u32>, until_sees: Option<GroupId>, body: Box<Behavior> },
+    Custom(Custom),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Letter {
+    Step(Direction),
+    Up,
+    Down,
+    Wait,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Goal {
+    pub at: Pos,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Stops {
+    InTurn(Vec<Goal>),
+    /// With the running sum of their weights, which are not 0.
+    Weighted(Vec<Goal>, Vec<u64>),
+    Random(RegionId),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Custom {
+    pub name: String,
+    pub state: serde_json::Value,
+    pub origin: Origin,
+}
+
+impl Behavior {
+    fn children(&self) -> &[Behavior] {
+        match self {
+            Self::Sequence(parts) => parts,
+            Self::Follow { otherwise: child, .. }
+            | Self::Flee { otherwise: child, .. }
+            | Self::Repeat { body: child, .. }
+            | Self::Limit { body: child, .. } => std::slice::from_ref(child),
+            _ => &[],
+        }
+    }
+
+    /// The length of the longest chain of behaviors within each other.
+    pub(crate) fn depth(&self) -> usize {
+        1 + self.children().iter().map(Self::depth).max().unwrap_or(0)
+    }
+
+    /// This behavior and all within it, in the order in which they are written.
+    pub(crate) fn parts(&self) -> Vec<&Behavior> {
+        std::iter::once(self).chain(self.children().iter().flat_map(Self::parts)).collect()
+    }
+
+    /// The cells that it names as places to go.
+    pub(crate) fn goals(&self) -> impl Iterator<Item = &Goal> {
+        self.parts().into_iter().flat_map(|part| match part {
+            Self::Goto { goal, .. } => std::slice::from_ref(goal),
+            Self::Tour { stops: Stops::InTurn(goals) | Stops::Weighted(goals, _), .. } => goals,
+            _ => &[],
+        })
+    }
+}

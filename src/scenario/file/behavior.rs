@@ -1,0 +1,146 @@
+//! `behavior = ...` as it is written: a word, a table, or a list of those.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
+
+use super::{BroadcastTable, Key, OneOrTwo, ShootTable};
+use crate::import::{AreaValue, PosValue, Spanned, Whole};
+
+#[derive(Clone, Copy)]
+pub(in crate::scenario) enum Word {
+    Idle,
+    Wander,
+    Waypoints,
+    Despawn,
+}
+
+pub(in crate::scenario) const WORDS: [(&str, Word); 4] = [
+    ("idle", Word::Idle),
+    ("wander", Word::Wander),
+    ("waypoints", Word::Waypoints),
+    ("despawn", Word::Despawn),
+];
+
+pub(in crate::scenario) enum BehaviorValue {
+    Word(String),
+    Table(Box<BehaviorTable>),
+    Sequence(Vec<Spanned<BehaviorValue>>),
+}
+
+/// One behavior, with its options.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(in crate::scenario) struct BehaviorTable {
+    /// A step a letter: N, E, S, W, U (up), D (down), or `.` to wait.
+    #[serde(alias = "Walk", alias = "WALK")]
+    pub walk: Key<String>,
+    /// Takes a shortest route to this cell.
+    #[serde(alias = "Goto", alias = "GoTo", alias = "GOTO")]
+    pub goto: Key<PosValue>,
+    /// Visits these cells in turn, for ever.
+    #[serde(alias = "Patrol", alias = "PATROL")]
+    pub patrol: Key<Vec<Spanned<PosValue>>>,
+    /// Goes to the nearest visible entity of this name.
+    #[serde(alias = "Follow", alias = "FOLLOW")]
+    pub follow: Key<String>,
+    /// Gets away from the nearest visible entity of this name.
+    #[serde(alias = "Flee", alias = "FLEE")]
+    pub flee: Key<String>,
+    #[serde(alias = "Waypoints", alias = "WAYPOINTS")]
+    pub waypoints: Key<WaypointsTable>,
+    /// Travels between these, chosen at random by weight.
+    #[serde(alias = "Hotspots", alias = "HotSpots", alias = "HOTSPOTS")]
+    pub hotspots: Key<Vec<HotspotTable>>,
+    /// Stands for this many ticks, or a random number in `[least, most]`.
+    #[serde(alias = "Wait", alias = "WAIT")]
+    pub wait: Key<OneOrTwo<Whole<u32>>>,
+    #[serde(alias = "Shoot", alias = "SHOOT")]
+    pub shoot: Key<ShootTable>,
+    #[serde(alias = "Broadcast", alias = "BROADCAST")]
+    pub broadcast: Key<BroadcastTable>,
+    /// Starts this behavior again whenever it ends.
+    #[serde(alias = "Repeat", alias = "REPEAT")]
+    pub repeat: Key<BehaviorValue>,
+    /// Any behavior, so that `for` or `until_sees` can end it.
+    #[serde(rename = "do", alias = "Do", alias = "DO")]
+    pub plain: Key<BehaviorValue>,
+    /// The name under which a program registered a behavior of its own.
+    #[serde(alias = "Custom", alias = "CUSTOM")]
+    pub custom: Key<String>,
+
+    /// Ends the behavior after this many ticks.
+    #[serde(rename = "for")]
+    pub duration: Key<Whole<u32>>,
+    /// Ends the behavior when an entity of this name is visible.
+    pub until_sees: Key<String>,
+    /// For goto, patrol, waypoints, hotspots and follow: this near on the same layer is there.
+    pub within: Key<Whole<u8>>,
+    /// For patrol, waypoints and hotspots: ticks to stand at each stop, or `[least, most]`.
+    pub pause: Key<OneOrTwo<Whole<u32>>>,
+    /// For follow and flee: what to do while nobody of that name is visible. Default "idle".
+    pub otherwise: Key<BehaviorValue>,
+    /// For repeat: how often. Default: for ever.
+    pub times: Key<Whole<u32>>,
+    /// For custom: the behavior's first state.
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    pub with: Key<serde_json::Value>,
+}
+
+/// Travels to one random walkable cell after another.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(in crate::scenario) struct WaypointsTable {
+    /// Only cells in here.
+    pub area: Key<AreaValue>,
+    /// Only cells of this layer.
+    pub layer: Key<Whole<u8>>,
+}
+
+/// A place that many go to.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(in crate::scenario) struct HotspotTable {
+    pub at: Spanned<PosValue>,
+    /// How often it is chosen, against the others. Default 1.
+    pub weight: Key<super::Thousandths>,
+}
+
+impl<'de> Deserialize<'de> for BehaviorValue {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Shapes;
+        impl<'de> Visitor<'de> for Shapes {
+            type Value = BehaviorValue;
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str(r#"a behavior, such as "wander" or { goto = [3, 4] }, or a list"#)
+            }
+            fn visit_str<E: Error>(self, word: &str) -> Result<Self::Value, E> {
+                Ok(BehaviorValue::Word(word.into()))
+            }
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(list)).map(BehaviorValue::Sequence)
+            }
+            fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
+                Box::deserialize(MapAccessDeserializer::new(table)).map(BehaviorValue::Table)
+            }
+        }
+        deserializer.deserialize_any(Shapes)
+    }
+}
+
+impl JsonSchema for BehaviorValue {
+    fn schema_name() -> Cow<'static, str> {
+        "Behavior".into()
+    }
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "anyOf": [
+            { "enum": WORDS.map(|(word, _)| word) },
+            generator.subschema_for::<BehaviorTable>(),
+            { "type": "array", "items": generator.subschema_for::<Self>(), "minItems": 1 },
+        ] })
+    }
+}

@@ -1,0 +1,125 @@
+//! `[[event]]` as it is written.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Key, SetTable};
+use crate::import::{AreaValue, PosValue, Spanned, Whole};
+
+/// One action, on a tick or again and again.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(in crate::scenario) struct EventTable {
+    /// The tick on which it happens, or first does.
+    pub tick: Spanned<Whole<u64>>,
+    /// It repeats after this many ticks.
+    pub every: Key<Whole<u64>>,
+    /// It repeats up to this tick, inclusive. Default: to the end of the run.
+    pub until: Key<Whole<u64>>,
+    pub teleport: Key<TeleportTable>,
+    /// Removes every living entity of this name.
+    pub despawn: Key<String>,
+    pub set: Key<SetTable>,
+    /// Opens this door.
+    pub open: Key<PosValue>,
+    /// Closes this door.
+    pub close: Key<PosValue>,
+    pub shoot: Key<ShootTable>,
+    pub broadcast: Key<BroadcastTable>,
+    pub terrain: Key<TerrainTable>,
+    pub link: Key<LinkTable>,
+    /// Adds a ramp.
+    pub ramp: Key<PassageTable>,
+    /// Adds a portal.
+    pub portal: Key<PassageTable>,
+}
+
+/// Moves every living entity of a name at once.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(in crate::scenario) struct TeleportTable {
+    /// Their name.
+    pub who: Spanned<String>,
+    /// The cell that they go to.
+    pub to: Key<PosValue>,
+    /// Each goes to a random walkable cell in here.
+    pub area: Key<AreaValue>,
+    /// Each goes to a random walkable cell of this layer.
+    pub layer: Key<Whole<u8>>,
+}
+
+/// Fires a projectile.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(in crate::scenario) struct ShootTable {
+    /// In an event: every living entity of this name shoots.
+    pub who: Key<String>,
+    /// Aims at the nearest visible entity of this name, and hits only that name.
+    pub target: Key<String>,
+    /// Aims at this cell.
+    pub to: Key<PosValue>,
+    /// Cells a tick. Default 8.
+    pub speed: Key<Whole<u16>>,
+    /// Whether a hit despawns the entity that is hit. Default false.
+    #[serde(default)]
+    pub despawn: bool,
+}
+
+/// Announces something to the sender's watchers, or to everyone within a radius.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(in crate::scenario) struct BroadcastTable {
+    /// In an event: every living entity of this name sends it.
+    pub who: Key<String>,
+    /// What is said.
+    #[serde(default)]
+    pub message: String,
+    /// It reaches everyone this near with a clear line, and not the watchers.
+    pub radius: Option<Whole<u8>>,
+    /// The channel of that line. Default "sound".
+    pub channel: Key<String>,
+}
+
+/// Rewrites cells.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(in crate::scenario) struct TerrainTable {
+    /// What they become: a character of the legend, or a word such as "void" or "wall".
+    pub cell: Spanned<String>,
+    /// One cell, or where a spread starts.
+    pub at: Key<PosValue>,
+    /// A rectangle.
+    pub area: Key<AreaValue>,
+    /// The rectangle's layer. Default 1.
+    pub layer: Key<Whole<u8>>,
+    /// Also the cells within this many steps of `at`.
+    pub radius: Key<Whole<u8>>,
+    /// Each repetition reaches this many steps farther.
+    pub spread: Key<Whole<u8>>,
+    /// Rewrites only the cells that are this.
+    pub only: Key<String>,
+    /// Those who lose their footing: "fall" (the default), "stay" or "despawn".
+    pub occupants: Key<String>,
+}
+
+/// Overwrites a cell's links, each with the layer on which the step lands, or 0 for blocked.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(in crate::scenario) struct LinkTable {
+    pub at: Spanned<PosValue>,
+    pub north: Key<Whole<u8>>,
+    pub east: Key<Whole<u8>>,
+    pub south: Key<Whole<u8>>,
+    pub west: Key<Whole<u8>>,
+}
+
+/// A way between two cells.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(in crate::scenario) struct PassageTable {
+    pub from: Spanned<PosValue>,
+    pub to: Spanned<PosValue>,
+    /// Whether there is no way back. Default false.
+    #[serde(default)]
+    pub one_way: bool,
+}

@@ -1,0 +1,138 @@
+//! Values that may be written in more than one shape. They are told apart by hand, because
+//! `untagged` enums lose both the place and the cause of an error.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{Deserializer, Error, IntoDeserializer, SeqAccess, Visitor};
+
+const MAX_THOUSANDTHS: u32 = 4_000_000_000;
+
+/// A number that is not negative, rounded to thousandths.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(in crate::scenario) struct Thousandths(pub u32);
+
+impl<'de> Deserialize<'de> for Thousandths {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Number;
+        impl Visitor<'_> for Number {
+            type Value = Thousandths;
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a number")
+            }
+            fn visit_i64<E: Error>(self, number: i64) -> Result<Thousandths, E> {
+                self.visit_f64(number as f64)
+            }
+            fn visit_f64<E: Error>(self, number: f64) -> Result<Thousandths, E> {
+                let most = f64::from(MAX_THOUSANDTHS / 1000);
+                if !(0.0..=most).contains(&number) {
+                    return Err(E::custom(format!("{number} is not a number from 0 to {most}")));
+                }
+                // Through millionths, so that 0.0005 rounds up though its float lies just below.
+                Ok(Thousandths((((number * 1e6).round() as u64 + 500) / 1000) as u32))
+            }
+        }
+        deserializer.deserialize_any(Number)
+    }
+}
+
+impl JsonSchema for Thousandths {
+    fn schema_name() -> Cow<'static, str> {
+        "Thousandths".into()
+    }
+    fn inline_schema() -> bool {
+        true
+    }
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "number", "minimum": 0 })
+    }
+}
+
+/// A value, or `false` for none.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::scenario) struct OrFalse<T>(pub Option<T>);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OrFalse<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Shapes<T>(PhantomData<T>);
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Shapes<T> {
+            type Value = Option<T>;
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a single value, or `false` for none")
+            }
+            fn visit_bool<E: Error>(self, on: bool) -> Result<Option<T>, E> {
+                if on { T::deserialize(on.into_deserializer()).map(Some) } else { Ok(None) }
+            }
+            fn visit_i64<E: Error>(self, number: i64) -> Result<Option<T>, E> {
+                T::deserialize(number.into_deserializer()).map(Some)
+            }
+            fn visit_f64<E: Error>(self, number: f64) -> Result<Option<T>, E> {
+                T::deserialize(number.into_deserializer()).map(Some)
+            }
+            fn visit_str<E: Error>(self, text: &str) -> Result<Option<T>, E> {
+                T::deserialize(text.into_deserializer()).map(Some)
+            }
+        }
+        deserializer.deserialize_any(Shapes(PhantomData)).map(Self)
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for OrFalse<T> {
+    fn schema_name() -> Cow<'static, str> {
+        format!("{}OrFalse", T::schema_name()).into()
+    }
+    fn inline_schema() -> bool {
+        true
+    }
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "anyOf": [generator.subschema_for::<T>(), { "const": false }] })
+    }
+}
+
+/// `[a, b]`, or one number that stands for both.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::scenario) struct OneOrTwo<T>(pub T, pub T);
+
+impl<'de, T: Deserialize<'de> + Copy> Deserialize<'de> for OneOrTwo<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Shapes<T>(PhantomData<T>);
+        impl<'de, T: Deserialize<'de> + Copy> Visitor<'de> for Shapes<T> {
+            type Value = OneOrTwo<T>;
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a number, or a list of two")
+            }
+            fn visit_i64<E: Error>(self, number: i64) -> Result<Self::Value, E> {
+                T::deserialize(number.into_deserializer()).map(|both| OneOrTwo(both, both))
+            }
+            fn visit_f64<E: Error>(self, number: f64) -> Result<Self::Value, E> {
+                T::deserialize(number.into_deserializer()).map(|both| OneOrTwo(both, both))
+            }
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+                match Vec::deserialize(SeqAccessDeserializer::new(list))?[..] {
+                    [first, second] => Ok(OneOrTwo(first, second)),
+                    ref other => Err(A::Error::invalid_length(other.len(), &self)),
+                }
+            }
+        }
+        deserializer.deserialize_any(Shapes(PhantomData))
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for OneOrTwo<T> {
+    fn schema_name() -> Cow<'static, str> {
+        format!("OneOrTwo{}", T::schema_name()).into()
+    }
+    fn inline_schema() -> bool {
+        true
+    }
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let one = generator.subschema_for::<T>();
+        json_schema!({
+            "anyOf": [one, { "type": "array", "items": one, "minItems": 2, "maxItems": 2 }]
+        })
+    }
+}

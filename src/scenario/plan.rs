@@ -1,0 +1,275 @@
+//! A scenario once it has been checked: plain values, with names turned into indices.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use super::{Arrivals, Behavior, Region, Timing};
+use crate::import::{InputError, Source, Span};
+use crate::record::ShotOutcome;
+use crate::{Cell, Channel, Edit, Pos, Settings};
+
+/// An index into [`Plan::groups`].
+pub(crate) type GroupId = u32;
+/// An index into [`Plan::behaviors`].
+pub(crate) type BehaviorId = u32;
+/// An index into [`Plan::regions`].
+pub(crate) type RegionId = u32;
+/// An index into [`Plan::shots`].
+pub(crate) type ShootId = u32;
+
+/// Every list only grows when a "what if" file is added, so a snapshot's indices stay right.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Plan {
+    pub exclusive: bool,
+    pub groups: Vec<Group>,
+    pub teams: Vec<String>,
+    pub regions: Vec<Region>,
+    pub behaviors: Vec<Behavior>,
+    pub shots: Vec<Shoot>,
+    pub spawns: Vec<Spawn>,
+    pub events: Vec<Event>,
+    pub expectations: Vec<Expectation>,
+    pub pair_limit: Option<u64>,
+    pub cache_budget: Option<usize>,
+}
+
+impl Plan {
+    pub(crate) fn name(&self, group: GroupId) -> &str {
+        &self.groups[group as usize].name
+    }
+
+    pub(crate) fn group(&self, name: &str) -> Option<GroupId> {
+        self.groups.iter().position(|group| group.name == name).map(|index| index as GroupId)
+    }
+}
+
+/// The entities of one name, from however many `[[spawn]]` tables.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub(super) name: String,
+    pub(super) client: Option<bool>,
+    pub(super) count: u64,
+}
+
+impl Group {
+    /// The name that its members share.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether load tests count traffic to it: true unless it says `client = false`.
+    pub fn is_client(&self) -> bool {
+        self.client != Some(false)
+    }
+
+    /// How many entities it spawns in all.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+}
+
+/// Where something was written.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    pub(super) source: Source,
+    pub(super) span: Span,
+}
+
+impl Origin {
+    pub(crate) fn error(&self, cause: impl fmt::Display) -> InputError {
+        self.source.error(self.span.clone(), cause)
+    }
+}
+
+/// `file:line`, without the folder, so that a recording is the same wherever it was made.
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", file_name(&self.source), self.source.line_of(self.span.start))
+    }
+}
+
+pub(super) fn file_name(source: &Source) -> &str {
+    Path::new(source.name()).file_name().and_then(|name| name.to_str()).unwrap_or(source.name())
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Site {
+    Cell(Pos),
+    Random(RegionId),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Spawn {
+    pub origin: Origin,
+    pub group: GroupId,
+    pub site: Site,
+    pub arrivals: Arrivals,
+    pub lifetime: Option<RangeInclusive<u32>>,
+    pub traits: Traits,
+}
+
+/// What an entity is like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Traits {
+    pub settings: Settings,
+    /// Thousandths of a step a tick.
+    pub speed: u32,
+    pub sense_range: u8,
+    /// `None` is idle.
+    pub behavior: Option<BehaviorId>,
+}
+
+impl Traits {
+    pub(super) const DEFAULT: Self =
+        Self { settings: Settings::new(16), speed: 1000, sense_range: 0, behavior: None };
+}
+
+/// The traits that a table names.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Change {
+    pub range: Option<u8>,
+    pub speed: Option<u32>,
+    pub sense_range: Option<u8>,
+    pub behavior: Option<BehaviorId>,
+    pub keep_range: Option<u8>,
+    pub linger: Option<u32>,
+    pub team: Option<Option<u32>>,
+    pub hidden: Option<bool>,
+    pub always_visible: Option<bool>,
+    pub xray: Option<bool>,
+    pub cap: Option<Option<u32>>,
+    pub lookahead: Option<u8>,
+}
+
+impl Change {
+    pub(crate) fn applied_to(&self, traits: Traits) -> Traits {
+        let old = traits.settings;
+        Traits {
+            settings: Settings::new(self.range.unwrap_or(old.range()))
+                .with_keep_range(self.keep_range.unwrap_or(old.keep_range()))
+                .with_linger(self.linger.unwrap_or(old.linger()))
+                .with_team(self.team.unwrap_or(old.team()))
+                .with_hidden(self.hidden.unwrap_or(old.hidden()))
+                .with_always_visible(self.always_visible.unwrap_or(old.always_visible()))
+                .with_xray(self.xray.unwrap_or(old.xray()))
+                .with_cap(self.cap.unwrap_or(old.cap()))
+                .with_lookahead(self.lookahead.unwrap_or(old.lookahead())),
+            speed: self.speed.unwrap_or(traits.speed),
+            sense_range: self.sense_range.unwrap_or(traits.sense_range),
+            behavior: self.behavior.or(traits.behavior),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Event {
+    pub origin: Origin,
+    pub timing: Timing,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Teleport(GroupId, Site),
+    Despawn(GroupId),
+    Set(GroupId, Change),
+    Shoot(GroupId, ShootId),
+    Broadcast(GroupId, Announcement),
+    /// Doors, links, ramps and portals.
+    Edit(Vec<Edit>),
+    Paint(Paint),
+}
+
+/// At least one of `target` and `to` is given.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shoot {
+    pub target: Option<GroupId>,
+    pub to: Option<Pos>,
+    pub speed: u16,
+    pub despawn: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Announcement {
+    pub message: String,
+    /// The radius and channel, if it is not for the watchers.
+    pub reach: Option<(u8, Channel)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Paint {
+    pub shape: Shape,
+    pub cell: Cell,
+    pub only: Option<Cell>,
+    pub occupants: Occupants,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Shape {
+    Rectangle { at: Pos, width: u16, height: u16 },
+    Spread { from: Pos, radius: u8, growth: u8 },
+}
+
+/// What happens to those whose cell stops being one to stand on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Occupants {
+    Fall,
+    Stay,
+    Despawn,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expectation {
+    pub origin: Origin,
+    pub timing: Timing,
+    pub check: Check,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Check {
+    /// Holds on every tick of the span.
+    Always(Condition),
+    /// Holds on some tick of the span.
+    Once(Condition),
+    /// The sum over the span is within the bounds.
+    Total(Counted, RangeInclusive<u64>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Condition {
+    Sees(GroupId, GroupId),
+    NotSees(GroupId, GroupId),
+    At(GroupId, Pos),
+    Count {
+        who: GroupId,
+        region: Option<Region>,
+        seen_by: Option<GroupId>,
+        bounds: RangeInclusive<u64>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Counted {
+    Hits { by: Option<GroupId>, on: Option<GroupId> },
+    Shots { by: Option<GroupId>, ending: Option<Ending>, at: Option<Pos> },
+    Deliveries { from: Option<GroupId>, to: Option<GroupId>, message: Option<String> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Hit,
+    Miss,
+    Blocked,
+}
+
+impl Ending {
+    pub(crate) fn of(outcome: ShotOutcome) -> Option<Self> {
+        match outcome {
+            ShotOutcome::Flying => None,
+            ShotOutcome::Hit(_) => Some(Self::Hit),
+            ShotOutcome::Miss => Some(Self::Miss),
+            ShotOutcome::Blocked => Some(Self::Blocked),
+        }
+    }
+}

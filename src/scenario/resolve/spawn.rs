@@ -1,0 +1,149 @@
+//! `[[spawn]]`, and the traits that it shares with `set`.
+
+use rustc_hash::FxHashMap;
+
+use super::{Resolver, Result};
+use crate::import::{Spanned, Whole};
+use crate::interest::MAX_LOOKAHEAD;
+use crate::scenario::file::{OneOrTwo, OrFalse, SpawnTable, Thousandths, TraitKeys};
+use crate::scenario::timing::MAX_ARRIVAL_TICKS;
+use crate::scenario::{
+    Action, Arrivals, Behavior, Change, Group, GroupId, MAX_LIVING, MAX_SPEED, Occupants, Paint,
+    Plan, Spawn, Timing, Traits,
+};
+
+const DEFAULT_NAME: &str = "entity";
+
+impl Resolver<'_> {
+    /// Finds or adds the group that a spawn belongs to.
+    pub(super) fn declare(&mut self, table: &SpawnTable) -> Result<GroupId> {
+        if let Some(name) = table.name.as_ref().filter(|name| name.value.is_empty()) {
+            return Err(self.error(&name.span, "a name cannot be empty"));
+        }
+        let name = table.name.as_ref().map_or(DEFAULT_NAME, |name| &name.value);
+        let groups = &mut self.plan.groups;
+        let id = *self.groups.entry(name.into()).or_insert_with(|| {
+            groups.push(Group { name: name.into(), client: None, count: 0 });
+            groups.len() as GroupId - 1
+        });
+        if let Some(client) = &table.client
+            && groups[id as usize].client.replace(client.value) == Some(!client.value)
+        {
+            let cause = format!("an earlier spawn of `{name}` says `client = {}`", !client.value);
+            return Err(self.error(&client.span, cause).with_help("give the two different names"));
+        }
+        Ok(id)
+    }
+
+    pub(super) fn spawn(&mut self, table: &Spanned<SpawnTable>, group: GroupId) -> Result<()> {
+        let site = self.site(&table.span, ("at", &table.at), &table.area, &table.layer)?;
+        let arrivals = self.arrivals(table)?;
+        let lifetime = table.lifetime.as_ref().map(|ticks| self.duration(ticks)).transpose()?;
+        if lifetime.as_ref().is_some_and(|ticks| *ticks.start() == 0) {
+            self.forbid(&table.lifetime, "a lifetime is at least 1 tick")?;
+        }
+        let traits = self.change(table.traits())?.applied_to(Traits::DEFAULT);
+        if let Some(key) = table.traits().sense_range
+            && traits.sense_range > 0
+            && traits.settings.range() > 0
+        {
+            return Err(self
+                .error(&key.span, "`sense_range` is for an entity that watches nothing")
+                .with_help("add `range = 0`, or let its behavior use `range`"));
+        }
+        let total = &mut self.plan.groups[group as usize].count;
+        *total = total.saturating_add(arrivals.count);
+        let origin = self.origin(super::span(&table.count).unwrap_or(&table.span));
+        self.plan.spawns.push(Spawn { origin, group, site, arrivals, lifetime, traits });
+        Ok(())
+    }
+
+    fn arrivals(&self, table: &Spanned<SpawnTable>) -> Result<Arrivals> {
+        let unwritten = Spanned { value: Whole(0), span: table.span.clone() };
+        let first = self.tick(table.tick.as_ref().unwrap_or(&unwritten))?;
+        let until = self.until(&table.until, first)?;
+        let count = table.count.as_ref().map(|count| count.value.0);
+        let last = until.unwrap_or(if table.rate.is_some() { *self.ticks.end() } else { first });
+        if last - first >= MAX_ARRIVAL_TICKS {
+            let cause = format!("arrivals last at most {MAX_ARRIVAL_TICKS} ticks");
+            return Err(self.error(&table.span, cause).with_help("give an earlier `until`"));
+        }
+        let timing = Timing::span(first, last);
+        let Some(rate) = &table.rate else {
+            return Ok(Arrivals::evenly(timing, count.unwrap_or(1)));
+        };
+        let OneOrTwo(Thousandths(from), Thousandths(to)) = rate.value;
+        let arrivals = Arrivals::at_rates(timing, (from, to), count.unwrap_or(u64::MAX));
+        match count {
+            None if arrivals.count == 0 => Err(self.error(&rate.span, "nobody arrives at this rate")),
+            Some(count) if arrivals.count < count => Err(self.error(
+                &rate.span,
+                format!("at this rate only {} of the {count} arrive by tick {last}", arrivals.count),
+            )),
+            _ => Ok(arrivals),
+        }
+    }
+
+    pub(in crate::scenario) fn change(&mut self, keys: TraitKeys<'_>) -> Result<Change> {
+        fn or_zero<T: Default>(value: OrFalse<Whole<T>>) -> T {
+            value.0.map(|whole| whole.0).unwrap_or_default()
+        }
+        if let Some(speed) = keys.speed.filter(|speed| speed.value.0 > MAX_SPEED) {
+            let cause = format!("speed is at most {} steps a tick", MAX_SPEED / 1000);
+            return Err(self.error(&speed.span, cause));
+        }
+        if let Some(steps) = keys.lookahead.filter(|steps| or_zero(steps.value) > MAX_LOOKAHEAD) {
+            return Err(self.error(&steps.span, format!("`lookahead` is at most {MAX_LOOKAHEAD}")));
+        }
+        Ok(Change {
+            range: keys.range.map(|range| range.0),
+            speed: keys.speed.map(|speed| speed.value.0),
+            sense_range: keys.sense_range.map(|range| or_zero(range.value)),
+            behavior: keys.behavior.map(|value| self.add_behavior(value)).transpose()?,
+            keep_range: keys.keep_range.map(or_zero),
+            linger: keys.linger.map(or_zero),
+            team: keys.team.map(|team| team.0.as_deref().map(|name| self.team(name))),
+            hidden: keys.hidden,
+            always_visible: keys.always_visible,
+            xray: keys.xray,
+            cap: keys.cap.map(|cap| cap.0.map(|whole| whole.0)),
+            lookahead: keys.lookahead.map(|steps| or_zero(steps.value)),
+        })
+    }
+
+    fn team(&mut self, name: &str) -> u32 {
+        *self.teams.entry(name.into()).or_insert_with(|| {
+            self.plan.teams.push(name.into());
+            self.plan.teams.len() as u32 - 1
+        })
+    }
+}
+
+/// Refuses a plan that is sure to pass the limit on living entities. One that only may is stopped
+/// when it does.
+pub(in crate::scenario) fn check_population(plan: &Plan) -> Result<()> {
+    let removes = |part: &&Behavior| matches!(part, Behavior::Despawn | Behavior::Custom(_));
+    let anyone_may_go = plan.shots.iter().any(|shoot| shoot.despawn)
+        || plan.behaviors.iter().any(|behavior| behavior.parts().iter().any(removes))
+        || plan.events.iter().any(|event| {
+            matches!(
+                event.action,
+                Action::Despawn(_) | Action::Paint(Paint { occupants: Occupants::Despawn, .. })
+            )
+        });
+    let (mut for_good, mut by_tick) = (0u64, FxHashMap::<u64, u64>::default());
+    for Spawn { origin, arrivals, lifetime, .. } in &plan.spawns {
+        if lifetime.is_none() && !anyone_may_go {
+            for_good = for_good.saturating_add(arrivals.count);
+        }
+        let first = arrivals.timing.first;
+        let at_once = by_tick.entry(first).or_default();
+        *at_once = at_once.saturating_add(arrivals.on(first));
+        let living = for_good.max(*at_once);
+        if living > MAX_LIVING {
+            let cause = format!("{living} living entities would pass the limit of {MAX_LIVING}");
+            return Err(origin.error(cause));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,105 @@
+//! What can be said about a scenario without running it.
+
+use super::Scenario;
+#[cfg(feature = "cli")]
+use super::{Action, BehaviorId, Ground, GroupId, Site};
+#[cfg(feature = "cli")]
+use crate::Pos;
+
+/// How many cells stand for a spawn's random ones.
+#[cfg(feature = "cli")]
+const SAMPLED_STARTS: u64 = 16;
+
+/// Someone means to get from one of `from` to `goal`.
+#[cfg(feature = "cli")]
+pub(crate) struct Journey {
+    pub name: String,
+    /// Where the goal is written.
+    pub place: String,
+    pub from: Vec<Pos>,
+    pub goal: Pos,
+}
+
+impl Scenario {
+    /// Lines to show before a run: warnings about the map, and what an earlier last tick cuts off.
+    pub fn notes(&self) -> Vec<String> {
+        let plan = &self.plan;
+        let late = |ticks: &mut dyn Iterator<Item = u64>| {
+            ticks.filter(|&tick| tick > self.ticks).count()
+        };
+        let skipped = [
+            (late(&mut plan.spawns.iter().map(|spawn| spawn.arrivals.timing.first)), "spawn"),
+            (late(&mut plan.events.iter().map(|event| event.timing.first)), "event"),
+            (late(&mut plan.expectations.iter().map(|check| check.timing.last)), "expectation"),
+        ];
+        let skipped: Vec<String> = (skipped.iter().filter(|(count, _)| *count > 0))
+            .map(|(count, noun)| format!("{count} {noun}{}", if *count == 1 { "" } else { "s" }))
+            .collect();
+        let cut = (!skipped.is_empty()).then(|| {
+            format!("note: skipped, as the run ends on tick {}: {}", self.ticks, skipped.join(", "))
+        });
+        let warnings = self.written.warnings.iter().map(|warning| format!("warning: {warning}"));
+        warnings.chain(cut).collect()
+    }
+
+    /// The cells that spawns and teleports name.
+    #[cfg(feature = "cli")]
+    pub(crate) fn starts(&self) -> Vec<Pos> {
+        let named = self.sites().filter_map(|(_, site)| match site {
+            Site::Cell(at) => Some(at),
+            Site::Random(_) => None,
+        });
+        named.collect()
+    }
+
+    /// Every goal that a behavior names, with a sample of where its entities are put.
+    #[cfg(feature = "cli")]
+    pub(crate) fn journeys(&self) -> Vec<Journey> {
+        let plan = &self.plan;
+        let spawned = plan.spawns.iter().map(|spawn| (spawn.group, spawn.traits.behavior));
+        let set = plan.events.iter().filter_map(|event| match event.action {
+            Action::Set(who, change) => Some((who, change.behavior)),
+            _ => None,
+        });
+        let mut journeys = Vec::new();
+        for (group, behavior) in spawned.chain(set) {
+            let behavior = behavior.map(|id: BehaviorId| &plan.behaviors[id as usize]);
+            let mut from = None;
+            for goal in behavior.into_iter().flat_map(|behavior| behavior.goals()) {
+                journeys.push(Journey {
+                    name: plan.name(group).into(),
+                    place: goal.origin.to_string(),
+                    from: from.get_or_insert_with(|| self.sampled_starts(group)).clone(),
+                    goal: goal.at,
+                });
+            }
+        }
+        journeys
+    }
+
+    #[cfg(feature = "cli")]
+    fn sites(&self) -> impl Iterator<Item = (GroupId, Site)> {
+        let teleports = self.plan.events.iter().filter_map(|event| match event.action {
+            Action::Teleport(who, site) => Some((who, site)),
+            _ => None,
+        });
+        self.plan.spawns.iter().map(|spawn| (spawn.group, spawn.site)).chain(teleports)
+    }
+
+    #[cfg(feature = "cli")]
+    fn sampled_starts(&self, group: GroupId) -> Vec<Pos> {
+        let mut starts = Vec::new();
+        for (_, site) in self.sites().filter(|&(who, _)| who == group) {
+            match site {
+                Site::Cell(at) => starts.push(at),
+                Site::Random(region) => {
+                    let ground = Ground::new(&self.map, self.plan.regions[region as usize]);
+                    starts.extend((0..SAMPLED_STARTS).filter_map(|part| {
+                        ground.draw(&self.map, |bound| bound * (2 * part + 1) / (2 * SAMPLED_STARTS))
+                    }));
+                }
+            }
+        }
+        starts
+    }
+}

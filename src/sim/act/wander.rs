@@ -1,0 +1,77 @@
+//! Wandering, with a loop of its own because load tests move millions of entities this way.
+
+use rayon::prelude::*;
+
+use super::STEP_COST;
+use crate::sim::dice::Dice;
+use crate::sim::population::{Body, Pace, Wanders};
+use crate::{Direction, Interest, InterestError, Map, Pos};
+
+const ENTITIES_A_TASK: usize = 4096;
+
+/// For each set of open links, how many there are and each one's offset.
+const CHOICES: [(u8, [(i16, i16); 4]); 16] = {
+    let mut choices = [(0, [(0, 0); 4]); 16];
+    let mut index = 0;
+    while index < 16 * 4 {
+        let (exits, direction) = (index / 4, index % 4);
+        if exits >> direction & 1 != 0 {
+            let (count, offsets) = &mut choices[exits];
+            offsets[*count as usize] = Direction::ALL[direction].offset();
+            *count += 1;
+        }
+        index += 1;
+    }
+    choices
+};
+
+/// A random one of the open links, in the order north, east, south, west, and then the portals.
+pub(super) fn any_step(map: &Map, from: Pos, dice: &mut Dice) -> Option<Pos> {
+    let links = Direction::ALL.map(|direction| map.step(from, direction));
+    let portals: Vec<Pos> = map.portals(from).collect();
+    let mut ends = links.iter().flatten().chain(&portals).copied();
+    let chosen = dice.below(ends.clone().count() as u64);
+    ends.nth(chosen as usize)
+}
+
+/// The same as `any_step`, with no branch on most cells.
+#[inline]
+fn quick_step(map: &Map, from: Pos, dice: &mut Dice) -> Pos {
+    let Some(exits) = map.plain_exits(from) else {
+        return any_step(map, from, dice).unwrap_or(from);
+    };
+    let (count, offsets) = &CHOICES[usize::from(exits) % 16];
+    let (dx, dy) = offsets[dice.below((*count).into()) as usize % 4];
+    Pos::new(from.x.wrapping_add_signed(dx), from.y.wrapping_add_signed(dy), from.layer)
+}
+
+fn move_some(map: &Map, bodies: &mut [Body], paces: &mut [Pace], dice: Dice, tick: u64) {
+    for (body, pace) in bodies.iter_mut().zip(paces) {
+        pace.earn(tick);
+        let mut dice = dice.of(body.id);
+        while pace.credit >= STEP_COST {
+            pace.credit -= STEP_COST;
+            body.at = quick_step(map, body.at, &mut dice);
+        }
+    }
+}
+
+pub(super) fn move_all(
+    world: &hecs::World,
+    interest: &mut Interest,
+    dice: Dice,
+    tick: u64,
+) -> Result<(), InterestError> {
+    for table in world.archetypes().filter(|table| table.has::<Wanders>()) {
+        let (Some(mut bodies), Some(mut paces)) =
+            (table.get::<&mut Body>(), table.get::<&mut Pace>())
+        else {
+            continue;
+        };
+        let map = interest.map();
+        (bodies.par_chunks_mut(ENTITIES_A_TASK).zip(paces.par_chunks_mut(ENTITIES_A_TASK)))
+            .for_each(|(bodies, paces)| move_some(map, bodies, paces, dice, tick));
+        bodies.iter().try_for_each(|body| interest.move_to(body.handle, body.at))?;
+    }
+    Ok(())
+}

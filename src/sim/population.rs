@@ -1,0 +1,221 @@
+//! The living entities: the hecs world, kept in step with the interest manager.
+//!
+//! The order of a hecs query depends on history, so nothing here hands one out where order
+//! matters: rosters are in order of id.
+
+use hecs::{Entity, World};
+
+use super::act::{Crowd, Mind};
+use crate::scenario::{Behavior, BehaviorId, GroupId, Plan, Traits};
+use crate::{Handle, Interest, InterestError, Key, Map, Pos};
+
+#[derive(Clone, Copy)]
+pub(super) struct Body {
+    pub id: u64,
+    pub handle: Handle,
+    pub at: Pos,
+}
+
+/// In thousandths of a step.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    pub speed: u32,
+    pub credit: i32,
+    /// The last tick on which it was spawned or teleported, and so stayed put.
+    pub placed: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Role {
+    pub group: GroupId,
+    pub sense_range: u8,
+    pub behavior: Option<BehaviorId>,
+}
+
+/// Marks those who only wander, and so need no [`Mind`].
+pub(super) struct Wanders;
+
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    pub entity: Entity,
+    pub group: GroupId,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Roster {
+    /// In order of id. Some may be dead.
+    entities: Vec<Entity>,
+    pub living: usize,
+    /// Whether anyone has been spawned.
+    pub begun: bool,
+}
+
+pub(super) struct Population {
+    pub world: World,
+    pub interest: Interest,
+    /// By the index of a handle.
+    pub members: Vec<Member>,
+    pub rosters: Vec<Roster>,
+    /// Who holds which cell, if cells are exclusive.
+    pub crowd: Option<Crowd>,
+}
+
+enum Driver {
+    Nothing,
+    Wanders,
+    Mind(Mind),
+}
+
+fn driver(plan: &Plan, behavior: Option<BehaviorId>) -> Driver {
+    match behavior.map(|id| &plan.behaviors[id as usize]) {
+        None | Some(Behavior::Idle) => Driver::Nothing,
+        Some(Behavior::Wander) if !plan.exclusive => Driver::Wanders,
+        Some(behavior) => Driver::Mind(Mind::new(behavior)),
+    }
+}
+
+impl Population {
+    pub(super) fn new(plan: &Plan, interest: Interest) -> Self {
+        Self {
+            world: World::new(),
+            interest,
+            members: Vec::new(),
+            rosters: vec![Roster::default(); plan.groups.len()],
+            crowd: plan.exclusive.then(Crowd::default),
+        }
+    }
+
+    pub(super) fn map(&self) -> &Map {
+        self.interest.map()
+    }
+
+    /// Within a group, ids must come in ascending order.
+    pub(super) fn spawn(
+        &mut self,
+        plan: &Plan,
+        (id, group): (u64, GroupId),
+        at: Pos,
+        traits: Traits,
+        tick: u64,
+    ) -> Result<Entity, InterestError> {
+        let Traits { settings, speed, sense_range, behavior } = traits;
+        let body = Body { id, handle: self.interest.insert(id, at, settings)?, at };
+        let pace = Pace { speed, credit: 0, placed: tick };
+        let role = Role { group, sense_range, behavior };
+        let entity = match driver(plan, behavior) {
+            Driver::Nothing => self.world.spawn((body, pace, role)),
+            Driver::Wanders => self.world.spawn((body, pace, role, Wanders)),
+            Driver::Mind(mind) => self.world.spawn((body, pace, role, mind)),
+        };
+        let (index, member) = (body.handle.index(), Member { entity, group });
+        if self.members.len() <= index {
+            self.members.resize(index + 1, member);
+        }
+        self.members[index] = member;
+        let roster = &mut self.rosters[group as usize];
+        roster.entities.push(entity);
+        roster.living += 1;
+        roster.begun = true;
+        self.crowd.iter_mut().for_each(|crowd| crowd.enter(id, at));
+        Ok(entity)
+    }
+
+    /// Does nothing if `id` is dead already.
+    pub(super) fn despawn(&mut self, id: u64) -> Result<(), InterestError> {
+        let Some((body, Member { entity, group })) = self.find(id) else { return Ok(()) };
+        self.interest.remove(body.handle)?;
+        self.world.despawn(entity).expect("a living id has an entity");
+        self.crowd.iter_mut().for_each(|crowd| crowd.leave(id, body.at));
+        let roster = &mut self.rosters[group as usize];
+        roster.living -= 1;
+        if roster.entities.len() > 2 * roster.living {
+            roster.entities.retain(|&entity| self.world.contains(entity));
+        }
+        Ok(())
+    }
+
+    /// Puts a living entity on a cell, where it stays for the rest of `tick`.
+    pub(super) fn put(&mut self, who: Body, to: Pos, tick: u64) -> Result<(), InterestError> {
+        self.interest.move_to(who.handle, to)?;
+        let (body, pace) = self.parts::<(&mut Body, &mut Pace)>(who);
+        (body.at, pace.placed) = (to, tick);
+        if let Some(crowd) = &mut self.crowd {
+            crowd.leave(who.id, who.at);
+            crowd.enter(who.id, to);
+        }
+        Ok(())
+    }
+
+    pub(super) fn traits(&self, body: &Body, pace: &Pace, role: &Role) -> Traits {
+        let settings = self.interest.settings(body.handle).expect("a living entity has settings");
+        Traits { settings, speed: pace.speed, sense_range: role.sense_range, behavior: role.behavior }
+    }
+
+    /// Gives a living entity new traits. With `afresh`, its behavior starts again.
+    pub(super) fn change(
+        &mut self,
+        plan: &Plan,
+        who: Body,
+        change: impl FnOnce(Traits) -> Traits,
+        afresh: bool,
+    ) -> Result<(), InterestError> {
+        let (&pace, &role) = self.parts::<(&Pace, &Role)>(who);
+        let old = self.traits(&who, &pace, &role);
+        let new = change(old);
+        if new.settings != old.settings {
+            self.interest.set(who.handle, new.settings)?;
+        }
+        let (pace, role) = self.parts::<(&mut Pace, &mut Role)>(who);
+        (pace.speed, role.sense_range, role.behavior) = (new.speed, new.sense_range, new.behavior);
+        if afresh {
+            pace.credit = 0;
+            self.crowd.iter_mut().for_each(|crowd| crowd.forget(who.id));
+            let entity = self.members[who.handle.index()].entity;
+            // It has at most one of the two, and an idle entity has neither.
+            let _ = self.world.remove_one::<Wanders>(entity);
+            let _ = self.world.remove_one::<Mind>(entity);
+            let added = match driver(plan, new.behavior) {
+                Driver::Nothing => Ok(()),
+                Driver::Wanders => self.world.insert_one(entity, Wanders),
+                Driver::Mind(mind) => self.world.insert_one(entity, mind),
+            };
+            added.expect("a living id has an entity");
+        }
+        Ok(())
+    }
+
+    fn parts<Q: hecs::Query>(&mut self, who: Body) -> Q::Item<'_> {
+        let entity = self.members[who.handle.index()].entity;
+        self.world.query_one_mut::<Q>(entity).expect("every entity has a body, a pace and a role")
+    }
+
+    /// The living entity with this id.
+    pub(super) fn find(&self, id: u64) -> Option<(Body, Member)> {
+        let handle = self.interest.handle(id)?;
+        let at = self.interest.position(handle)?;
+        Some((Body { id, handle, at }, self.members[handle.index()]))
+    }
+
+    pub(super) fn group(&self, who: impl Key) -> Option<GroupId> {
+        Some(self.members[self.interest.living(who)?.index()].group)
+    }
+
+    /// A group's entities in order of id, with some that are dead.
+    pub(super) fn entities(&self, group: GroupId) -> &[Entity] {
+        &self.rosters[group as usize].entities
+    }
+
+    /// A group's living members, in order of id.
+    pub(super) fn bodies(&self, group: GroupId) -> Vec<Body> {
+        let bodies = self.world.view::<&Body>();
+        self.entities(group).iter().filter_map(|&entity| bodies.get(entity).copied()).collect()
+    }
+
+    /// Everyone who stands on a cell that is `wanted`, in order of id.
+    pub(super) fn standing_on(&self, wanted: impl Fn(Pos) -> bool) -> Vec<Body> {
+        let mut bodies = self.world.query::<&Body>();
+        let mut found: Vec<Body> = bodies.iter().filter(|body| wanted(body.at)).copied().collect();
+        found.sort_unstable_by_key(|body| body.id);
+        found
+    }
+}
