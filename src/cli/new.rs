@@ -1,10 +1,46 @@
 //! `layersim new`.
 
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+
 use super::Outcome;
+use super::common::{print, tell};
+use crate::import::is_toml;
+use crate::scenario::template;
 
+/// Write a commented scenario to start from
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:
+  layersim new
+  layersim new harbour.toml --map maps/harbour.tmx")]
+pub(super) struct Args {
+    /// The file to write, or - for standard output
+    #[arg(default_value = "scenario.toml")]
+    file: PathBuf,
+    /// Build it around this map
+    #[arg(long, value_name = "MAP")]
+    map: Option<PathBuf>,
+}
 
-pub(super) fn run(_: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("`new` is not built yet")
+pub(super) fn run(Args { file, map }: Args) -> anyhow::Result<Outcome> {
+    let name = file.display();
+    if !is_toml(&file) {
+        bail!("{name} is the name of a map, not of a scenario; to use it, write `--map {name}`");
+    }
+    let text = template(&file, map.as_deref())?;
+    if file == Path::new("-") {
+        print(text.trim_end())?;
+        return Ok(Outcome::Done);
+    }
+    match File::create_new(&file).and_then(|mut new| new.write_all(text.as_bytes())) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            bail!("{name} exists already, and is left as it is; choose another name")
+        }
+        written => written.with_context(|| format!("cannot write {name}"))?,
+    }
+    tell(format_args!("wrote {name}; try `layersim run {name}`"));
+    Ok(Outcome::Done)
 }

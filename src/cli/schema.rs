@@ -1,10 +1,19 @@
 //! `layersim schema`.
 
 use super::Outcome;
+use super::common::print;
+use crate::scenario::schema;
 
+/// Print the JSON Schema of scenario and map files, for editors
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Example:\n  layersim schema > layersim.schema.json")]
+pub(super) struct Args {
+    /// Changes nothing: the schema is JSON
+    #[arg(long, hide = true)]
+    json: bool,
+}
 
 pub(super) fn run(_: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("`schema` is not built yet")
+    print(format_args!("{:#}", schema()))?;
+    Ok(Outcome::Done)
 }

@@ -10,6 +10,7 @@ mod plan;
 mod region;
 mod resolve;
 mod survey;
+#[cfg(feature = "cli")]
 mod template;
 mod timing;
 

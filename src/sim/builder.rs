@@ -105,7 +105,7 @@ impl Builder {
             broadcasts: Vec::new(),
             failures: Vec::new(),
             warnings: Vec::new(),
-            digest: 0,
+            previous_hash: None,
             timings: Default::default(),
             stopped: false,
             scenario: self.scenario,

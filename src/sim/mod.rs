@@ -29,6 +29,8 @@ mod population;
 mod projectiles;
 mod report;
 mod snapshot;
+#[cfg(feature = "cli")]
+pub(crate) mod suite;
 mod terrain;
 
 use std::cmp::Reverse;
@@ -92,7 +94,7 @@ pub struct Simulation {
     broadcasts: Vec<Broadcast>,
     failures: Vec<Failure>,
     warnings: Vec<String>,
-    digest: u64,
+    previous_hash: Option<u64>,
     timings: Timings,
 }
 
@@ -156,10 +158,8 @@ impl Simulation {
         self.deliver()?;
         self.timings.lap(Phase::Broadcasts, &mut clock);
         self.check(&plan, tick);
-        if let Some(hash) = self.hash {
-            self.digest = self.people.interest.digest();
-            self.hash = Some(digest::chain(hash, tick, self.digest));
-        }
+        self.previous_hash = self.hash;
+        self.hash = self.hash.map(|hash| digest::chain(hash, tick, self.interest().digest()));
         self.timings.lap(Phase::Checks, &mut clock);
         self.tick = Some(tick);
         Ok(())
@@ -243,9 +243,9 @@ impl Simulation {
         self.hash
     }
 
-    /// The last tick's part of the hash.
-    pub(crate) fn digest(&self) -> u64 {
-        self.digest
+    /// The hash before the last step.
+    pub(crate) fn previous_hash(&self) -> Option<u64> {
+        self.previous_hash
     }
 
     /// How long the phases of the last tick took.
