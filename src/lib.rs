@@ -29,6 +29,8 @@ mod load;
 #[cfg(feature = "cli")]
 mod view;
 
-pub use interest::Settings;
+pub use interest::{
+    Handle, Interest, InterestError, Key, Leave, Members, Reason, Settings, Simd, Totals, View,
+};
 pub use map::{Cell, Channel, CrossLayer, Direction, Edit, Map, MapError, Pos};
 pub use sight::Line;
