@@ -30,7 +30,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut files = Vec::new();
     for path in args.paths {
         if path.is_dir() {
-            let found = scenarios_in(&path).with_context(|| format!("cannot read {}", path.display()))?;
+            let found =
+                scenarios_in(&path).with_context(|| format!("cannot read {}", path.display()))?;
             ensure!(!found.is_empty(), "there is no scenario in {}", path.display());
             files.extend(found);
         } else {
@@ -51,8 +52,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
         bar.inc(1);
     }
     drop(bar);
-    let [passed, failed, skipped, errors] = [Status::Passed, Status::Failed, Status::Skipped, Status::Error]
-        .map(|status| verdicts.iter().filter(|verdict| verdict.status == status).count());
+    let [passed, failed, skipped, errors] =
+        [Status::Passed, Status::Failed, Status::Skipped, Status::Error]
+            .map(|status| verdicts.iter().filter(|verdict| verdict.status == status).count());
     let printed = if args.json {
         let scenarios: Vec<_> = files.iter().zip(&verdicts).map(as_json).collect();
         print(json!({

@@ -92,7 +92,8 @@ impl Scenario {
         let change = self.resolve(&source, 0, |mut resolver| resolver.change(table.traits()))?;
         let only_watchers = groups.is_empty() && change.range.is_some();
         for spawn in &mut Arc::make_mut(&mut self.plan).spawns {
-            if chosen[spawn.group as usize] && !(only_watchers && spawn.traits.settings.range() == 0)
+            if chosen[spawn.group as usize]
+                && !(only_watchers && spawn.traits.settings.range() == 0)
             {
                 spawn.traits = change.applied_to(spawn.traits);
             }
@@ -120,7 +121,9 @@ impl Scenario {
             self.ticks = ticks;
         }
         let first = after.saturating_add(1);
-        self.resolve(source, first, |resolver| resolver.add(&file.spawn, &file.event, &file.expect))?;
+        self.resolve(source, first, |resolver| {
+            resolver.add(&file.spawn, &file.event, &file.expect)
+        })?;
         Ok(self)
     }
 
@@ -141,7 +144,8 @@ impl Scenario {
 
     fn resolve<T>(&mut self, source: &Source, first: u64, work: impl FnOnce(Resolver) -> T) -> T {
         let (written, map) = (&*self.written, &*self.map);
-        let legend = |symbol: &Spanned<String>| legend_cell(source, &written.map_table, map, symbol);
+        let legend =
+            |symbol: &Spanned<String>| legend_cell(source, &written.map_table, map, symbol);
         let ticks = first..=self.ticks.max(written.ticks);
         let plan = Arc::make_mut(&mut self.plan);
         work(Resolver::new(source, (map, &written.places, &legend), ticks, plan))
@@ -165,7 +169,8 @@ impl Scenario {
 fn shares(total: u64, counts: &[u64]) -> Vec<u64> {
     let whole: u128 = counts.iter().map(|&count| u128::from(count)).sum();
     let exact = |index: usize| u128::from(total) * u128::from(counts[index]);
-    let mut shares: Vec<u64> = (0..counts.len()).map(|index| (exact(index) / whole) as u64).collect();
+    let mut shares: Vec<u64> =
+        (0..counts.len()).map(|index| (exact(index) / whole) as u64).collect();
     let mut by_remainder: Vec<usize> = (0..counts.len()).collect();
     by_remainder.sort_by_key(|&index| std::cmp::Reverse(exact(index) % whole));
     let left_over = total - shares.iter().sum::<u64>();

@@ -11,18 +11,39 @@ pub(crate) enum Behavior {
     Wander,
     Despawn,
     Walk(Vec<Letter>),
-    Goto { goal: Goal, within: u8 },
+    Goto {
+        goal: Goal,
+        within: u8,
+    },
     /// Goes from stop to stop for ever.
-    Tour { stops: Stops, within: u8, pause: RangeInclusive<u32> },
-    Follow { group: GroupId, within: u8, otherwise: Box<Behavior> },
-    Flee { group: GroupId, otherwise: Box<Behavior> },
+    Tour {
+        stops: Stops,
+        within: u8,
+        pause: RangeInclusive<u32>,
+    },
+    Follow {
+        group: GroupId,
+        within: u8,
+        otherwise: Box<Behavior>,
+    },
+    Flee {
+        group: GroupId,
+        otherwise: Box<Behavior>,
+    },
     Wait(RangeInclusive<u32>),
     Shoot(ShootId),
     Broadcast(Announcement),
     Sequence(Vec<Behavior>),
-    Repeat { times: Option<u32>, body: Box<Behavior> },
+    Repeat {
+        times: Option<u32>,
+        body: Box<Behavior>,
+    },
     /// Ends `body` early.
-    Limit { ticks: Option<u32>, until_sees: Option<GroupId>, body: Box<Behavior> },
+    Limit {
+        ticks: Option<u32>,
+        until_sees: Option<GroupId>,
+        body: Box<Behavior>,
+    },
     Custom(Custom),
 }
 
@@ -77,12 +98,20 @@ impl Behavior {
         std::iter::once(self).chain(self.children().iter().flat_map(Self::parts)).collect()
     }
 
-    /// The cells that it names as places to go.
-    pub(crate) fn goals(&self) -> impl Iterator<Item = &Goal> {
-        self.parts().into_iter().flat_map(|part| match part {
-            Self::Goto { goal, .. } => std::slice::from_ref(goal),
-            Self::Tour { stops: Stops::InTurn(goals) | Stops::Weighted(goals, _), .. } => goals,
-            _ => &[],
+    /// The cells that it names as places to go, each with how near is near enough.
+    #[cfg(feature = "cli")]
+    pub(crate) fn goals(&self) -> impl Iterator<Item = (&Goal, u8)> {
+        self.parts().into_iter().flat_map(|part| {
+            let (goals, within) = match part {
+                Self::Goto { goal, within } => (std::slice::from_ref(goal), *within),
+                Self::Tour {
+                    stops: Stops::InTurn(goals) | Stops::Weighted(goals, _),
+                    within,
+                    ..
+                } => (&goals[..], *within),
+                _ => (&[][..], 0),
+            };
+            goals.iter().map(move |goal| (goal, within))
         })
     }
 }

@@ -133,6 +133,16 @@ impl Scenario {
         Self::from_file(source, file, loaded.map, loaded.places, warnings)
     }
 
+    /// The scenario in `source`, whose map has been built already.
+    #[cfg(feature = "cli")]
+    pub(crate) fn over(
+        source: Source,
+        loaded: &crate::import::LoadedMap,
+    ) -> Result<Self, InputError> {
+        let file = source.parse()?;
+        Self::from_file(source, file, loaded.map.clone(), loaded.places.clone(), Vec::new())
+    }
+
     fn from_file(
         source: Source,
         file: ScenarioFile,
@@ -233,8 +243,10 @@ fn tick_rate(source: &Source, written: &Key<f64>) -> Result<f64, InputError> {
     match written {
         None => Ok(20.0),
         Some(rate) if (0.001..=1e6).contains(&rate.value) => Ok(rate.value),
-        Some(rate) => Err(source
-            .error(rate.span.clone(), "`tick_rate` is from 0.001 to 1000000 ticks a second")),
+        Some(rate) => {
+            Err(source
+                .error(rate.span.clone(), "`tick_rate` is from 0.001 to 1000000 ticks a second"))
+        }
     }
 }
 

@@ -18,15 +18,16 @@ pub(crate) struct Journey {
     pub place: String,
     pub from: Vec<Pos>,
     pub goal: Pos,
+    /// This near the goal, on its layer, counts as there.
+    pub within: u8,
 }
 
 impl Scenario {
     /// Lines to show before a run: warnings about the map, and what an earlier last tick cuts off.
     pub fn notes(&self) -> Vec<String> {
         let plan = &self.plan;
-        let late = |ticks: &mut dyn Iterator<Item = u64>| {
-            ticks.filter(|&tick| tick > self.ticks).count()
-        };
+        let late =
+            |ticks: &mut dyn Iterator<Item = u64>| ticks.filter(|&tick| tick > self.ticks).count();
         let skipped = [
             (late(&mut plan.spawns.iter().map(|spawn| spawn.arrivals.timing.first)), "spawn"),
             (late(&mut plan.events.iter().map(|event| event.timing.first)), "event"),
@@ -65,12 +66,13 @@ impl Scenario {
         for (group, behavior) in spawned.chain(set) {
             let behavior = behavior.map(|id: BehaviorId| &plan.behaviors[id as usize]);
             let mut from = None;
-            for goal in behavior.into_iter().flat_map(|behavior| behavior.goals()) {
+            for (goal, within) in behavior.into_iter().flat_map(|behavior| behavior.goals()) {
                 journeys.push(Journey {
                     name: plan.name(group).into(),
                     place: goal.origin.to_string(),
                     from: from.get_or_insert_with(|| self.sampled_starts(group)).clone(),
                     goal: goal.at,
+                    within,
                 });
             }
         }
@@ -95,7 +97,8 @@ impl Scenario {
                 Site::Random(region) => {
                     let ground = Ground::new(&self.map, self.plan.regions[region as usize]);
                     starts.extend((0..SAMPLED_STARTS).filter_map(|part| {
-                        ground.draw(&self.map, |bound| bound * (2 * part + 1) / (2 * SAMPLED_STARTS))
+                        ground
+                            .draw(&self.map, |bound| bound * (2 * part + 1) / (2 * SAMPLED_STARTS))
                     }));
                 }
             }

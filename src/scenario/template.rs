@@ -86,7 +86,8 @@ fn path_between(folder: &Path, file: &Path) -> Result<String, InputError> {
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
     // With only the root in common, the two are unlikely to be moved together.
-    let way: PathBuf = if shared > 1 { up.chain(to.components().skip(shared)).collect() } else { to };
+    let way: PathBuf =
+        if shared > 1 { up.chain(to.components().skip(shared)).collect() } else { to };
     let text = way.to_str().ok_or_else(|| InputError::new("the map's path is not UTF-8"))?;
     Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
 }

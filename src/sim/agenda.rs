@@ -16,7 +16,8 @@ impl Agenda {
     pub(super) fn new(timings: impl Iterator<Item = Timing>, from: u64) -> Self {
         let timings: Vec<Timing> = timings.collect();
         let next = timings.iter().enumerate();
-        let next = next.filter_map(|(index, timing)| Some(Reverse((timing.next_from(from)?, index))));
+        let next =
+            next.filter_map(|(index, timing)| Some(Reverse((timing.next_from(from)?, index))));
         Self { next: next.collect(), timings }
     }
 

@@ -79,7 +79,8 @@ impl Builder {
             interest = interest.with_pair_limit(pairs);
         }
         if let Some(bytes) = plan.cache_budget {
-            (interest, router) = (interest.with_cache_budget(bytes), router.with_cache_budget(bytes));
+            (interest, router) =
+                (interest.with_cache_budget(bytes), router.with_cache_budget(bytes));
         }
         let next = tick.map_or(0, |tick| tick.saturating_add(1));
         Ok(Simulation {

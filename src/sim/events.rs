@@ -95,7 +95,8 @@ impl Simulation {
                 Ok(()) => lost.extend(footing),
                 // Such as a door that an earlier event has replaced.
                 Err(cause) if self.refused_events.insert(index) => {
-                    self.warnings.push(format!("{}: skipped on tick {tick}: {cause}", event.origin));
+                    self.warnings
+                        .push(format!("{}: skipped on tick {tick}: {cause}", event.origin));
                 }
                 Err(_) => {}
             }

@@ -64,7 +64,9 @@ impl Simulation {
         let shots = self.shots.iter().zip(&self.sides);
         let count = match *counted {
             Counted::Hits { by, on } => (self.sides.iter())
-                .filter(|sides| sides.on.is_some() && fits(by, Some(sides.by)) && fits(on, sides.on))
+                .filter(|sides| {
+                    sides.on.is_some() && fits(by, Some(sides.by)) && fits(on, sides.on)
+                })
                 .count(),
             Counted::Shots { by, ending, at } => shots
                 .filter(|(shot, sides)| fits(by, Some(sides.by)) && fits(at, Some(shot.at)))
@@ -93,7 +95,9 @@ impl Judge<'_> {
             Condition::Sees(watchers, targets) => self.sight(watchers, targets, true),
             Condition::NotSees(watchers, targets) => self.sight(watchers, targets, false),
             Condition::At(who, at) => match self.living(who)?.iter().find(|body| body.at != at) {
-                Some(body) => Err(format!("{} is at {}, not at {at}", self.label(who, body), body.at)),
+                Some(body) => {
+                    Err(format!("{} is at {}, not at {at}", self.label(who, body), body.at))
+                }
                 None => Ok(()),
             },
             Condition::Count { who, region, seen_by, ref bounds } => {
@@ -105,7 +109,10 @@ impl Judge<'_> {
     fn sight(&self, watchers: GroupId, targets: GroupId, wanted: bool) -> Verdict {
         let (interest, others) = (&self.people.interest, self.living(targets)?);
         if watchers == targets && others.len() == 1 {
-            return Err(format!("only one `{}` is alive: there is no pair", self.plan.name(targets)));
+            return Err(format!(
+                "only one `{}` is alive: there is no pair",
+                self.plan.name(targets)
+            ));
         }
         for watcher in self.living(watchers)? {
             // Counting the set first keeps two large groups from costing their product.
@@ -179,7 +186,8 @@ impl Judge<'_> {
                 (format!("shots {ending}{at}"), [("from", *by), ("", None)])
             }
             Counted::Deliveries { from, to, message } => {
-                let message = message.as_ref().map_or(String::new(), |text| format!(" of `{text}`"));
+                let message =
+                    message.as_ref().map_or(String::new(), |text| format!(" of `{text}`"));
                 (format!("deliveries{message}"), [("from", *from), ("to", *to)])
             }
         };

@@ -39,7 +39,9 @@ impl Flood {
     /// The next cell by legal steps into cells that are `open`.
     pub(super) fn next(&mut self, map: &Map, open: impl Fn(Pos) -> bool) -> Option<Reached> {
         self.next_by(|from, neighbours| {
-            for_each_step(map, from, |step| neighbours.extend(Some(step.to()).filter(|&to| open(to))));
+            for_each_step(map, from, |step| {
+                neighbours.extend(Some(step.to()).filter(|&to| open(to)))
+            });
         })
     }
 

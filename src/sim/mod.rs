@@ -171,9 +171,9 @@ impl Simulation {
             other => other.into(),
         })?;
         let totals = self.people.interest.totals();
-        self.tally.pairs += totals.pairs();
-        self.tally.enters += totals.enters();
-        self.tally.leaves += totals.leaves();
+        self.tally.pairs += totals.pairs;
+        self.tally.enters += totals.enters;
+        self.tally.leaves += totals.leaves;
         Ok(())
     }
 
@@ -199,12 +199,12 @@ impl Simulation {
 
     /// The name of a living entity.
     pub fn name(&self, who: impl Key) -> Option<&str> {
-        Some(self.scenario.plan().name(self.people.group(who)?))
+        Some(self.scenario.groups()[self.group(who)?].name())
     }
 
     /// The index of a living entity's group in [`Scenario::groups`].
     pub fn group(&self, who: impl Key) -> Option<usize> {
-        Some(self.people.group(who)? as usize)
+        Some(self.people.members[self.interest().view(who)?.handle().index()].group as usize)
     }
 
     /// The ids of the living entities of a name, in ascending order.

@@ -7,7 +7,7 @@ use hecs::{Entity, World};
 
 use super::act::{Crowd, Mind};
 use crate::scenario::{Behavior, BehaviorId, GroupId, Plan, Traits};
-use crate::{Handle, Interest, InterestError, Key, Map, Pos};
+use crate::{Handle, Interest, InterestError, Map, Pos};
 
 #[derive(Clone, Copy)]
 pub(super) struct Body {
@@ -148,7 +148,12 @@ impl Population {
 
     pub(super) fn traits(&self, body: &Body, pace: &Pace, role: &Role) -> Traits {
         let settings = self.interest.settings(body.handle).expect("a living entity has settings");
-        Traits { settings, speed: pace.speed, sense_range: role.sense_range, behavior: role.behavior }
+        Traits {
+            settings,
+            speed: pace.speed,
+            sense_range: role.sense_range,
+            behavior: role.behavior,
+        }
     }
 
     /// Gives a living entity new traits. With `afresh`, its behavior starts again.
@@ -196,8 +201,8 @@ impl Population {
         Some((Body { id, handle, at }, self.members[handle.index()]))
     }
 
-    pub(super) fn group(&self, who: impl Key) -> Option<GroupId> {
-        Some(self.members[self.interest.living(who)?.index()].group)
+    pub(super) fn group(&self, id: u64) -> Option<GroupId> {
+        Some(self.members[self.interest.handle(id)?.index()].group)
     }
 
     /// A group's entities in order of id, with some that are dead.

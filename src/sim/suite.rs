@@ -96,7 +96,9 @@ fn run(
     for tick in last.into_iter().flat_map(|last| 0..=last) {
         simulation.step()?;
         verdict.passed = simulation.tally().passed();
-        verdict.failures.extend(simulation.failures().iter().map(|failure| (tick, failure.clone())));
+        verdict
+            .failures
+            .extend(simulation.failures().iter().map(|failure| (tick, failure.clone())));
         verdict.notes.extend(simulation.warnings().iter().map(|text| format!("warning: {text}")));
     }
     Ok(())

@@ -110,11 +110,17 @@ impl Resolver<'_> {
             let otherwise = self.otherwise(&table.otherwise)?;
             Behavior::Follow { group: self.group(name)?, within, otherwise }
         } else if let Some(name) = &table.flee {
-            Behavior::Flee { group: self.group(name)?, otherwise: self.otherwise(&table.otherwise)? }
+            Behavior::Flee {
+                group: self.group(name)?,
+                otherwise: self.otherwise(&table.otherwise)?,
+            }
         } else if let Some(ticks) = &table.wait {
             Behavior::Wait(self.duration(ticks)?)
         } else if let Some(shoot) = &table.shoot {
-            self.forbid(&shoot.who, "in a behavior the entity itself shoots, so there is no `who`")?;
+            self.forbid(
+                &shoot.who,
+                "in a behavior the entity itself shoots, so there is no `who`",
+            )?;
             Behavior::Shoot(self.shoot(shoot)?)
         } else if let Some(broadcast) = &table.broadcast {
             let cause = "in a behavior the entity itself sends, so there is no `who`";
@@ -126,7 +132,8 @@ impl Resolver<'_> {
         } else if let Some(body) = &table.plain {
             self.behavior(body)?
         } else if let Some(name) = &table.custom {
-            let state = table.with.as_ref().map_or(serde_json::json!({}), |with| with.value.clone());
+            let state =
+                table.with.as_ref().map_or(serde_json::json!({}), |with| with.value.clone());
             let origin = self.origin(&name.span);
             Behavior::Custom(Custom { name: name.value.clone(), state, origin })
         } else {

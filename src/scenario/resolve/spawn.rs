@@ -75,10 +75,15 @@ impl Resolver<'_> {
         let OneOrTwo(Thousandths(from), Thousandths(to)) = rate.value;
         let arrivals = Arrivals::at_rates(timing, (from, to), count.unwrap_or(u64::MAX));
         match count {
-            None if arrivals.count == 0 => Err(self.error(&rate.span, "nobody arrives at this rate")),
+            None if arrivals.count == 0 => {
+                Err(self.error(&rate.span, "nobody arrives at this rate"))
+            }
             Some(count) if arrivals.count < count => Err(self.error(
                 &rate.span,
-                format!("at this rate only {} of the {count} arrive by tick {last}", arrivals.count),
+                format!(
+                    "at this rate only {} of the {count} arrive by tick {last}",
+                    arrivals.count
+                ),
             )),
             _ => Ok(arrivals),
         }

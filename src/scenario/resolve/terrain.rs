@@ -28,7 +28,9 @@ impl Resolver<'_> {
             if let Shape::Rectangle { at, width, height } = paint.shape
                 && paint.cell.has_footing()
             {
-                self.ever.fill(at, width, height, paint.cell).map_err(|cause| origin.error(cause))?;
+                self.ever
+                    .fill(at, width, height, paint.cell)
+                    .map_err(|cause| origin.error(cause))?;
             }
         }
         Ok(())

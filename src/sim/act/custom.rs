@@ -175,7 +175,11 @@ impl Registry {
         }
     }
 
-    pub(in crate::sim) fn restore(&self, name: &str, saved: &str) -> Result<Box<Running>, SimError> {
+    pub(in crate::sim) fn restore(
+        &self,
+        name: &str,
+        saved: &str,
+    ) -> Result<Box<Running>, SimError> {
         let unknown = SimError::BadSnapshot("it names a behavior that the scenario does not");
         let (makers, name) = (self.0.get(name).ok_or(unknown)?, name.to_owned());
         match (makers.restore)(saved) {

@@ -38,7 +38,8 @@ impl Mind {
         let Some(behavior) = actor.role.behavior.filter(|_| !self.finished) else {
             return Act::Done;
         };
-        let mut thought = Thought { scene, actor, trail: &mut self.trail, custom: &mut self.custom };
+        let mut thought =
+            Thought { scene, actor, trail: &mut self.trail, custom: &mut self.custom };
         let act = thought.run(&scene.plan.behaviors[behavior as usize], &mut self.notes);
         self.finished = matches!(act, Act::Done);
         act
@@ -81,7 +82,9 @@ impl<'a> Thought<'_, 'a, '_> {
                 None => self.meanwhile(otherwise, inner),
             },
             Behavior::Flee { group, otherwise } => match self.nearest(*group) {
-                Some(other) => self.away_from(other).map_or(Act::Stand, |step| Act::step(step, None)),
+                Some(other) => {
+                    self.away_from(other).map_or(Act::Stand, |step| Act::step(step, None))
+                }
                 None => self.meanwhile(otherwise, inner),
             },
             Behavior::Wait(ticks) => {
@@ -128,7 +131,8 @@ impl<'a> Thought<'_, 'a, '_> {
                 if note.begin() {
                     note.until = ticks.map_or(u64::MAX, |ticks| tick.saturating_add(ticks.into()));
                 }
-                if tick >= note.until || until_sees.and_then(|group| self.nearest(group)).is_some() {
+                if tick >= note.until || until_sees.and_then(|group| self.nearest(group)).is_some()
+                {
                     return Act::Done;
                 }
                 self.run(body, inner)

@@ -15,8 +15,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 pub(super) use crowd::{Crowd, Jam};
-pub use custom::{Action, Behavior, Turn};
 pub(super) use custom::Registry;
+pub use custom::{Action, Behavior, Turn};
 pub(super) use mind::{Mind, Note};
 pub(super) use senses::Senses;
 
@@ -54,7 +54,11 @@ struct Scene<'a> {
 /// One use of one step's credit.
 enum Act<'a> {
     /// With the goal that it is a step towards, if any.
-    Move { to: Pos, cost: i32, goal: Option<Pos> },
+    Move {
+        to: Pos,
+        cost: i32,
+        goal: Option<Pos>,
+    },
     Stand,
     /// Does nothing more in this tick, and saves no credit.
     Rest,
@@ -157,7 +161,9 @@ impl<'a> Scene<'a> {
         rows.sort_unstable_by_key(|(body, ..)| body.id);
         let mut effects = Vec::new();
         for (body, pace, role, mind) in rows {
-            self.take_turn((body, pace, role), &mut effects, |actor| crowd.decide(self, actor, mind));
+            self.take_turn((body, pace, role), &mut effects, |actor| {
+                crowd.decide(self, actor, mind)
+            });
         }
         effects
     }

@@ -30,7 +30,9 @@ impl<'a> Thought<'_, 'a, '_> {
             if tick < note.until {
                 break;
             }
-            let Some(goal) = note.goal.or_else(|| self.choose(stops, &mut note.count)) else { break };
+            let Some(goal) = note.goal.or_else(|| self.choose(stops, &mut note.count)) else {
+                break;
+            };
             note.goal = Some(goal);
             match self.approach(goal, within) {
                 Next::Step(step) => return Act::step(step, Some(goal)),
