@@ -5,6 +5,7 @@ mod check;
 mod common;
 mod demo;
 mod diff;
+mod export;
 mod line;
 mod new;
 mod path;
@@ -67,6 +68,8 @@ enum Outcome {
     CheckFailed = 1,
     /// The recording is cut short or damaged, and what was intact was delivered.
     Damaged = 3,
+    /// A signal ended the run early, with its files finished. Shells give Ctrl-C this code.
+    Interrupted = 130,
 }
 
 /// Runs the program. It is public for the binary alone, and no part of the library's API.
@@ -96,7 +99,7 @@ pub fn main() -> ExitCode {
         Err(error) => {
             // With standard error closed too, the exit code is all that is left to say it.
             let _ = writeln!(io::stderr(), "error: {error:#}");
-            ExitCode::from(2)
+            ExitCode::from(if error.chain().any(replay::is_damage) { Outcome::Damaged as u8 } else { 2 })
         }
     }
 }

@@ -1,5 +1,100 @@
-//! Recordings: writing them, and reading them back.
+//! Recordings: writing them from a running world, and reading them back.
+//!
+//! A [`Recorder`] needs only an [`Interest`](crate::Interest), so a live server writes the same
+//! files as `layersim run`. A [`Reader`] gives their ticks as [`Frame`]s.
+//!
+//! ```
+//! use layersim::record::{Reader, Recorder};
+//! use layersim::{Interest, Map, Pos, Settings};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("live.lsr");
+//! let mut interest = Interest::new(Map::open(64, 64)?);
+//! let mut recorder = Recorder::builder().create(&path)?;
+//! interest.insert(7, Pos::new(0, 0, 1), Settings::new(4))?;
+//! interest.insert(8, Pos::new(9, 0, 1), Settings::new(4))?;
+//! for tick in 0..9 {
+//!     interest.move_to(7, Pos::new(tick, 0, 1))?;
+//!     interest.update()?;
+//!     recorder.record(tick.into(), &interest)?;
+//! }
+//! recorder.finish()?;
+//!
+//! let mut reader = Reader::open(&path)?;
+//! reader.seek(5)?;
+//! let frame = reader.next_frame()?.expect("tick 5 was recorded");
+//! assert_eq!(frame.entity(7).expect("it is alive").entered(), [8]);
+//! # Ok(())
+//! # }
+//! ```
 
+// The format.
+mod block;
+mod index;
+mod lists;
+mod terrain;
+mod translate;
+mod wire;
+// Writing.
+mod encode;
+mod output;
+mod recorder;
+mod target;
+mod writer;
+// Reading.
+mod cursor;
+mod derived;
+mod header;
+mod input;
+#[cfg(feature = "sim")]
+mod internals;
+mod reader;
+mod recover;
+mod roster;
+mod state;
+mod stored;
+// What both hand out.
+mod counts;
+mod error;
 mod events;
+mod frame;
+mod info;
 
+pub use counts::Counts;
+pub use error::{Loss, RecordError};
 pub use events::{Broadcast, Failure, Shot, ShotOutcome};
+pub use frame::{Entity, Frame};
+pub use info::Info;
+pub use reader::Reader;
+pub use recorder::{Recorder, RecorderBuilder};
+pub use recover::{Recovery, recover};
+pub(crate) use target::is_same_file;
+#[cfg(feature = "sim")]
+pub(crate) use {
+    encode::Moment,
+    frame::{List, World},
+    recorder::Script,
+    terrain::changes as map_changes,
+};
+#[cfg(feature = "cli")]
+pub(crate) use {internals::is_recording, target::Target};
+
+use crate::sight::RULES_VERSION as SIGHT_RULES;
+
+/// The version of the bytes in a file.
+const FORMAT_VERSION: u32 = 1;
+
+/// Defaults, which `Interest`'s own methods of these names take precedence over.
+#[allow(dead_code)]
+trait Defaults {
+    fn pair_limit(&self) -> u64 {
+        1 << 30
+    }
+
+    fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        work()
+    }
+}
+
+impl Defaults for crate::Interest {}

@@ -1,1 +1,36 @@
-//! The replay module.
+//! Simulations and their recordings: record, verify, resume and compare.
+//!
+//! [`Recorder::record_simulation`](crate::record::Recorder::record_simulation) writes a
+//! simulation's ticks. The functions here take such a recording up again.
+
+mod compare;
+mod difference;
+mod error;
+mod json;
+mod live;
+mod resume;
+mod source;
+#[cfg(feature = "cli")]
+mod stats;
+#[cfg(feature = "cli")]
+mod summary;
+#[cfg(feature = "cli")]
+mod trace;
+#[cfg(feature = "cli")]
+mod why;
+
+pub use compare::{Comparison, diff, verify};
+pub use difference::Difference;
+pub use error::ReplayError;
+pub use resume::resume;
+pub(crate) use source::Source;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    compare::{Verifier, diff_sources},
+    resume::{WhatIf, branch},
+    source::load_scenario,
+    stats::Stats,
+    summary::Summary,
+    trace::Trace,
+    why::explain,
+};

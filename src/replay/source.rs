@@ -1,0 +1,258 @@
+//! One source of frames for recordings and scenarios alike.
+
+use super::ReplayError;
+use crate::record::{Frame, Loss, Reader, RecordError};
+#[cfg(feature = "cli")]
+use {
+    crate::interest::Interest,
+    crate::record::{Info, is_recording},
+    crate::scenario::Scenario,
+    crate::sim::Simulation,
+    std::ops::RangeInclusive,
+    std::path::Path,
+};
+
+/// Gives the ticks of a recording or of a scenario. It steps over damage and keeps the losses.
+pub(crate) struct Source {
+    feed: Feed,
+    file: String,
+    #[cfg(feature = "cli")]
+    info: Info,
+    from: u64,
+    to: u64,
+    /// The last tick given out.
+    last: Option<u64>,
+    losses: Vec<Loss>,
+    /// The ticks on both sides of each gap that no damage explains.
+    gaps: Vec<(u64, u64)>,
+}
+
+enum Feed {
+    Recording(Box<Reader>),
+    #[cfg(feature = "cli")]
+    Scenario(Box<Simulation>),
+}
+
+impl From<Reader> for Source {
+    fn from(reader: Reader) -> Self {
+        Self::new(reader.file().into(), Feed::Recording(Box::new(reader)))
+    }
+}
+
+impl Source {
+    fn new(file: String, feed: Feed) -> Self {
+        Self {
+            #[cfg(feature = "cli")]
+            info: match &feed {
+                Feed::Recording(reader) => reader.info().clone(),
+                Feed::Scenario(simulation) => super::live::info(simulation.scenario()),
+            },
+            feed,
+            file,
+            from: 0,
+            to: u64::MAX,
+            last: None,
+            losses: Vec::new(),
+            gaps: Vec::new(),
+        }
+    }
+
+    /// Moves to the next frame, and returns its tick.
+    pub(crate) fn advance(&mut self) -> Result<Option<u64>, ReplayError> {
+        let mut was_damaged = false;
+        while self.last.is_none_or(|last| last < self.to) {
+            let advanced = match &mut self.feed {
+                Feed::Recording(reader) => reader.advance(),
+                #[cfg(feature = "cli")]
+                Feed::Scenario(simulation) if simulation.is_finished() => Ok(false),
+                #[cfg(feature = "cli")]
+                Feed::Scenario(simulation) => simulation.step().map(|()| Ok(true))?,
+            };
+            let frame = match advanced {
+                Ok(true) => self.frame(),
+                Ok(false) => None,
+                Err(RecordError::Lost(loss)) => {
+                    was_damaged = true;
+                    self.losses
+                        .extend(loss.first_tick().is_none_or(|it| it <= self.to).then_some(loss));
+                    continue;
+                }
+                Err(error) => return Err(error.into()),
+            };
+            let Some(Frame { tick, follows_gap, .. }) = frame else { break };
+            if tick > self.to {
+                self.to = self.last.unwrap_or(self.to);
+                break;
+            }
+            if tick >= self.from {
+                let before = self.last.replace(tick).filter(|_| follows_gap && !was_damaged);
+                self.gaps.extend(before.map(|before| (before, tick)));
+                return Ok(self.last);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The frame that `advance` has just arrived at.
+    pub(crate) fn frame(&self) -> Option<Frame<'_>> {
+        match &self.feed {
+            Feed::Recording(reader) => reader.frame(),
+            #[cfg(feature = "cli")]
+            Feed::Scenario(simulation) => simulation.frame(),
+        }
+    }
+
+    /// The damage met so far.
+    pub(crate) fn losses(&self) -> &[Loss] {
+        &self.losses
+    }
+
+    pub(crate) fn file(&self) -> &str {
+        &self.file
+    }
+
+    pub(super) fn reader(&mut self) -> Option<&mut Reader> {
+        match &mut self.feed {
+            Feed::Recording(reader) => Some(reader),
+            #[cfg(feature = "cli")]
+            Feed::Scenario(_) => None,
+        }
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Source {
+    /// Opens a recording, or loads a scenario to simulate it.
+    pub(crate) fn open(
+        path: &Path,
+        seed: Option<u64>,
+        ticks: Option<u64>,
+    ) -> Result<Self, ReplayError> {
+        Self::open_with(path, seed, ticks, Ok)
+    }
+
+    /// As `open`, with a say in how a recording is read.
+    pub(crate) fn open_with(
+        path: &Path,
+        seed: Option<u64>,
+        ticks: Option<u64>,
+        adjust: impl FnOnce(Reader) -> Result<Reader, RecordError>,
+    ) -> Result<Self, ReplayError> {
+        if !is_recording(path) {
+            let simulation = Simulation::new(&load_scenario(path, seed, ticks)?)?;
+            return Ok(Self::new(path.display().to_string(), Feed::Scenario(Box::new(simulation))));
+        }
+        let source = Self::from(adjust(Reader::open(path)?)?);
+        if seed.is_some() {
+            let refusal = format!("{} is a recording, which --seed cannot change", source.file);
+            return Err(ReplayError::Request(refusal));
+        }
+        source.window(None, ticks)
+    }
+
+    /// Gives only the ticks from `from` to `to`, both included.
+    pub(crate) fn window(
+        mut self,
+        from: Option<u64>,
+        to: Option<u64>,
+    ) -> Result<Self, ReplayError> {
+        if let Some((from, to)) = from.zip(to).filter(|(from, to)| from > to) {
+            return Err(ReplayError::Request(format!("--from {from} is after --to {to}")));
+        }
+        // An unfinished file may have lost the ticks asked for, which reading them will say.
+        let whole = self.extent().filter(|_| self.is_whole());
+        let past_end = from.filter(|from| whole.as_ref().is_some_and(|it| from > it.end()));
+        let too_early = to.filter(|to| whole.as_ref().is_some_and(|it| to < it.start()));
+        if let Some(tick) = past_end.or(too_early) {
+            return Err(self.no_such_tick(tick));
+        }
+        if let Some((tick, reader)) = from.zip(self.reader()) {
+            reader.seek(tick)?;
+        }
+        (self.from, self.to) = (from.unwrap_or(self.from), self.to.min(to.unwrap_or(u64::MAX)));
+        Ok(self)
+    }
+
+    /// Gives ticks before the window too: a scenario's all, and a recording's from the one before.
+    pub(super) fn with_lead_in(mut self) -> Result<Self, ReplayError> {
+        let before = std::mem::take(&mut self.from).saturating_sub(1);
+        self.reader().map_or(Ok(()), |reader| reader.seek(before))?;
+        Ok(self)
+    }
+
+    pub(crate) fn next_frame(&mut self) -> Result<Option<Frame<'_>>, ReplayError> {
+        Ok(self.advance()?.and_then(|_| self.frame()))
+    }
+
+    pub(crate) fn info(&self) -> &Info {
+        &self.info
+    }
+
+    /// The ticks that the window should give.
+    pub(crate) fn ticks(&self) -> Option<RangeInclusive<u64>> {
+        let (first, last) = self.extent()?.into_inner();
+        Some(first.max(self.from)..=last.min(self.to)).filter(|ticks| !ticks.is_empty())
+    }
+
+    /// What a person should know that is no fault: gaps, an early end, what `--ticks` cut off.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let Self { file, .. } = self;
+        let gap = |(before, after)| format!("{file} has a gap between ticks {before} and {after}");
+        let mut notes: Vec<String> = self.gaps.iter().copied().map(gap).collect();
+        match (&self.feed, self.extent().zip(self.info.planned_end)) {
+            (Feed::Scenario(simulation), _) => notes.extend(simulation.scenario().notes()),
+            _ if !self.losses.is_empty() => {}
+            _ if !self.is_whole() => {
+                notes.push(format!("{file} has no sound end mark, but these ticks are whole"));
+            }
+            (_, Some((ticks, planned))) if *ticks.end() < planned.min(self.to) => {
+                notes.push(format!("{file} ends at tick {} of a planned {planned}", ticks.end()));
+            }
+            _ => {}
+        }
+        notes
+    }
+
+    /// The pass behind the frame, for a scenario or a reader that derives its sets.
+    pub(super) fn interest(&self) -> Option<&Interest> {
+        match &self.feed {
+            Feed::Recording(reader) => reader.interest(),
+            Feed::Scenario(simulation) => Some(simulation.interest()),
+        }
+    }
+
+    /// The names that its scenario spawns, if it has one that this release can read.
+    pub(crate) fn names(&self) -> Option<Vec<String>> {
+        let scenario = match &self.feed {
+            Feed::Recording(reader) => super::resume::scenario_of(reader).ok()?,
+            Feed::Scenario(simulation) => simulation.scenario().clone(),
+        };
+        Some(scenario.groups().iter().map(|group| group.name().into()).collect())
+    }
+
+    pub(crate) fn no_such_tick(&self, tick: u64) -> ReplayError {
+        ReplayError::NoSuchTick { file: self.file.clone(), tick, ticks: self.extent() }
+    }
+
+    fn extent(&self) -> Option<RangeInclusive<u64>> {
+        match &self.feed {
+            Feed::Recording(reader) => reader.ticks(),
+            Feed::Scenario(simulation) => Some(0..=simulation.scenario().ticks()),
+        }
+    }
+
+    fn is_whole(&self) -> bool {
+        !matches!(&self.feed, Feed::Recording(reader) if !reader.is_finished())
+    }
+}
+
+/// Loads a scenario with the overrides that every simulating command takes.
+#[cfg(feature = "cli")]
+pub(crate) fn load_scenario(
+    path: &Path,
+    seed: Option<u64>,
+    ticks: Option<u64>,
+) -> Result<Scenario, ReplayError> {
+    let scenario = seed.into_iter().fold(Scenario::load(path)?, Scenario::with_seed);
+    Ok(ticks.into_iter().fold(scenario, Scenario::with_ticks))
+}

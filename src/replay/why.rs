@@ -1,0 +1,193 @@
+//! Why one entity is or is not in another's set, on one tick of a recording or a scenario.
+
+use std::fmt;
+
+use serde_json::{Value, json};
+
+use super::{ReplayError, Source, json};
+use crate::import::InputError;
+use crate::map::{Channel, Map, Pos};
+use crate::record::{Entity, Frame, RecordError};
+use crate::sight::crossings;
+
+/// How many ids a message lists of those that share a name.
+const IDS_SHOWN: usize = 8;
+
+pub(crate) struct Explanation {
+    tick: u64,
+    watcher: Party,
+    target: Party,
+    sees: bool,
+    reason: String,
+    range: u8,
+    /// The plain sight line's first blocker, whatever the range and the policies.
+    blocked_at: Option<Pos>,
+    /// For a clear line, the cells that it passes over, each with the blocker that it overrules.
+    cleared_by: Vec<(Pos, Pos)>,
+    /// Those two in words.
+    line: Vec<String>,
+}
+
+struct Party {
+    id: u64,
+    name: String,
+    /// `None` for one who was despawned on this tick.
+    position: Option<Pos>,
+}
+
+/// `source` must derive its sets. `progress` is told each tick on the way.
+pub(crate) fn explain(
+    source: Source,
+    tick: u64,
+    [watcher, target]: [&str; 2],
+    mut progress: impl FnMut(u64),
+) -> Result<Explanation, ReplayError> {
+    // The pass can name `keep_range` and `linger` only after an update from the tick before.
+    let mut source = source.window(Some(tick), Some(tick))?.with_lead_in()?;
+    let mut departed = Vec::new();
+    while let Some(frame) = source.next_frame()?.filter(|frame| frame.tick() < tick) {
+        progress(frame.tick());
+        if frame.tick() + 1 == tick {
+            departed = frame.find(target).into_iter().map(Party::from).collect();
+        }
+    }
+    let frame = source.frame().filter(|frame| frame.tick() == tick);
+    let Some((frame, interest)) = frame.zip(source.interest()) else {
+        let loss = source.losses().iter().find(|loss| loss.covers(tick));
+        let lost = loss.map(|loss| RecordError::Lost(loss.clone()).into());
+        return Err(lost.unwrap_or_else(|| source.no_such_tick(tick)));
+    };
+    let watcher = only(&frame, "--watcher", watcher, &source)?;
+    let (from, range) = (watcher.position(), watcher.settings().range());
+    let (target, sees, reason) = match departed.pop() {
+        Some(party) if departed.is_empty() && frame.find(target).is_empty() => {
+            (Party { position: None, ..party }, false, "despawned on this tick".into())
+        }
+        _ => {
+            let target = only(&frame, "--target", target, &source)?;
+            let reason = interest.why(watcher.id(), target.id());
+            let reason = reason.map_err(|error| ReplayError::Request(error.to_string()))?;
+            (target.into(), reason.sees(), reason.to_string())
+        }
+    };
+
+    let map = frame.map();
+    let line = target.position.map(|to| (to, map.trace_line(from, to, Channel::SIGHT)));
+    let blocked_at = line.and_then(|(_, line)| line.blocked_at());
+    let clear_to = line.filter(|(_, line)| line.is_clear()).map(|(to, _)| to);
+    let cleared_by = clear_to.map(|to| overruled(map, from, to)).unwrap_or_default();
+    let cell = |at: Pos| format!("{} at {at}", map.cell(at).noun());
+    let blocked = blocked_at.map(|at| format!("blocked by the {}", cell(at)));
+    let cleared = cleared_by
+        .iter()
+        .map(|&(top, under)| format!("cleared by the {}, over the {}", cell(top), cell(under)));
+    let line = blocked.into_iter().chain(cleared).collect();
+    let watcher = watcher.into();
+    Ok(Explanation { tick, watcher, target, sees, reason, range, blocked_at, cleared_by, line })
+}
+
+/// The one living entity that a name or an id stands for.
+fn only<'a>(
+    frame: &Frame<'a>,
+    flag: &str,
+    who: &str,
+    source: &Source,
+) -> Result<Entity<'a>, InputError> {
+    let (found, tick) = (frame.find(who), frame.tick());
+    match found[..] {
+        [entity] => Ok(entity),
+        [] if who.parse::<u64>().is_ok() => {
+            Err(InputError::new(format!("{flag}: no entity with id {who} is alive on tick {tick}")))
+        }
+        [] => {
+            let error =
+                InputError::new(format!("{flag}: nobody named `{who}` is alive on tick {tick}"));
+            let names = source.names().filter(|names| !names.iter().any(|name| name == who));
+            Err(names.into_iter().fold(error, |error, names| error.suggesting(who, names)))
+        }
+        _ => {
+            let ids = found.iter().take(IDS_SHOWN).map(|entity| entity.id().to_string());
+            let more = (found.len() > IDS_SHOWN).then(|| "...".into());
+            let ids = ids.chain(more).collect::<Vec<_>>().join(", ");
+            let cause = format!("{flag}: {} entities are named `{who}`", found.len());
+            Err(InputError::new(cause).with_help(format!("give one of their ids: {ids}")))
+        }
+    }
+}
+
+/// Where a clear line passes over a blocker, the cell on top and the blocker.
+fn overruled(map: &Map, from: Pos, to: Pos) -> Vec<(Pos, Pos)> {
+    let layers = from.layer.min(to.layer)..=from.layer.max(to.layer);
+    let end = (to.x.into(), to.y.into());
+    let column = |(x, y): (i32, i32)| {
+        let cells = layers.clone().rev().map(move |layer| Pos::new(x as u16, y as u16, layer));
+        cells.filter(|&at| !map.cell(at).is_void())
+    };
+    let blocker = |at| column(at).find(|&at| map.cell(at).blocks(Channel::SIGHT));
+    let mut found = Vec::new();
+    for crossing in crossings((from.x.into(), from.y.into()), end) {
+        // A corner would block only if both of its columns did.
+        let corner = crossing.touched.filter(|both| both.iter().all(|&at| blocker(at).is_some()));
+        let entered = Some(crossing.column).filter(|&at| at != end);
+        let columns = corner.into_iter().flatten().chain(entered);
+        let pairs = columns.filter_map(|at| column(at).next().zip(blocker(at)));
+        found.extend(pairs.filter(|(top, under)| top != under));
+    }
+    found
+}
+
+impl From<Entity<'_>> for Party {
+    fn from(entity: Entity<'_>) -> Self {
+        Self { id: entity.id(), name: entity.name().into(), position: Some(entity.position()) }
+    }
+}
+
+impl Party {
+    fn to_json(&self) -> Value {
+        json!({ "id": json::id(self.id), "name": self.name, "pos": self.position.map(json::pos) })
+    }
+}
+
+impl fmt::Display for Party {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name.as_str() {
+            "" => write!(f, "entity {}", self.id)?,
+            name => write!(f, "{name} (id {})", self.id)?,
+        }
+        self.position.map_or(Ok(()), |at| write!(f, " at {at}"))
+    }
+}
+
+impl Explanation {
+    fn distance(&self) -> Option<f64> {
+        let (from, to) = self.watcher.position.zip(self.target.position)?;
+        let [dx, dy] = [from.x.abs_diff(to.x), from.y.abs_diff(to.y)].map(f64::from);
+        Some((dx * dx + dy * dy).sqrt())
+    }
+
+    pub(crate) fn to_json(&self) -> Value {
+        json!({
+            "tick": self.tick,
+            "watcher": self.watcher.to_json(),
+            "target": self.target.to_json(),
+            "sees": self.sees,
+            "reason": self.reason,
+            "distance": self.distance(),
+            "range": self.range,
+            "blocked_at": self.blocked_at.map(json::pos),
+            "cleared_by": self.cleared_by.iter().map(|&(top, _)| json::pos(top)).collect::<Value>(),
+        })
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { tick, watcher, target, reason, range, .. } = self;
+        let verb = if self.sees { "sees" } else { "does not see" };
+        write!(f, "tick {tick}: {watcher} {verb} {target}: {reason}")?;
+        if let Some(distance) = self.distance() {
+            write!(f, "\n  distance  {distance:.2}, with a range of {range}")?;
+        }
+        self.line.iter().try_for_each(|text| write!(f, "\n  line      {text}"))
+    }
+}

@@ -1,0 +1,14 @@
+//! Recordings: what is written comes back, whatever happens to the file or the process.
+
+mod bytes;
+mod differences;
+mod exports;
+mod faults;
+mod format;
+mod plain_reader;
+mod process;
+mod resuming;
+mod round_trip;
+mod server;
+mod support;
+mod why;

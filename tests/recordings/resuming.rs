@@ -1,0 +1,88 @@
+//! A resumed run goes on exactly as the unbroken one did.
+
+use layersim::replay::{resume, verify};
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn every_tick_of_every_feature_resumes_to_the_same_later_ticks() {
+    let exclusive = EVERYTHING.replace("seed = 11", "seed = 12\nexclusive = true");
+    // With a keyframe on every tick, each resumed run starts from its own snapshot, caches cold.
+    for (text, compact, every) in
+        [(EVERYTHING, true, 1), (&exclusive, false, 1), (EVERYTHING, false, 9)]
+    {
+        let (file, truth) = record(text, options(compact, every));
+        for tick in 0..=48 {
+            let mut simulation = resume(&mut open(&file).unwrap(), tick, |it| it).unwrap();
+            for expected in &truth[tick as usize + 1..] {
+                simulation.step().unwrap();
+                assert_eq!(&seen(simulation.frame().unwrap()), expected, "resumed at {tick}");
+            }
+            assert!(simulation.is_finished());
+        }
+    }
+}
+
+#[test]
+fn the_program_resumes_to_the_same_trace_and_summary() {
+    let folder = Folder::with(EVERYTHING);
+    let run =
+        folder.run("run s.toml --json --trace t --record r --keyframe-every 8").exits(0).json();
+    let trace = String::from_utf8(folder.read("t")).unwrap();
+    for tick in [0, 15, 16, 48] {
+        let resumed =
+            folder.run(&format!("run --resume r --from {tick} --json --trace u")).exits(0);
+        assert_eq!(resumed.json(), run);
+        assert!(
+            String::from_utf8(folder.read("u")).unwrap().lines().eq(trace.lines().skip(tick + 1))
+        );
+    }
+    let longer = folder.run("run s.toml --json --ticks 60").exits(0).json();
+    assert_eq!(folder.run("run --resume r --json --ticks 60").exits(0).json(), longer);
+    folder.run("run --resume r --from 49").exits(2).says("no tick 49");
+    folder.run("run --resume r --from 9 --ticks 8").exits(2).says("before tick 9");
+}
+
+#[test]
+fn a_resumed_recording_stands_alone() {
+    for compact in ["", " --compact"] {
+        let folder = Folder::with(EVERYTHING);
+        let run = folder.run("run s.toml --json --record r").exits(0).json();
+        folder.run(&format!("run --resume r --from 19 --record later{compact}")).exits(0);
+        assert_eq!(read_whole(&folder.read("later")), read_whole(&folder.read("r"))[20..]);
+        let comparison = verify(open(&folder.read("later")).unwrap(), |it| it).unwrap();
+        assert_eq!((comparison.difference(), comparison.frames()), (None, 29));
+        assert_eq!(folder.run("run --resume later --from 20 --json").exits(0).json(), run);
+        folder.run("diff r later").exits(0).says("starts at tick 20");
+        folder.run("run --resume later --from 5").exits(2).says("its ticks are 20 to 48");
+    }
+}
+
+#[test]
+fn further_events_change_only_what_follows_them() {
+    let folder = Folder::with(TINY);
+    let event = "{ tick = 7, teleport = { who = 'a', to = [1, 1] } }";
+    folder.write("if.toml", format!("event = [{event}]"));
+    folder.write("both.toml", TINY.replace("event = [", &format!("event = [{event}, ")));
+    folder.run("run s.toml --record r").exits(0);
+    let resumed = folder.run("run --resume r --from 5 --events if.toml --record q --json").exits(0);
+    assert_eq!(resumed.json(), folder.run("run both.toml --json").exits(0).json());
+    std::fs::rename(folder.path("if.toml"), folder.path("moved.toml")).unwrap();
+    folder.run("replay q --verify").exits(0);
+    let found = folder.run("diff r q --json").exits(1).json();
+    assert_eq!(
+        [&found["tick"], &found["entity"], &found["values"][1]],
+        [&json!(7), &json!(1), &json!([1, 1, 1])]
+    );
+    folder.run("run --resume r --from 7 --events moved.toml").exits(2).says("moved.toml");
+}
+
+#[test]
+fn another_seed_changes_only_what_follows() {
+    let folder = Folder::with(&wanderers(9, 20));
+    folder.run("run s.toml --record r").exits(0);
+    folder.run("run --resume r --from 10 --seed 5 --record q").exits(0);
+    assert_eq!(folder.run("diff r q --json").exits(1).json()["tick"], 11);
+    folder.run("replay q --verify").exits(0);
+}
