@@ -66,6 +66,12 @@ fn main() {
         case.map.set_diagonal(false);
         travellers(case);
     }
+    across_layers(random_case("city 2048x2048", import::city(2048, 2048, 1).unwrap().map, rows));
+    across_layers(random_case(
+        "tower 128x128x20",
+        import::tower(128, 128, 20, 1).unwrap().map,
+        rows,
+    ));
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
@@ -94,15 +100,21 @@ fn stand_in(side: u16, count: usize) -> Case {
     for at in (0..side).flat_map(|y| (0..side).map(move |x| Pos::new(x, y, 1))) {
         map.edit(layersim::Edit::Cell { at, cell: city.cell(at) }).unwrap();
     }
+    random_case(&format!("city {side}x{side}"), map, count)
+}
+
+fn random_case(name: &str, map: Map, count: usize) -> Case {
     let ends = spots(&map, 2 * count.max(1));
     let rows = ends.chunks(2).map(|pair| (pair[0], pair[1])).collect();
-    Case { name: format!("city {side}x{side}"), map, rows }
+    Case { name: name.into(), map, rows }
 }
 
 fn spots(map: &Map, count: usize) -> Vec<Pos> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut below = |limit: u16| (random.next_u32() % u32::from(limit)) as u16;
-    let any = std::iter::repeat_with(|| Pos::new(below(map.width()), below(map.height()), 1));
+    let any = std::iter::repeat_with(|| {
+        Pos::new(below(map.width()), below(map.height()), 1 + below(map.top_layer().into()) as u8)
+    });
     any.filter(|&at| map.cell(at).is_walkable()).take(count).collect()
 }
 
@@ -155,6 +167,15 @@ fn with_astar(case: &Case) -> Vec<Option<f64>> {
         Some(cells.windows(2).map(length).sum())
     };
     case.rows.iter().map(solve).collect()
+}
+
+/// Single routes between random cells on any layer, over ramps and stairs.
+fn across_layers(mut case: Case) {
+    let [straight, diagonal] = [false, true].map(|diagonal| {
+        case.map.set_diagonal(diagonal);
+        timed(|| with_router(&case)).1 * 1e6 / case.rows.len() as f64
+    });
+    println!("{}: {straight:.0} µs a route, {diagonal:.0} µs with diagonals", case.name);
 }
 
 /// What a step costs a crowd with a few goals, and followers whose goals are near and move.

@@ -15,7 +15,7 @@ use crate::{Map, Pos, import};
 /// Find the shortest route between two cells, or for every row of a Moving AI scenario
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  layersim path scenarios/bridge.toml --from 2,1,2 --to 2,1,1
+  layersim path scenarios/maps/bridge.tmx --from 6,5,2 --to 6,5,1
   layersim path arena.map --scen arena.map.scen --json")]
 pub(super) struct Args {
     /// A map or a scenario

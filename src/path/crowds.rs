@@ -10,7 +10,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::field::{Allowance, Field};
-use super::step::Next;
 use super::terrain::Terrain;
 use crate::map::Pos;
 
@@ -59,15 +58,15 @@ impl Crowds {
         self.bytes.load(Relaxed)
     }
 
-    /// The answer of a field from an earlier round.
+    /// The goal's field, if it is from an earlier round.
     #[inline]
-    pub(super) fn next(&self, terrain: Terrain, from: Pos, goal: Pos) -> Option<Next> {
+    pub(super) fn known(&self, goal: Pos) -> Option<&Field> {
         let crowd = self.known.get(&goal)?;
         // Storing every time would pass the cache line from thread to thread.
         if !crowd.was_read.load(Relaxed) {
             crowd.was_read.store(true, Relaxed);
         }
-        crowd.field.next(terrain, from)
+        Some(&crowd.field)
     }
 
     /// The goal's field, from this round or an earlier one.

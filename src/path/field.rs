@@ -7,25 +7,20 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, OnceLock};
 
+use super::page::{self, Page, UNKNOWN, UNSETTLED};
 use super::step::{DIAGONAL, Heading, Next, STRAIGHT, Step};
 use super::terrain::Terrain;
-use super::tile::{self, CELLS, IRREGULAR};
+use super::tile::{CELLS, IRREGULAR};
+use super::trail::Headings;
 use crate::map::{CHUNK, Pos};
 
 /// In place of a heading: the step leaves the layer or takes a portal, and follows from the costs.
 const WIRED: u8 = Heading::PORTAL.0;
-const UNSETTLED: u8 = u8::MAX;
-/// The cost of a cell that no route is known from. It and the last cost leave room for a step.
-const UNKNOWN: u32 = u32::MAX - DIAGONAL;
+/// The highest cost that is settled, so that one more step stays below `UNKNOWN`.
 const LAST_COST: u32 = UNKNOWN - DIAGONAL - 1;
-
-struct Page {
-    steps: [AtomicU8; CELLS],
-    costs: [AtomicU32; CELLS],
-}
 
 /// The memory that all fields together have taken, and may.
 pub(super) struct Allowance<'a> {
@@ -95,7 +90,7 @@ impl Field {
             frontier: frontier.into(),
         };
         if let Some(page) = field.page_or_new(terrain, goal, allowance) {
-            page.costs[tile::index(goal)].store(0, Relaxed);
+            page.set(goal, 0);
         }
         field
     }
@@ -111,6 +106,20 @@ impl Field {
             heading @ ..WIRED => Some(Next::Step(Step::level(from, Heading(heading)))),
             _ => self.next_by_costs(terrain, from),
         }
+    }
+
+    /// The level steps from `from` on that one cache line holds, which may be none.
+    #[inline]
+    pub(super) fn read_ahead(&self, terrain: Terrain, from: Pos) -> Headings {
+        let (mut at, mut headings) = (from, Headings::default());
+        let Some(page) = self.page(terrain, from) else { return headings };
+        while page::share_a_line(from, at)
+            && let heading @ ..WIRED = page.step(at).load(Acquire)
+            && headings.push(Heading(heading))
+        {
+            at = Heading(heading).advance(at, 1);
+        }
+        headings
     }
 
     #[cold]
@@ -216,8 +225,7 @@ impl Field {
         allowance: &Allowance,
     ) -> bool {
         let Some(page) = self.page(terrain, at) else { return false };
-        let index = tile::index(at);
-        if page.costs[index].load(Relaxed) != cost || page.steps[index].load(Relaxed) != UNSETTLED {
+        if page.cost(at) != cost || page.step(at).load(Relaxed) != UNSETTLED {
             return false;
         }
         // Only a mended field has settled cells that cost more than this one.
@@ -237,19 +245,19 @@ impl Field {
         if exits != IRREGULAR && inner(at.x) && inner(at.y) {
             for heading in Heading::each(exits & terrain.allowed()) {
                 let beside = heading.advance(at, 1);
-                let known = page.costs[tile::index(beside)].load(Relaxed);
+                let known = page.cost(beside);
                 mark = mark.min(if known + heading.cost() == cost { heading.0 } else { WIRED });
                 offer(page, beside, known, heading.cost());
             }
         } else {
             terrain.steps_into(at, |from, step_cost| {
                 if let Some(page) = self.page_or_new(terrain, from, allowance) {
-                    offer(page, from, page.costs[tile::index(from)].load(Relaxed), step_cost);
+                    offer(page, from, page.cost(from), step_cost);
                 }
             });
             mark = self.first_step(terrain, at).map_or(WIRED, |step| mark_of(at, step));
         }
-        page.steps[index].store(mark, Release);
+        page.step(at).store(mark, Release);
         true
     }
 
@@ -257,7 +265,7 @@ impl Field {
     fn choose_again(&self, terrain: Terrain, at: Pos) -> bool {
         let Some(step) = self.first_step(terrain, at) else { return false };
         if let Some(page) = self.page(terrain, at).filter(|_| self.mark(terrain, at) != UNSETTLED) {
-            page.steps[tile::index(at)].store(mark_of(at, step), Release);
+            page.step(at).store(mark_of(at, step), Release);
         }
         true
     }
@@ -274,12 +282,12 @@ impl Field {
 
     #[inline]
     fn mark(&self, terrain: Terrain, at: Pos) -> u8 {
-        self.page(terrain, at).map_or(UNSETTLED, |page| page.steps[tile::index(at)].load(Acquire))
+        self.page(terrain, at).map_or(UNSETTLED, |page| page.step(at).load(Acquire))
     }
 
     #[inline]
     fn cost(&self, terrain: Terrain, at: Pos) -> u32 {
-        self.page(terrain, at).map_or(UNKNOWN, |page| page.costs[tile::index(at)].load(Relaxed))
+        self.page(terrain, at).map_or(UNKNOWN, |page| page.cost(at))
     }
 
     #[inline]
@@ -291,20 +299,8 @@ impl Field {
         Some(self.pages[terrain.graph.slot(at)?].get_or_init(|| {
             self.bytes.fetch_add(size_of::<Page>(), Relaxed);
             allowance.used.fetch_add(size_of::<Page>(), Relaxed);
-            Box::new(Page {
-                steps: [const { AtomicU8::new(UNSETTLED) }; CELLS],
-                costs: [const { AtomicU32::new(UNKNOWN) }; CELLS],
-            })
+            Page::new()
         }))
-    }
-}
-
-impl Page {
-    /// Gives a cell a cost that is not final yet.
-    #[inline]
-    fn set(&self, at: Pos, cost: u32) {
-        self.costs[tile::index(at)].store(cost, Relaxed);
-        self.steps[tile::index(at)].store(UNSETTLED, Relaxed);
     }
 }
 

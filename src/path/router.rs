@@ -10,7 +10,7 @@ use super::route::{Leg, Route};
 use super::search::{self, Outcome};
 use super::step::Next;
 use super::terrain::{Graph, Terrain};
-use super::trail::{Plan, Trail};
+use super::trail::{Ahead, Plan, Trail};
 use crate::map::{Map, MapError, Pos};
 
 /// The caches that make routes quick. They are built on demand and change no result.
@@ -116,7 +116,21 @@ impl Routes<'_> {
         if from == goal {
             return Next::Arrived;
         }
-        self.crowds.next(self.terrain, from, goal).unwrap_or_else(|| self.alone(from, goal, trail))
+        let ahead = trail.ahead.as_mut();
+        match ahead.and_then(|ahead| ahead.take(from, goal, self.terrain.map.revision())) {
+            Some(step) => Next::Step(step),
+            None => self.with_crowd(from, goal, trail),
+        }
+    }
+
+    fn with_crowd(&self, from: Pos, goal: Pos, trail: &mut Trail) -> Next {
+        let shared = self.crowds.known(goal).and_then(|field| {
+            let (headings, revision) =
+                (field.read_ahead(self.terrain, from), self.terrain.map.revision());
+            let ahead = trail.ahead.insert(Ahead { at: from, goal, revision, headings });
+            ahead.pop().map(Next::Step).or_else(|| field.next(self.terrain, from))
+        });
+        shared.unwrap_or_else(|| self.alone(from, goal, trail))
     }
 
     fn alone(&self, from: Pos, goal: Pos, trail: &mut Trail) -> Next {
@@ -124,13 +138,13 @@ impl Routes<'_> {
         if !terrain.map.cell(goal).is_walkable() || !terrain.map.cell(from).has_footing() {
             return Next::Unreachable;
         }
-        if let Some(plan) = &mut trail.0
+        if let Some(plan) = &mut trail.plan
             && plan.carry_over(terrain, from, goal)
         {
             return plan.next();
         }
         // Keeps the buffers, for a traveller whose goal moves every tick.
-        let mut stale = trail.0.take();
+        let mut stale = trail.plan.take();
         let mut legs =
             stale.as_mut().map(|plan| std::mem::take(&mut plan.legs)).unwrap_or_default();
         let mut pocket = None;
@@ -143,7 +157,7 @@ impl Routes<'_> {
         }
         let plan = Plan { at: from, goal, revision: terrain.map.revision(), legs, pocket };
         let next = plan.next();
-        trail.0 = Some(match stale {
+        trail.plan = Some(match stale {
             Some(mut stale) => {
                 *stale = plan;
                 stale

@@ -164,6 +164,15 @@ impl Buffers {
     }
 }
 
+/// Whether other routes may turn into a sweep to the north or south at a cell with these exits.
+/// Pausing there lets them merge, or each would sweep the rest of a long street for itself.
+#[inline]
+fn joinable(heading: Heading, exits: u8) -> bool {
+    let open = |dx, dy| exits & Heading::towards(dx, dy).bit() != 0;
+    let dy = heading.offset().1.into();
+    !heading.is_diagonal() && open(0, dy) && [-1, 1].iter().any(|&dx| open(dx, 0) && !open(dx, dy))
+}
+
 fn key(at: Pos) -> u64 {
     u64::from(at.x) | u64::from(at.y) << 16 | u64::from(at.layer) << 32
 }
@@ -265,7 +274,11 @@ impl Search<'_> {
             cost += u64::from(heading.cost());
             self.swept += 1;
             let exits = self.terrain.exits(at);
-            if at == self.goal || exits == IRREGULAR || cost + self.estimate.at(at) > pause {
+            if at == self.goal
+                || exits == IRREGULAR
+                || joinable(heading, exits)
+                || cost + self.estimate.at(at) > pause
+            {
                 return self.offer(at, cost, number, Jump::sweep(heading, count, heading));
             }
             for side in sides {

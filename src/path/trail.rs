@@ -1,9 +1,11 @@
 //! What one traveller remembers of its last search, and when that stops being true.
 
+use std::num::NonZeroU32;
+
 use super::pocket::Pocket;
 use super::route::{Leg, walk};
 use super::search::{self, Outcome};
-use super::step::{Next, STRAIGHT};
+use super::step::{Heading, Next, STRAIGHT, Step};
 use super::terrain::Terrain;
 use crate::map::{Pos, Revision};
 
@@ -15,7 +17,67 @@ const NEARBY: u64 = 32;
 /// It changes no result, so it needs no saving, and no resetting when the traveller jumps, picks
 /// another goal, or the map changes.
 #[derive(Clone, Debug, Default)]
-pub struct Trail(pub(super) Option<Box<Plan>>);
+pub struct Trail {
+    pub(super) ahead: Option<Ahead>,
+    pub(super) plan: Option<Box<Plan>>,
+}
+
+/// The next few steps out of a crowd's field. Travellers are scattered over the fields, so
+/// without this each step would wait for main memory.
+#[derive(Clone, Debug)]
+pub(super) struct Ahead {
+    pub(super) at: Pos,
+    pub(super) goal: Pos,
+    pub(super) revision: Revision,
+    pub(super) headings: Headings,
+}
+
+impl Ahead {
+    /// The next step, if the traveller took the last one and nothing else has changed.
+    #[inline]
+    pub(super) fn take(&mut self, from: Pos, goal: Pos, revision: Revision) -> Option<Step> {
+        if (from, goal, revision) == (self.at, self.goal, self.revision) {
+            self.pop()
+        } else {
+            None
+        }
+    }
+
+    #[inline]
+    pub(super) fn pop(&mut self) -> Option<Step> {
+        let step = Step::level(self.at, self.headings.pop()?);
+        self.at = step.to;
+        Some(step)
+    }
+}
+
+/// A queue of up to ten level headings, three bits each, the first one lowest, under a set bit.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Headings(NonZeroU32);
+
+impl Default for Headings {
+    fn default() -> Self {
+        Self(NonZeroU32::MIN)
+    }
+}
+
+impl Headings {
+    /// False if it is full.
+    #[inline]
+    pub(super) fn push(&mut self, heading: Heading) -> bool {
+        let end = self.0.ilog2();
+        // Adding 7 carries the set bit three places up.
+        let added = (end < 30).then(|| self.0.saturating_add((7 + u32::from(heading.0)) << end));
+        added.map(|bits| self.0 = bits).is_some()
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<Heading> {
+        let bits = self.0.get();
+        self.0 = NonZeroU32::new(bits >> 3)?;
+        Some(Heading(bits as u8 & 7))
+    }
+}
 
 /// The answer of a search, as of one revision of the map.
 #[derive(Clone, Debug)]

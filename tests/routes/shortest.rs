@@ -1,15 +1,35 @@
 //! Every answer is the first shortest route of plain Dijkstra, whether a single search, a trail or
 //! a shared field gives it, and however the map changes. So every step is legal, too.
 
+use std::ops::Range;
+
 use layersim::Pos;
 use layersim::path::{Next, Router, Trail};
 use rayon::prelude::*;
 
 use crate::reference::{Dijkstra, World};
 
-/// `LAYERSIM_SEEDS=100` tries a hundred times as many maps.
-fn seeds(count: u64) -> std::ops::Range<u64> {
-    0..count * std::env::var("LAYERSIM_SEEDS").map_or(1, |times| times.parse().unwrap())
+#[test]
+fn single_searches_give_the_first_shortest_route() {
+    single_searches(0..80);
+}
+
+#[test]
+fn a_shared_field_gives_the_same_steps_as_the_map_changes() {
+    shared_fields(0..12);
+}
+
+#[test]
+fn trails_survive_changes_jumps_and_moving_goals() {
+    trails(0..12);
+}
+
+#[test]
+#[ignore = "slow in a debug build"]
+fn all_of_that_holds_on_thousands_of_maps() {
+    single_searches(80..5000);
+    shared_fields(12..800);
+    trails(12..800);
 }
 
 #[track_caller]
@@ -22,10 +42,9 @@ fn assert_step(next: Next, from: Pos, goal: Pos, truth: &Dijkstra, seed: u64) {
     assert_eq!(next == Next::Arrived, from == goal, "seed {seed}, from {from} to {goal}");
 }
 
-#[test]
-fn single_searches_give_the_first_shortest_route() {
+fn single_searches(seeds: Range<u64>) {
     let (mut found, mut cut_off) = (0, 0);
-    for seed in seeds(150) {
+    for seed in seeds {
         let mut world = World::new(seed);
         let goals = [(); 3].map(|()| world.spot());
         let starts = [(); 12].map(|()| world.spot());
@@ -41,13 +60,12 @@ fn single_searches_give_the_first_shortest_route() {
             }
         }
     }
-    assert!(found > 2000 && cut_off > 500, "{found} routes, {cut_off} without");
+    assert!(found > 1000 && cut_off > 250, "{found} routes, {cut_off} without");
 }
 
-#[test]
-fn a_shared_field_gives_the_same_steps_as_the_map_changes() {
+fn shared_fields(seeds: Range<u64>) {
     let (mut asked, mut searched) = (0, 0);
-    for seed in seeds(30) {
+    for seed in seeds {
         let mut world = World::new(seed);
         let (goal, mut router) = (world.spot(), Router::new());
         for round in 0..10 {
@@ -70,9 +88,8 @@ fn a_shared_field_gives_the_same_steps_as_the_map_changes() {
     assert!(searched * 3 < asked, "fields must have answered: {searched} searches of {asked}");
 }
 
-#[test]
-fn trails_survive_changes_jumps_and_moving_goals() {
-    for seed in seeds(30) {
+fn trails(seeds: Range<u64>) {
+    for seed in seeds {
         let mut world = World::new(seed);
         let mut router =
             Router::new().with_cache_budget([0, 300 << 10, 64 << 20][seed as usize % 3]);

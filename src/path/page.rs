@@ -1,0 +1,67 @@
+//! One block of a field. Its cells lie in Z-order, so that a cache line holds a square of them,
+//! whichever way a search or a traveller crosses it.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU32};
+
+use super::step::DIAGONAL;
+use super::tile::CELLS;
+use crate::map::{CHUNK, Pos};
+
+/// In place of the step of a cell whose cost is not final.
+pub(super) const UNSETTLED: u8 = u8::MAX;
+/// The cost of a cell that no route is known from. It leaves room to add a step.
+pub(super) const UNKNOWN: u32 = u32::MAX - DIAGONAL;
+
+/// Each coordinate with a zero after each of its bits.
+const SPREAD: [u16; CHUNK] = {
+    let (mut spread, mut along) = ([0; CHUNK], 1);
+    while along < CHUNK {
+        spread[along] = spread[along / 2] << 2 | (along % 2) as u16;
+        along += 1;
+    }
+    spread
+};
+
+#[repr(align(64))]
+pub(super) struct Page {
+    steps: [AtomicU8; CELLS],
+    costs: [AtomicU32; CELLS],
+}
+
+impl Page {
+    pub(super) fn new() -> Box<Self> {
+        Box::new(Self {
+            steps: [const { AtomicU8::new(UNSETTLED) }; CELLS],
+            costs: [const { AtomicU32::new(UNKNOWN) }; CELLS],
+        })
+    }
+
+    #[inline]
+    pub(super) fn step(&self, at: Pos) -> &AtomicU8 {
+        &self.steps[index(at)]
+    }
+
+    #[inline]
+    pub(super) fn cost(&self, at: Pos) -> u32 {
+        self.costs[index(at)].load(Relaxed)
+    }
+
+    /// Gives a cell a cost that is not final yet.
+    #[inline]
+    pub(super) fn set(&self, at: Pos, cost: u32) {
+        self.costs[index(at)].store(cost, Relaxed);
+        self.step(at).store(UNSETTLED, Relaxed);
+    }
+}
+
+/// Whether the steps of two cells of one layer are in one cache line.
+#[inline]
+pub(super) fn share_a_line(a: Pos, b: Pos) -> bool {
+    (a.x ^ b.x) | (a.y ^ b.y) < 8
+}
+
+#[inline]
+fn index(at: Pos) -> usize {
+    usize::from(SPREAD[usize::from(at.x) % CHUNK] | SPREAD[usize::from(at.y) % CHUNK] << 1) % CELLS
+}
