@@ -21,3 +21,7 @@ mod transform;
 
 pub use follow::Placement;
 pub use transform::{PlaceError, Transform};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/server.md")]
+struct ServerGuide;
