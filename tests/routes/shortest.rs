@@ -81,6 +81,11 @@ fn shared_fields(seeds: Range<u64>) {
             let from = world.cells[round * 7 % world.cells.len()];
             let cells = routes.route(from, goal).unwrap().map(|route| route.cells().collect());
             assert_eq!(cells, truth.cells(from), "seed {seed}, from {from} to {goal}");
+            // One trail all the way, which reads ahead in the field.
+            let mut trail = Trail::default();
+            for at in world.cells.iter().step_by(97).filter_map(|&at| truth.cells(at)).flatten() {
+                assert_step(routes.next_step(at, goal, &mut trail), at, goal, truth, seed);
+            }
             (0..=world.below(8)).for_each(|_| world.change());
         }
         searched += router.searches();
