@@ -20,12 +20,15 @@ use std::process::ExitCode;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use bot::Bot;
 use game::Game;
 
 /// Any error, also across threads.
 pub type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 const TICK: Duration = Duration::from_millis(50);
+/// Few enough to fit in the queue of connections that the next tick accepts.
+const BOTS_A_TICK: usize = 32;
 const USAGE: &str = "usage: server [--port N] [--bots N] [--ticks N] [--record FILE]
        server --join PORT [--bots N]";
 
@@ -40,6 +43,10 @@ struct Options {
 }
 
 fn main() -> ExitCode {
+    if std::env::args().any(|arg| arg == "--help" || arg == "-h") {
+        println!("{USAGE}");
+        return ExitCode::SUCCESS;
+    }
     match run(std::env::args().skip(1)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -53,7 +60,7 @@ fn main() -> ExitCode {
 pub fn run(args: impl Iterator<Item = String>) -> Result<()> {
     let options = parse(args)?;
     let bots = match options.join {
-        Some(port) => start_bots(port, options.bots.unwrap_or(1)),
+        Some(port) => start_bots(port, options.bots.unwrap_or(1))?,
         None => serve(&options)?,
     };
     bots.into_iter().try_for_each(|bot| bot.join().map_err(|_| "a bot panicked")?)
@@ -62,7 +69,7 @@ pub fn run(args: impl Iterator<Item = String>) -> Result<()> {
 fn parse(mut args: impl Iterator<Item = String>) -> Result<Options> {
     let mut options = Options::default();
     while let Some(flag) = args.next() {
-        let value = args.next().ok_or(USAGE)?;
+        let value = args.next().ok_or_else(|| format!("{flag} needs a value\n{USAGE}"))?;
         let bad = |cause| format!("{flag} {value}: {cause}");
         match flag.as_str() {
             "--port" => options.port = value.parse().map_err(bad)?,
@@ -72,6 +79,10 @@ fn parse(mut args: impl Iterator<Item = String>) -> Result<Options> {
             "--record" => options.record = Some(value),
             _ => return Err(format!("unknown flag {flag}\n{USAGE}").into()),
         }
+    }
+    let serves = options.port != 0 || options.ticks.is_some() || options.record.is_some();
+    if options.join.is_some() && serves {
+        return Err(format!("--join runs only bots\n{USAGE}").into());
     }
     Ok(options)
 }
@@ -83,9 +94,10 @@ fn serve(options: &Options) -> Result<Vec<JoinHandle<Result<()>>>> {
         game.record_to(file)?;
     }
     println!("listening on 127.0.0.1:{}", game.port()?);
-    let bots = start_bots(game.port()?, options.bots.unwrap_or(0));
-    let mut due = Instant::now();
+    let (mut bots, mut due) = (Vec::new(), Instant::now());
     for tick in 0..=options.ticks.unwrap_or(u64::MAX) {
+        let missing = options.bots.unwrap_or(0) - bots.len();
+        bots.extend(start_bots(game.port()?, missing.min(BOTS_A_TICK))?);
         for (id, cause) in game.tick(tick)? {
             println!("tick {tick}: player {id} is gone: {cause}");
         }
@@ -100,6 +112,7 @@ fn serve(options: &Options) -> Result<Vec<JoinHandle<Result<()>>>> {
     Ok(bots)
 }
 
-fn start_bots(port: u16, count: usize) -> Vec<JoinHandle<Result<()>>> {
-    (0..count).map(|_| thread::spawn(move || bot::Bot::connect(port)?.play())).collect()
+fn start_bots(port: u16, count: usize) -> Result<Vec<JoinHandle<Result<()>>>> {
+    let start = |bot: Bot| thread::spawn(move || bot.play());
+    (0..count).map(|_| Bot::connect(port).map(start)).collect()
 }

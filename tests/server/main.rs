@@ -176,6 +176,7 @@ fn the_program_runs_with_its_bots_and_names_a_bad_flag() {
     run("--bots 5 --ticks 10").unwrap();
     assert!(run("--ticks many").unwrap_err().to_string().starts_with("--ticks many: "));
     assert!(run("--bot 5").unwrap_err().to_string().starts_with("unknown flag --bot"));
+    assert!(run("--ticks").unwrap_err().to_string().starts_with("--ticks needs a value"));
 }
 
 #[cfg(feature = "record")]
