@@ -10,7 +10,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::field::{Allowance, Field};
-use super::terrain::Terrain;
+use super::page::{self, Page};
+use super::terrain::{Graph, Terrain};
 use crate::map::Pos;
 
 /// The searches that make a goal popular. One that fails counts double.
@@ -25,6 +26,13 @@ const MOST_GOALS: usize = 1 << 16;
 const LONG_AGO: u32 = 64;
 /// The rounds after which an unread field gives way when memory is short.
 const LATELY: u32 = 8;
+/// The least default budget. Only fields in use are kept beyond it, whatever the budget.
+const MODEST: usize = 256 << 20;
+
+/// A crowd without a field costs a search a member, so on a large map memory is the lesser evil.
+pub(super) fn default_budget(graph: &Graph) -> usize {
+    page::count(graph).saturating_mul(20 * size_of::<Page>()).clamp(MODEST, 2 << 30)
+}
 
 struct Crowd {
     field: Arc<Field>,
@@ -96,7 +104,7 @@ impl Crowds {
         let earlier = if demand.burst.1 == self.round { demand.burst.0 } else { 0 };
         demand.burst = ((earlier + 1).min(RUSH), self.round);
         demand.credit += work * u64::from(demand.burst.0);
-        let outlay = OUTLAY + terrain.graph.slot_count() as u64;
+        let outlay = OUTLAY + page::count(terrain.graph) as u64;
         if field.is_none() && (demand.searches < POPULAR || demand.credit < outlay && !failed) {
             return;
         }
@@ -131,7 +139,7 @@ impl Crowds {
     }
 
     fn make_room(&mut self, limit: usize) {
-        let roomy = limit - limit / 8;
+        let roomy = (limit - limit / 8).min(MODEST);
         if self.bytes() <= roomy {
             return;
         }

@@ -15,7 +15,7 @@ use super::step::{DIAGONAL, Heading, Next, STRAIGHT, Step};
 use super::terrain::Terrain;
 use super::tile::{CELLS, IRREGULAR};
 use super::trail::Headings;
-use crate::map::{CHUNK, Pos};
+use crate::map::Pos;
 
 /// In place of a heading: the step leaves the layer or takes a portal, and follows from the costs.
 const WIRED: u8 = Heading::PORTAL.0;
@@ -36,7 +36,7 @@ impl Allowance<'_> {
 
 pub(super) struct Field {
     goal: Pos,
-    /// By the graph's slots.
+    /// By [`page::number`].
     pages: Box<[OnceLock<Box<Page>>]>,
     bytes: AtomicUsize,
     /// Every cell that reaches the goal is settled.
@@ -78,7 +78,7 @@ impl Frontier {
 
 impl Field {
     pub(super) fn new(terrain: Terrain, goal: Pos, allowance: &Allowance) -> Self {
-        let pages: Box<[_]> = (0..terrain.graph.slot_count()).map(|_| OnceLock::new()).collect();
+        let pages: Box<[_]> = (0..page::count(terrain.graph)).map(|_| OnceLock::new()).collect();
         allowance.used.fetch_add(size_of_val(&*pages), Relaxed);
         let mut frontier = Frontier::default();
         frontier.heap.push(Reverse((0, goal)));
@@ -240,9 +240,8 @@ impl Field {
             }
         };
         let exits = terrain.exits(at);
-        let inner = |along: u16| (1..CHUNK - 1).contains(&(usize::from(along) % CHUNK));
         let mut mark = WIRED;
-        if exits != IRREGULAR && inner(at.x) && inner(at.y) {
+        if exits != IRREGULAR && page::is_inner(at) {
             for heading in Heading::each(exits & terrain.allowed()) {
                 let beside = heading.advance(at, 1);
                 let known = page.cost(beside);
@@ -292,11 +291,11 @@ impl Field {
 
     #[inline]
     fn page(&self, terrain: Terrain, at: Pos) -> Option<&Page> {
-        self.pages[terrain.graph.slot(at)?].get().map(|page| &**page)
+        self.pages[page::number(terrain.graph, at)?].get().map(|page| &**page)
     }
 
     fn page_or_new(&self, terrain: Terrain, at: Pos, allowance: &Allowance) -> Option<&Page> {
-        Some(self.pages[terrain.graph.slot(at)?].get_or_init(|| {
+        Some(self.pages[page::number(terrain.graph, at)?].get_or_init(|| {
             self.bytes.fetch_add(size_of::<Page>(), Relaxed);
             allowance.used.fetch_add(size_of::<Page>(), Relaxed);
             Page::new()

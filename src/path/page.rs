@@ -1,12 +1,16 @@
-//! One block of a field. Its cells lie in Z-order, so that a cache line holds a square of them,
-//! whichever way a search or a traveller crosses it.
+//! A square of a field. Its cells lie in Z-order, so that a cache line holds a smaller square of
+//! them, whichever way a search or a traveller crosses it.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU32};
 
 use super::step::DIAGONAL;
-use super::tile::CELLS;
+use super::terrain::Graph;
 use crate::map::{CHUNK, Pos};
+
+/// Less than a block's, because a layer with only a bridge on it uses little of each.
+const SIDE: usize = CHUNK / 2;
+const CELLS: usize = SIDE * SIDE;
 
 /// In place of the step of a cell whose cost is not final.
 pub(super) const UNSETTLED: u8 = u8::MAX;
@@ -14,9 +18,9 @@ pub(super) const UNSETTLED: u8 = u8::MAX;
 pub(super) const UNKNOWN: u32 = u32::MAX - DIAGONAL;
 
 /// Each coordinate with a zero after each of its bits.
-const SPREAD: [u16; CHUNK] = {
-    let (mut spread, mut along) = ([0; CHUNK], 1);
-    while along < CHUNK {
+const SPREAD: [u16; SIDE] = {
+    let (mut spread, mut along) = ([0; SIDE], 1);
+    while along < SIDE {
         spread[along] = spread[along / 2] << 2 | (along % 2) as u16;
         along += 1;
     }
@@ -55,6 +59,25 @@ impl Page {
     }
 }
 
+/// How many pages cover the map.
+pub(super) fn count(graph: &Graph) -> usize {
+    graph.slot_count() * 4
+}
+
+/// The number of the page that holds `at`, if the map stores it.
+#[inline]
+pub(super) fn number(graph: &Graph, at: Pos) -> Option<usize> {
+    let half = |along: u16| usize::from(along) / SIDE % 2;
+    Some(graph.slot(at)? * 4 + half(at.y) * 2 + half(at.x))
+}
+
+/// Whether the eight cells around `at` are on its page.
+#[inline]
+pub(super) fn is_inner(at: Pos) -> bool {
+    let inner = |along: u16| (1..SIDE - 1).contains(&(usize::from(along) % SIDE));
+    inner(at.x) && inner(at.y)
+}
+
 /// Whether the steps of two cells of one layer are in one cache line.
 #[inline]
 pub(super) fn share_a_line(a: Pos, b: Pos) -> bool {
@@ -63,5 +86,5 @@ pub(super) fn share_a_line(a: Pos, b: Pos) -> bool {
 
 #[inline]
 fn index(at: Pos) -> usize {
-    usize::from(SPREAD[usize::from(at.x) % CHUNK] | SPREAD[usize::from(at.y) % CHUNK] << 1) % CELLS
+    usize::from(SPREAD[usize::from(at.x) % SIDE] | SPREAD[usize::from(at.y) % SIDE] << 1) % CELLS
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::crowds::Crowds;
+use super::crowds::{self, Crowds};
 use super::field::Field;
 use super::pocket::Pocket;
 use super::route::{Leg, Route};
@@ -17,21 +17,22 @@ use crate::map::{Map, MapError, Pos};
 pub struct Router {
     graph: Option<Graph>,
     crowds: Crowds,
-    budget: usize,
+    budget: Option<usize>,
     searches: AtomicU64,
 }
 
 impl Router {
     /// A router with empty caches.
     pub fn new() -> Self {
-        Self { graph: None, crowds: Crowds::default(), budget: 256 << 20, searches: 0.into() }
+        Self { graph: None, crowds: Crowds::default(), budget: None, searches: 0.into() }
     }
 
-    /// Limits the caches, which take up to 256 MiB by default. Searches may pass the limit with
-    /// what they read of the map, 24 KiB a block, until the next [`Router::on`].
+    /// Limits the caches. The default is room for 20 crowds that cover the whole map, but at least
+    /// 256 MiB and at most 2 GiB. Searches may pass the limit with what they read of the map,
+    /// 24 KiB a block, until the next [`Router::on`].
     #[must_use]
     pub fn with_cache_budget(self, bytes: usize) -> Self {
-        Self { budget: bytes, ..self }
+        Self { budget: Some(bytes), ..self }
     }
 
     /// Catches up with `map`, and gives its routes. Call it once a tick, after the tick's edits.
@@ -43,12 +44,13 @@ impl Router {
             (self.graph, self.crowds) = (None, Crowds::default());
         }
         let graph = self.graph.get_or_insert_with(|| Graph::of(map));
-        if graph.tile_bytes() > self.budget {
+        let budget = self.budget.unwrap_or_else(|| crowds::default_budget(graph));
+        if graph.tile_bytes() > budget {
             graph.drop_tiles();
         }
         let terrain = Terrain { map, graph };
-        self.crowds.start_round(terrain, &changes.unwrap_or_default(), self.budget);
-        Routes { terrain, crowds: &self.crowds, budget: self.budget, searches: &self.searches }
+        self.crowds.start_round(terrain, &changes.unwrap_or_default(), budget);
+        Routes { terrain, crowds: &self.crowds, budget, searches: &self.searches }
     }
 
     /// How many questions so far needed a search of their own. Unlike the routes, this depends on

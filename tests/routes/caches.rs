@@ -117,3 +117,22 @@ fn one_router_serves_maps_that_have_diverged() {
         assert_eq!(next != Next::Unreachable, reachable);
     }
 }
+
+#[test]
+#[ignore = "slow in a debug build"]
+fn on_a_large_map_the_default_budget_has_room_for_sixteen_crowds() {
+    let (mut map, mut router) = (Map::open(2560, 2048).unwrap(), Router::new());
+    map.fill(ground(8, 1), 1, 2047, Cell::WALL).unwrap();
+    let mut round = || {
+        let routes = router.on(&map);
+        for goal in (0..16).map(|y| ground(0, 100 + y * 100)) {
+            for from in (0..40).flat_map(|x| (0..200).map(move |y| ground(63 + x * 64, y * 10))) {
+                let next = routes.next_step(from, goal, &mut Trail::default());
+                assert!(matches!(next, Next::Step(_)));
+            }
+        }
+        (router.searches(), router.cache_bytes())
+    };
+    let (first, _, (last, bytes)) = (round().0, round(), round());
+    assert!(last < first + 16_000 && bytes > 256 << 20, "{first}, {last} searches; {bytes} bytes");
+}
