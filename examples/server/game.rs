@@ -88,7 +88,7 @@ impl Game {
             }
             self.last_id += 1;
             let id = self.last_id;
-            let point = self.metres.centre(Pos::new(12 + (id % 8) as u16, (id * 7 % 32) as u16, 1));
+            let point = self.metres.center(Pos::new(12 + (id % 8) as u16, (id * 7 % 32) as u16, 1));
             let at = self.metres.locate(self.interest.map(), point, 1)?;
             self.interest.insert(id, at, Settings::new(RANGE))?;
             connection.queue(Message::Welcome(id));

@@ -52,7 +52,7 @@ impl Transform {
     }
 
     /// The point in the middle of a cell.
-    pub fn centre(&self, at: Pos) -> [f64; 2] {
+    pub fn center(&self, at: Pos) -> [f64; 2] {
         let cell = [at.x, at.y];
         [0, 1].map(|axis| self.origin[axis] + (f64::from(cell[axis]) + 0.5) * self.pitch[axis])
     }

@@ -19,11 +19,11 @@ fn points_round_down_from_the_origin() {
     assert_eq!(south.column(&map, [-2.0, 10.0]), Ok((0, 0)));
     assert_eq!(south.column(&map, [-0.01, 10.99]), Ok((3, 1)));
     assert_eq!(south.column(&map, [0.0, 11.0]), Ok((4, 2)));
-    assert_eq!(south.centre(ground(3, 1)), [-0.25, 10.75]);
+    assert_eq!(south.center(ground(3, 1)), [-0.25, 10.75]);
     let north = south.with_y_north();
     assert_eq!(north.column(&map, [-2.0, 10.0]), Ok((0, 0)));
     assert_eq!(north.column(&map, [1.99, 8.5]), Ok((7, 3)));
-    assert_eq!(north.centre(ground(3, 1)), [-0.25, 9.25]);
+    assert_eq!(north.center(ground(3, 1)), [-0.25, 9.25]);
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn on_random_maps_links_are_retraced_and_every_place_is_walkable() {
         for _ in 0..200 {
             let (last, near) = (world.spot(), [(); 2].map(|()| world.below(600) as f64 / 100.0));
             if let Some(next) = world.map.step(last, Direction::ALL[seed as usize % 4]) {
-                assert_eq!(unit().follow(&world.map, last, unit().centre(next)), Ok(Walked(next)));
+                assert_eq!(unit().follow(&world.map, last, unit().center(next)), Ok(Walked(next)));
                 retraced += 1;
             }
             let point = [f64::from(last.x) + near[0] - 2.5, f64::from(last.y) + near[1] - 2.5];
