@@ -30,6 +30,9 @@ pub(super) struct Args {
     /// Simulate the recorded scenario again, and name the first difference
     #[arg(long)]
     verify: bool,
+    /// Simulate with this seed in place of the recorded one
+    #[arg(long, value_name = "N", requires = "verify")]
+    seed: Option<u64>,
     #[command(flatten)]
     exports: ExportFlags,
     /// Threads to use [default: one a core]
@@ -41,7 +44,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     use_threads(args.threads)?;
     args.exports.check_paths(&[&args.file], None)?;
     let reader = Reader::open(&args.file)?;
-    let mut verifier = args.verify.then(|| Verifier::new(&reader, &|it| it)).transpose()?;
+    let mut verifier = args.verify.then(|| Verifier::new(&reader, args.seed, &|it| it)).transpose()?;
     let reader = if args.verify { reader.trusting() } else { reader };
     let mut source = Source::from(reader).window(args.from, args.to)?;
     args.exports.check_names(|| source.names())?;

@@ -49,7 +49,13 @@ pub(super) struct Input {
 
 impl Input {
     pub(super) fn new(mut medium: Box<dyn Medium>) -> io::Result<Self> {
-        Ok(Self { length: medium.seek(SeekFrom::End(0))?, medium })
+        match medium.seek(SeekFrom::End(0)) {
+            Err(error) if error.kind() == io::ErrorKind::NotSeekable => {
+                let cause = "a recording is read by seeking, so save a stream to a file first";
+                Err(io::Error::new(error.kind(), cause))
+            }
+            length => Ok(Self { length: length?, medium }),
+        }
     }
 
     /// Up to `most` bytes, so a false length takes no more memory than the file has bytes.

@@ -3,31 +3,7 @@
 //! A [`Recorder`] needs only an [`Interest`](crate::Interest), so a live server writes the same
 //! files as `layersim run`. A [`Reader`] gives their ticks as [`Frame`]s.
 //!
-//! ```
-//! use layersim::record::{Reader, Recorder};
-//! use layersim::{Interest, Map, Pos, Settings};
-//!
-//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! # let folder = tempfile::tempdir()?;
-//! # let path = folder.path().join("live.lsr");
-//! let mut interest = Interest::new(Map::open(64, 64)?);
-//! let mut recorder = Recorder::builder().create(&path)?;
-//! interest.insert(7, Pos::new(0, 0, 1), Settings::new(4))?;
-//! interest.insert(8, Pos::new(9, 0, 1), Settings::new(4))?;
-//! for tick in 0..9 {
-//!     interest.move_to(7, Pos::new(tick, 0, 1))?;
-//!     interest.update()?;
-//!     recorder.record(tick.into(), &interest)?;
-//! }
-//! recorder.finish()?;
-//!
-//! let mut reader = Reader::open(&path)?;
-//! reader.seek(5)?;
-//! let frame = reader.next_frame()?.expect("tick 5 was recorded");
-//! assert_eq!(frame.entity(7).expect("it is alive").entered(), [8]);
-//! # Ok(())
-//! # }
-//! ```
+#![doc = include_str!("../../docs/recordings.md")]
 
 // The format.
 mod block;

@@ -40,7 +40,7 @@ pub fn verify(
     reader: Reader,
     configure: impl Fn(Builder) -> Builder,
 ) -> Result<Comparison, ReplayError> {
-    let mut verifier = Verifier::new(&reader, &configure)?;
+    let mut verifier = Verifier::new(&reader, None, &configure)?;
     let (mut source, mut comparison) = (Source::from(reader.trusting()), Comparison::default());
     while comparison.difference.is_none() && source.advance()?.is_some() {
         comparison.difference = verifier.check(&mut source)?;
@@ -59,9 +59,11 @@ pub(crate) struct Verifier<'a> {
 impl<'a> Verifier<'a> {
     pub(crate) fn new(
         reader: &Reader,
+        seed: Option<u64>,
         configure: &'a dyn Fn(Builder) -> Builder,
     ) -> Result<Self, ReplayError> {
-        Ok(Self { scenario: scenario_of(reader)?, configure, simulation: None })
+        let scenario = seed.into_iter().fold(scenario_of(reader)?, Scenario::with_seed);
+        Ok(Self { scenario, configure, simulation: None })
     }
 
     /// Simulates up to the source's frame, and compares the two.

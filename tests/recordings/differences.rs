@@ -91,5 +91,6 @@ fn one_run_is_equal_however_it_was_recorded() {
     assert_eq!(folder.run("diff full s.toml --json").exits(0).json()["tick"], Value::Null);
     assert_eq!(folder.run("diff full cut --json").exits(3).json()["tick"], Value::Null);
     folder.run("diff full s.toml --seed 1").exits(1);
+    folder.run("replay full --verify --seed 1").exits(1).says("on tick 0");
     folder.run("diff full cut --seed 1").exits(2).says("--seed cannot change");
 }
