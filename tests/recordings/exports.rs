@@ -90,7 +90,7 @@ fn the_summary_adds_up_the_trace() {
     assert_eq!([&summary["ticks"], &summary["entities"]], [48, entities(&ticks[48]).len()]);
     let text = folder.run("run s.toml").exits(0).out;
     for words in
-        ["everything: ticks 0 to 48", "set size", "2 passed", summary["hash"].as_str().unwrap()]
+        ["everything: ticks 0 to 48", "set size", "3 passed", summary["hash"].as_str().unwrap()]
     {
         assert!(text.contains(words), "{words} is not in {text}");
     }

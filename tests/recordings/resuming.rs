@@ -1,6 +1,8 @@
 //! A resumed run goes on exactly as the unbroken one did.
 
+use layersim::Direction;
 use layersim::replay::{resume, verify};
+use layersim::sim::{Action, Behavior, Builder, Simulation, Turn};
 use serde_json::json;
 
 use crate::support::*;
@@ -85,4 +87,37 @@ fn another_seed_changes_only_what_follows() {
     folder.run("run --resume r --from 10 --seed 5 --record q").exits(0);
     assert_eq!(folder.run("diff r q --json").exits(1).json()["tick"], 11);
     folder.run("replay q --verify").exits(0);
+}
+
+/// Walks ever longer legs, so that a lost count shows.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Spiral {
+    steps: usize,
+}
+
+impl Behavior for Spiral {
+    fn decide(&mut self, _: &mut Turn<'_>) -> Action {
+        self.steps += 1;
+        Action::Step(Direction::ALL[self.steps.isqrt() % 4])
+    }
+}
+
+#[test]
+fn a_programs_own_behavior_is_verified_and_resumed() {
+    let text = "ticks = 20\nmap.size = [20, 20]\n\
+        spawn = [{ name = 'a', at = [9, 9], behavior = { custom = 'spiral', with.steps = 0 } }]";
+    let register = |builder: Builder| builder.behavior::<Spiral>("spiral");
+    let simulation = register(Simulation::builder(&scenario(text))).build().unwrap();
+    let (file, truth) = record_run(simulation, options(true, 4));
+    let comparison = verify(open(&file).unwrap(), register).unwrap();
+    assert_eq!((comparison.difference(), comparison.frames()), (None, 21));
+    for tick in 0..20 {
+        let mut simulation = resume(&mut open(&file).unwrap(), tick, register).unwrap();
+        simulation.run().unwrap();
+        assert_eq!(seen(simulation.frame().unwrap()), truth[20]);
+    }
+    let folder = Folder::with("");
+    folder.write("r", file);
+    folder.run("replay r").exits(0);
+    folder.run("replay r --verify").exits(2).says("spiral");
 }

@@ -104,9 +104,12 @@ pub fn options(compact: bool, keyframe_every: u32) -> RecorderBuilder {
 
 /// The recording of a scenario, and what the running simulation showed.
 pub fn record(text: &str, options: RecorderBuilder) -> (Vec<u8>, Vec<Seen>) {
+    record_run(Simulation::new(&scenario(text)).unwrap(), options)
+}
+
+pub fn record_run(mut simulation: Simulation, options: RecorderBuilder) -> (Vec<u8>, Vec<Seen>) {
     let (file, mut truth) = (Memory::default(), Vec::new());
     let mut recorder = options.write_to(file.clone()).unwrap();
-    let mut simulation = Simulation::new(&scenario(text)).unwrap();
     while !simulation.is_finished() {
         simulation.step().unwrap();
         recorder.record_simulation(&simulation).unwrap();
