@@ -44,7 +44,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     use_threads(args.threads)?;
     args.exports.check_paths(&[&args.file], None)?;
     let reader = Reader::open(&args.file)?;
-    let mut verifier = args.verify.then(|| Verifier::new(&reader, args.seed, &|it| it)).transpose()?;
+    let mut verifier =
+        args.verify.then(|| Verifier::new(&reader, args.seed, &|it| it)).transpose()?;
     let reader = if args.verify { reader.trusting() } else { reader };
     let mut source = Source::from(reader).window(args.from, args.to)?;
     args.exports.check_names(|| source.names())?;
