@@ -4,12 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::parts::{Part, Parts};
-use super::report::{Finding, counted};
+use super::report::{Finding, counted, listed};
 use crate::import::{LoadedMap, special_cells};
 use crate::map::{Map, Pos};
 
-/// How many repeats a message spells out.
-const MAX_NAMED: usize = 5;
 /// How many repeats keep their positions.
 const MAX_KEPT: usize = 1000;
 
@@ -109,11 +107,7 @@ impl Group {
             Detail::Cells(Reverse(cells)) => format!("{at} ({})", counted(cells.into(), "cell")),
             Detail::LeadsTo(to) => format!("{at} to {to}"),
         };
-        let mut list =
-            self.kept.iter().take(MAX_NAMED).map(describe).collect::<Vec<_>>().join(", ");
-        if self.count > MAX_NAMED as u64 {
-            list += &format!(" and {} more", self.count - MAX_NAMED as u64);
-        }
+        let list = listed(self.kept.iter().map(describe), self.count);
         let [kind, thing, fault, advice] = mistake.words();
         let message = format!("layer {layer} has {} {fault}: {list}", counted(self.count, thing));
         let positions = self.kept.into_iter().map(|(_, at)| at).collect();
@@ -128,11 +122,19 @@ pub(super) fn find(loaded: &LoadedMap, parts: &Parts<'_>, starts: &[Pos]) -> Vec
         groups.add(Mistake::OneWayLink, from, Detail::LeadsTo(to));
     }
     lone_stairs(&loaded.map, &mut groups);
-    let Some((largest, _)) = parts.iter().min_by_key(|&(_, cells)| Reverse(cells)) else {
+    let Some(largest) = parts.largest() else {
         return vec![Finding::new("nothing-walkable", "no cell is walkable".into(), Vec::new())];
     };
     cut_off_parts(parts, largest, starts, &mut groups);
     groups.0.into_iter().map(|((mistake, layer), group)| group.finding(mistake, layer)).collect()
+}
+
+/// A cell of each of `parts` that can be reached once the map has become `opened`.
+pub(super) fn reached_later(parts: &Parts<'_>, opened: &Parts<'_>, starts: &[Pos]) -> Vec<Pos> {
+    let starts = starts.iter().copied().chain(parts.largest().map(|part| parts.first_cell(part)));
+    let reached = opened.forwards.reach(starts.filter_map(|at| opened.of(at)));
+    let cells = parts.iter().map(|(part, _)| parts.first_cell(part));
+    cells.filter(|&at| opened.of(at).is_some_and(|part| reached.contains(&part))).collect()
 }
 
 fn lone_stairs(map: &Map, groups: &mut Groups) {

@@ -1,20 +1,42 @@
 //! Describes a map or a scenario, and finds its mistakes.
 
+mod goals;
 mod mistakes;
 mod parts;
 mod report;
+mod stages;
 
 use std::path::Path;
 
 use parts::Parts;
-use report::Report;
+use report::{Report, ScenarioSummary};
+use stages::Stages;
 
 use crate::import::{self, InputError};
+use crate::scenario::{Group, Scenario};
 
 pub(crate) fn check(path: &Path) -> Result<Report, InputError> {
-    let loaded = import::load(path)?;
+    let (loaded, scenario) = import::load_with_scenario(path)?;
+    let scenario = scenario.map(|source| Scenario::over(source, &loaded)).transpose()?;
     let parts = Parts::new(&loaded.map);
     let mut report = Report::new(&loaded, &parts);
-    report.warnings.extend(mistakes::find(&loaded, &parts, &[]));
+    let Some(scenario) = scenario else {
+        report.warnings.extend(mistakes::find(&loaded, &parts, &[]));
+        return Ok(report);
+    };
+    report.scenario = Some(ScenarioSummary {
+        ticks: scenario.ticks(),
+        entities: scenario.groups().iter().map(Group::count).fold(0, u64::saturating_add),
+        groups: scenario.groups().len() as u64,
+    });
+    let Stages { first, opened } = Stages::of(&scenario)?;
+    let [first, opened] = [&first, &opened].map(|map| map.as_ref().map(Parts::new));
+    let mut starts = scenario.starts();
+    if let Some(opened) = &opened {
+        starts.extend(mistakes::reached_later(&parts, opened, &starts));
+    }
+    report.warnings.extend(mistakes::find(&loaded, &parts, &starts));
+    let stages: Vec<_> = [first.as_ref().unwrap_or(&parts)].into_iter().chain(&opened).collect();
+    report.warnings.extend(goals::find(&scenario, &stages));
     Ok(report)
 }

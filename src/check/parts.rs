@@ -2,11 +2,12 @@
 //!
 //! It joins runs of cells, not cells, so that an open map of any size takes a moment.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::import::{exits, special_cells};
+use crate::import::{exits, set_bits, special_cells};
 use crate::map::{Block, CHUNK, Direction, Map, Plane, Pos};
 
 /// A part, named by the lowest number among its runs.
@@ -28,14 +29,6 @@ fn plain(block: &Block, y: usize) -> u128 {
 fn starts(block: &Block, y: usize) -> u128 {
     let plain = plain(block, y);
     block.rows(Plane::Footing)[y] & !(plain & plain << 1)
-}
-
-fn set_bits(mut bits: u128) -> impl Iterator<Item = u16> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as u16)?;
-        bits &= bits - 1;
-        Some(lowest)
-    })
 }
 
 impl<'a> Runs<'a> {
@@ -194,6 +187,11 @@ impl<'a> Parts<'a> {
     /// Each part with its number of cells.
     pub(super) fn iter(&self) -> impl Iterator<Item = (Part, u32)> {
         self.sets.roots()
+    }
+
+    /// The first of the parts with the most cells.
+    pub(super) fn largest(&self) -> Option<Part> {
+        self.iter().min_by_key(|&(_, cells)| Reverse(cells)).map(|(part, _)| part)
     }
 
     pub(super) fn of(&self, at: Pos) -> Option<Part> {

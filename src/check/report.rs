@@ -10,6 +10,8 @@ use crate::import::{LoadedMap, Warning, printable};
 use crate::map::{Map, Plane, Pos};
 
 const MAX_PLACES_SHOWN: usize = 20;
+/// How many repeats a message spells out.
+const MAX_NAMED: usize = 5;
 
 type Position = (u16, u16, u8);
 
@@ -20,6 +22,15 @@ fn position(at: Pos) -> Position {
 /// As in "1 cell" and "2 cells".
 pub(super) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few of `count` things, and how many more there are.
+pub(super) fn listed(things: impl Iterator<Item = String>, count: u64) -> String {
+    let list = things.take(MAX_NAMED).collect::<Vec<_>>().join(", ");
+    match count.saturating_sub(MAX_NAMED as u64) {
+        0 => list,
+        more => format!("{list} and {more} more"),
+    }
 }
 
 #[derive(Serialize)]

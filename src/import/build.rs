@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::document::{Document, other_keys};
+use super::document::Document;
 use super::file::MapFile;
 use super::layers::Layers;
 use super::source::MAX_MAP_BYTES;
@@ -138,11 +138,10 @@ impl Builder<'_> {
             let cause = format!("map files are nested past the limit of {MAX_INCLUDE_DEPTH}");
             return Err(InputError::new(cause));
         }
-        let Document { map: table, sight, channels } = &Document::parse(source)?;
+        let Document { map: table, sight, channels, other_keys } = &Document::parse(source)?;
         let mut loaded = Builder { source, table, sight, channels, includers }.build()?;
-        let unused: Vec<_> = other_keys(source)?.into_iter().map(|key| key.value).collect();
-        if !unused.is_empty() {
-            let (name, unused) = (source.name(), super::names::quoted_list(&unused));
+        if !other_keys.is_empty() {
+            let (name, unused) = (source.name(), super::names::quoted_list(other_keys));
             let message = format!("only the map of {name} is used, not its {unused}");
             loaded.warnings.push(Warning::new("unused-keys", None, message));
         }

@@ -28,11 +28,16 @@ pub(super) struct Document {
     pub(super) map: MapTable,
     pub(super) sight: SightTable,
     pub(super) channels: ChannelTables,
+    /// The top-level keys that are not the map's.
+    #[serde(skip)]
+    pub(super) other_keys: Vec<String>,
 }
 
 impl Document {
     pub(super) fn parse(source: &Source) -> Result<Self, InputError> {
-        for key in other_keys(source)? {
+        let keys: BTreeMap<Spanned<String>, IgnoredAny> = source.parse()?;
+        let mut other_keys = Vec::new();
+        for key in keys.into_keys().filter(|key| !TABLES.contains(&key.as_str())) {
             let unknown = || source.error(key.span.clone(), format!("unknown key `{}`", *key));
             if let Some((_, table)) = INNER_KEYS.iter().find(|(inner, _)| *inner == *key) {
                 return Err(unknown().with_help(format!("it belongs under `[{table}]`")));
@@ -40,13 +45,8 @@ impl Document {
             if let Some(table) = super::nearest(&key, TABLES) {
                 return Err(unknown().with_help(format!("did you mean `{table}`?")));
             }
+            other_keys.push(key.value);
         }
-        source.parse()
+        Ok(Self { other_keys, ..source.parse()? })
     }
-}
-
-/// The top-level keys that are not the map's. A file that has some is a scenario.
-pub(crate) fn other_keys(source: &Source) -> Result<Vec<Spanned<String>>, InputError> {
-    let keys: BTreeMap<Spanned<String>, IgnoredAny> = source.parse()?;
-    Ok(keys.into_keys().filter(|key| !TABLES.contains(&key.as_str())).collect())
 }

@@ -34,6 +34,7 @@ pub(super) struct Layers<'a> {
     /// Whether a base has set the size, which the layers then cannot grow.
     is_sized: bool,
     top_layer: u8,
+    has_read_tiled: bool,
 }
 
 struct Indented {
@@ -65,6 +66,7 @@ impl<'a> Layers<'a> {
             size: (0, 0),
             is_sized: false,
             top_layer: 0,
+            has_read_tiled: false,
         })
     }
 
@@ -142,7 +144,7 @@ impl<'a> Layers<'a> {
     }
 
     fn read(
-        &self,
+        &mut self,
         path: &Path,
         file: MapFile,
         own: Option<&TiledTable>,
@@ -153,6 +155,7 @@ impl<'a> Layers<'a> {
             MapFile::MovingAi(source) => movingai::read(&source),
             MapFile::Png(bytes) => png::read(&bytes, &self.legend),
             MapFile::Tiled(source) => {
+                self.has_read_tiled = true;
                 let tables: Vec<_> = [self.tiled].into_iter().chain(own).collect();
                 tiled::read(source, &Settings::new(self.source, &tables, self.rules, is_ground)?)
             }
@@ -222,6 +225,11 @@ impl<'a> Layers<'a> {
                 loaded.warnings.extend_from_slice(&drawing.warnings);
                 loaded.notes.extend_from_slice(&drawing.notes);
             }
+        }
+        if !self.has_read_tiled && !self.tiled.is_empty() {
+            let name = self.source.name();
+            let message = format!("`[map.tiled]` does nothing, as {name} names no Tiled file");
+            loaded.warnings.push(Warning::new("unused-keys", None, message));
         }
         Ok(())
     }

@@ -43,14 +43,17 @@ pub(crate) use file::is_toml;
 pub use generate::{city, tower};
 pub(crate) use legend::legend_cell;
 pub(crate) use names::{choose, find_channel, nearest, same_name};
-pub(crate) use places::Area;
 pub use places::{Place, Places};
 pub(crate) use source::{MAX_SCENARIO_BYTES, Source, Span};
 pub(crate) use tables::{ChannelTables, MapTable, SightTable};
 pub(crate) use values::{AreaValue, PosValue, Spanned, Whole};
-pub(crate) use wiring::{exits, special_cells};
+pub(crate) use wiring::{cells_where, exits, set_bits, special_cells};
 
 use crate::map::{Map, Pos};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/maps.md")]
+struct MapsGuide;
 
 /// A map, with what its files said besides.
 #[derive(Clone, Debug)]
@@ -86,19 +89,27 @@ impl LoadedMap {
 /// Reads a Moving AI map, a Tiled map, a PNG picture, text rows, a TOML map, or the map of a
 /// scenario.
 pub fn load(path: impl AsRef<Path>) -> Result<LoadedMap, InputError> {
-    let path = path.as_ref();
+    load_with_scenario(path.as_ref()).map(|(loaded, _)| loaded)
+}
+
+/// As [`load`], with the file's text if it is a scenario: it has more keys than a map.
+pub(crate) fn load_with_scenario(path: &Path) -> Result<(LoadedMap, Option<Source>), InputError> {
     match MapFile::read(path, MAX_SCENARIO_BYTES)? {
-        MapFile::Toml(source) => from_source(&source),
-        file => build::build_file(path, file),
+        MapFile::Toml(source) => {
+            let (loaded, is_scenario) = from_source(&source)?;
+            Ok((loaded, is_scenario.then_some(source)))
+        }
+        file => Ok((build::build_file(path, file)?, None)),
     }
 }
 
 /// Builds the map of a TOML map or scenario. Paths in it start from the current folder.
 pub fn from_toml(text: &str) -> Result<LoadedMap, InputError> {
-    from_source(&Source::new("<map>", text))
+    from_source(&Source::new("<map>", text)).map(|(loaded, _)| loaded)
 }
 
-pub(crate) fn from_source(source: &Source) -> Result<LoadedMap, InputError> {
-    let Document { map, sight, channels } = Document::parse(source)?;
-    build_map(source, &map, &sight, &channels)
+/// The map, and whether the text has other keys.
+fn from_source(source: &Source) -> Result<(LoadedMap, bool), InputError> {
+    let Document { map, sight, channels, other_keys } = Document::parse(source)?;
+    Ok((build_map(source, &map, &sight, &channels)?, !other_keys.is_empty()))
 }

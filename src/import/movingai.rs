@@ -49,7 +49,7 @@ pub(super) fn read(source: &Source) -> Result<Drawing, InputError> {
         }
         if cells.len() != usize::from(width) {
             let found = line.chars().count();
-            let cause = format!("the header says `width {width}`, but this row has {found} cells");
+            let cause = format!("the header says `width {width}`, but this row has {found}");
             return Err(source.error(span, cause));
         }
         sheet.push_row(&cells);

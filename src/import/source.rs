@@ -102,10 +102,27 @@ impl Source {
         toml::from_str(&self.text).map_err(|error| {
             let explained = explain_toml(error.message());
             match error.span() {
-                Some(span) => explained.at(self, span),
+                Some(span) => {
+                    let pasted = self.text.lines().nth(self.line_of(span.start) - 1);
+                    let advice = pasted.and_then(paste_advice);
+                    advice.into_iter().fold(explained, InputError::with_help).at(self, span)
+                }
                 None => explained.in_file(self.name()),
             }
         })
+    }
+}
+
+/// What a line has brought along from a web page or a word processor.
+fn paste_advice(line: &str) -> Option<&'static str> {
+    if line.starts_with("```") {
+        Some("the ``` lines round a copied example are not part of it")
+    } else if line.contains(['\u{a0}', '\u{202f}', '\u{3000}']) {
+        Some("the line has a no-break or wide space, where TOML takes only plain ones")
+    } else if line.contains(['“', '”', '‘', '’']) {
+        Some("the line has curly quotes, where TOML takes only straight ones")
+    } else {
+        None
     }
 }
 

@@ -36,6 +36,7 @@ pub(super) fn parse(source: &Rc<Source>) -> Result<Node, InputError> {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         let cause = if error.is_eof() { "the file is cut short" } else { cause };
+        let cause = cause.replace("expected f64", "expected a tile id");
         let prefix = if error.is_data() { "" } else { "this is not sound JSON: " };
         source.error(at..at + 1, format!("{prefix}{cause}"))
     })?;

@@ -71,6 +71,12 @@ impl Library {
         Ok(Tilesets(sets))
     }
 
+    /// The tiles and objects of the files read so far.
+    pub(super) fn nodes(&self) -> impl Iterator<Item = &Node> {
+        let tiles = self.tilesets.values().flat_map(|set| set.tiles.values());
+        tiles.chain(self.templates.values().map(|template| &template.object))
+    }
+
     fn external_tileset(&mut self, link: &Field) -> Result<Rc<Tileset>, InputError> {
         let identity = identity(link)?;
         if let Some(set) = self.tilesets.get(&identity) {

@@ -9,6 +9,7 @@ mod node;
 mod objects;
 mod settings;
 mod shape;
+mod spelling;
 mod xml;
 
 use std::collections::BTreeMap;
@@ -30,6 +31,10 @@ use super::source::MAX_MAP_BYTES;
 use super::values::map_size;
 use super::{InputError, Source, Warning};
 use crate::map::{Cell, MAX_SIDE};
+
+/// More tile data than this is unpacked twice, so that a fault at its end is found before memory
+/// is taken for the rest.
+const VERIFIED_FIRST_BYTES: u64 = 16 << 20;
 
 pub(super) fn read(source: Source, settings: &Settings<'_>) -> Result<Drawing, InputError> {
     let map = Node::parse(source, Tag::Map)?;
@@ -60,6 +65,8 @@ pub(super) fn read(source: Source, settings: &Settings<'_>) -> Result<Drawing, I
     }
     reader.choose_window(size)?;
     reader.read_objects(&layers)?;
+    let files = [&map].into_iter().chain(reader.library.nodes());
+    reader.drawing.warnings.extend(spelling::warnings(files));
     reader.report_rules(&layers);
     reader.finish()
 }
@@ -100,6 +107,10 @@ fn patches_within_limit<'a>(
             return Err(layer.node.error(cause).with_help("`layers` in `[map.tiled]` reads fewer"));
         }
         all.push((layer, patches));
+    }
+    if bytes > VERIFIED_FIRST_BYTES {
+        let mut patches = all.iter().flat_map(|(_, patches)| patches);
+        patches.try_for_each(|patch| patch.for_each_row(|_, _| {}))?;
     }
     Ok(all)
 }

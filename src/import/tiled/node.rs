@@ -109,7 +109,11 @@ impl Node {
         let root = match source.text().trim_start().bytes().next() {
             Some(b'<') => super::xml::parse(&source)?,
             Some(b'{') => super::json::parse(&source)?,
-            _ => return Err(InputError::new(format!("{}: it is not XML or JSON", foreign()))),
+            Some(_) => {
+                let cause = format!("{}: it starts with neither `<` nor `{{`", foreign());
+                return Err(InputError::new(cause));
+            }
+            None => return Err(InputError::new(format!("{}: it is empty", foreign()))),
         };
         if root.tag == tag { Ok(root) } else { Err(InputError::new(foreign())) }
     }

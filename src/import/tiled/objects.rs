@@ -217,6 +217,9 @@ impl Reader<'_> {
             for x in columns.clone() {
                 let from = self.pos(x, *y, level);
                 let to = from.towards(direction).on_layer(to_level);
+                if to.x >= self.drawing.width || to.y >= self.drawing.height {
+                    return Err(written.error(format!("the ramp leads off the map from {from}")));
+                }
                 self.join(Edit::Ramp { from, to, one_way }, written);
             }
         }

@@ -35,6 +35,14 @@ pub(crate) struct TiledTable {
     empty: Option<Spanned<CellEntry>>,
 }
 
+impl TiledTable {
+    pub(crate) fn is_empty(&self) -> bool {
+        let Self { layers, levels, walls, properties, empty } = self;
+        let has_names = layers.is_some() || levels.is_some() || walls.is_some();
+        !has_names && properties.is_empty() && empty.is_none()
+    }
+}
+
 pub(crate) struct Settings<'a> {
     /// The file that the names were written in.
     pub(super) source: &'a Source,
