@@ -1,2 +1,159 @@
-//! The memory benchmark.
-fn main() {}
+//! What maps, long ranges and refused files cost in memory. It fails if a target is missed.
+//!
+//! Each case runs in a process of its own and reports that process's peak resident memory, so it
+//! needs Linux.
+
+use std::error::Error;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+use std::time::Instant;
+use std::{env, fs};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use layersim::{Direction, Interest, Map, Pos, Settings, import};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const MIB: f64 = (1 << 20) as f64;
+const SIDE: u16 = 4096;
+
+struct Cost {
+    mebibytes: f64,
+    seconds: f64,
+}
+
+fn main() -> Result<ExitCode> {
+    if let [_, flag, case, path] = &env::args().collect::<Vec<_>>()[..]
+        && flag == "--case"
+    {
+        run_case(case, Path::new(path))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let folder = tempfile::tempdir()?;
+    let measure = |case: &str, name: &str, text: &str| {
+        let path = folder.path().join(name);
+        fs::write(&path, text)?;
+        measure(case, &path)
+    };
+    println!("{:<52} {:>8} {:>8} {:>8}", "", "MiB", "target", "seconds");
+    let mut is_met = true;
+    let mut report = |label: &str, cost: Cost, target: Option<f64>| {
+        let verdict =
+            if target.is_none_or(|target| cost.mebibytes <= target) { "" } else { "  MISSED" };
+        is_met &= verdict.is_empty();
+        let target = target.map_or(String::new(), |target| target.to_string());
+        println!("{label:<52} {:>8.1} {target:>8} {:>8.3}{verdict}", cost.mebibytes, cost.seconds);
+    };
+
+    let ground = format!("[map]\nsize = {SIDE}\n");
+    let bare = measure("load", "bare.toml", &ground)?.mebibytes;
+    let added = |offset| -> Result<Cost> {
+        let cost = measure("load", "bridges.toml", &(ground.clone() + &bridges(offset)))?;
+        Ok(Cost { mebibytes: cost.mebibytes - bare, ..cost })
+    };
+    report("added by 100 bridges, each within a chunk", added(60)?, Some(16.0));
+    report("added by 100 bridges, each across a chunk border", added(124)?, None);
+
+    let city = |side| format!("map.generate = {{ kind = 'city', size = {side} }}");
+    for (label, text) in
+        [("open ground", ground), ("city 1024", city(1024)), ("city 4096", city(SIDE))]
+    {
+        let cost = measure("watch", "watched.toml", &text)?;
+        report(&format!("2,000 walkers at range 255, {label}"), cost, Some(256.0));
+    }
+
+    for (label, name, text) in hostile_files()? {
+        report(&format!("refusing {label}"), measure("refuse", name, &text)?, Some(64.0));
+    }
+    Ok(if is_met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn measure(case: &str, path: &Path) -> Result<Cost> {
+    let output = Command::new(env::current_exe()?).args(["--case", case]).arg(path).output()?;
+    let printed = String::from_utf8(output.stdout)?;
+    let Some((bytes, seconds)) = printed.trim().split_once(' ') else {
+        return Err(format!("{path:?}: {}", String::from_utf8_lossy(&output.stderr)).into());
+    };
+    Ok(Cost { mebibytes: bytes.parse::<f64>()? / MIB, seconds: seconds.parse()? })
+}
+
+fn run_case(case: &str, path: &Path) -> Result<()> {
+    let start = Instant::now();
+    match (case, import::load(path)) {
+        ("refuse", Ok(_)) => return Err("the file was accepted".into()),
+        ("refuse", Err(_)) => {}
+        ("watch", loaded) => watch(loaded?.map)?,
+        (_, loaded) => drop(loaded?),
+    }
+    let seconds = start.elapsed().as_secs_f64();
+    let status = fs::read_to_string("/proc/self/status")?;
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    println!("{} {seconds}", peak.ok_or("no peak is reported")?.trim().parse::<u64>()? * 1024);
+    Ok(())
+}
+
+/// 100 decks of 8x3 cells with a ramp at each end, no two in one chunk. They start `offset`
+/// columns into a chunk.
+fn bridges(offset: u16) -> String {
+    let bridge = |number: u16| {
+        let (x, y) = (number % 10 * 384 + offset, number / 10 * 384 + 60);
+        let ramp =
+            |foot, deck| format!("[[map.ramps]]\nfrom = [{foot}, {y}]\nto = [{deck}, {y}, 2]\n");
+        let rows = "........\n".repeat(3);
+        let deck = format!("[[map.layers]]\nlayer = 2\nat = [{x}, {y}]\nrows = '''\n{rows}'''\n");
+        deck + &ramp(x - 1, x) + &ramp(x + 8, x + 7)
+    };
+    (0..100).map(bridge).collect()
+}
+
+/// 100 ticks of 2,000 entities that wander, each with the longest range.
+fn watch(map: Map) -> Result<()> {
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut below = move |bound: u16| (dice.next_u64() % u64::from(bound)) as u16;
+    let anywhere = || Pos::new(below(map.width()), below(map.height()), 1 + below(2) as u8);
+    let walkable = std::iter::repeat_with(anywhere).filter(|&at| map.cell(at).is_walkable());
+    let mut walkers: Vec<(u64, Pos)> = (1..=2000).zip(walkable).collect();
+    let mut interest = Interest::new(map);
+    for &(id, at) in &walkers {
+        interest.insert(id, at, Settings::new(255))?;
+    }
+    for _ in 0..100 {
+        for (id, at) in &mut walkers {
+            *at = interest.map().step(*at, Direction::ALL[usize::from(below(4))]).unwrap_or(*at);
+            interest.move_to(*id, *at)?;
+        }
+        interest.update()?;
+    }
+    if interest.totals().pairs == 0 { Err("nobody saw anybody".into()) } else { Ok(()) }
+}
+
+/// Each as a label, a file name and its text.
+fn hostile_files() -> Result<[(&'static str, &'static str, String); 5]> {
+    let tmx = |side: u32, body: &str| {
+        format!("<map width='{side}' height='{side}' tilewidth='8' tileheight='8'>{body}</map>")
+    };
+    // 16 MiB of tiles that alternate between wall and floor, in each of `frames`.
+    let packed = |frames: usize| -> Result<String> {
+        let mut encoder = zstd::Encoder::new(Vec::new(), 1)?;
+        encoder.write_all(&[1, 0, 0, 0, 0, 0, 0, 0].repeat(1 << 21))?;
+        let data = BASE64_STANDARD.encode(encoder.finish()?.repeat(frames));
+        Ok(format!(
+            "<layer name='collision'><data encoding='base64' compression='zstd'>{data}</data></layer>"
+        ))
+    };
+    let nested = "<group>".repeat(100_000) + &"</group>".repeat(100_000);
+    Ok([
+        (
+            "a header of 16384x16384 over one row",
+            "header.map",
+            "type octile\nheight 16384\nwidth 16384\nmap\n.".into(),
+        ),
+        ("a layer that unpacks to 64 GiB", "endless.tmx", tmx(64, &packed(4096)?)),
+        ("a layer of 8192x8192 that ends early", "short.tmx", tmx(8192, &packed(15)?)),
+        ("groups nested 100,000 deep", "nested.tmx", tmx(1, &nested)),
+        ("a map that includes itself", "loop.toml", "map.file = 'loop.toml'".into()),
+    ])
+}

@@ -1,0 +1,17 @@
+//! Map files, and the `check` and `line` commands.
+
+mod check;
+mod common;
+mod generated;
+mod limits;
+mod line;
+mod mutations;
+mod pictures;
+mod public_maps;
+mod refusals;
+mod saved;
+mod scenarios;
+mod tables;
+mod tiled;
+mod tiled_files;
+mod tiled_objects;
