@@ -5,6 +5,7 @@ mod map;
 pub mod path;
 pub mod place;
 mod sight;
+mod simd;
 
 #[cfg(feature = "import")]
 pub mod import;

@@ -1,9 +1,18 @@
 //! Lines, and the view masks that answer for every line from one cell at once.
 
+mod cache;
 mod line;
+mod lookahead;
+mod shadow;
+mod tier;
+mod visible;
+mod window;
 
+pub(crate) use cache::{MaskCache, MaskId, Viewpoints};
 pub use line::Line;
 pub(crate) use line::{Crossing, crossings};
+pub(crate) use tier::{DISC_HEIGHTS, MaskLine, Tier};
+pub(crate) use window::Square;
 
 /// The version of the line rule and of the interest policies. Recordings that derive their sets
 /// name it, so a change to either needs a new number, with the old rules kept.

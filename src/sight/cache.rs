@@ -1,0 +1,180 @@
+//! The view masks of one square of cells, built when first needed. No result depends on what is
+//! kept here.
+
+use super::lookahead::Lookahead;
+use super::window::Window;
+use super::{MaskLine, Square, Tier};
+use crate::map::{Map, Pos};
+
+/// Whose masks a cache holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Viewpoints {
+    pub(crate) square: Square,
+    pub(crate) layer: u8,
+    pub(crate) tier: Tier,
+    pub(crate) lookahead: u8,
+}
+
+/// A mask within its sheet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct MaskId(u16);
+
+impl MaskId {
+    const UNBUILT: Self = Self(u16::MAX);
+    /// Blocks nothing, and takes no room.
+    pub(crate) const OPEN: Self = Self(0x7fff);
+    /// Marks a mask that an edit has outdated, whose room can be used again.
+    const STALE: u16 = 0x8000;
+}
+
+/// The masks towards one layer.
+pub(crate) struct Sheet {
+    layer: u8,
+    lines_a_mask: usize,
+    window: Option<Window>,
+    /// By cell of the square; empty until a mask is needed.
+    ids: Vec<MaskId>,
+    lines: Vec<MaskLine>,
+}
+
+impl Sheet {
+    /// Empty for an open mask.
+    #[inline(always)]
+    pub(crate) fn mask(&self, id: MaskId) -> &[MaskLine] {
+        let start = usize::from(id.0) * self.lines_a_mask;
+        self.lines.get(start..start + self.lines_a_mask).unwrap_or(&[])
+    }
+
+    /// Appends the mask of each of `cells`, which count row by row within the square.
+    #[inline(always)]
+    pub(crate) fn find(
+        &mut self,
+        map: &Map,
+        from: Viewpoints,
+        cells: &[u16],
+        found: &mut Vec<MaskId>,
+    ) {
+        let Viewpoints { square, tier, .. } = from;
+        if from.lookahead == 0 && self.ids.is_empty() && self.window(map, from).is_clear() {
+            found.extend(cells.iter().map(|_| MaskId::OPEN));
+            return;
+        }
+        self.ids.resize(square.side * square.side, MaskId::UNBUILT);
+        let start = found.len();
+        found.extend(cells.iter().map(|&cell| self.ids[usize::from(cell)]));
+        if found[start..].iter().fold(0, |all, id| all | id.0) & MaskId::STALE == 0 {
+            return;
+        }
+        let mut lookahead = Lookahead::new(map, square, tier, from.lookahead);
+        let mut built = [MaskLine::CLEAR; Tier::R64.lines()];
+        let built = &mut built[..self.lines_a_mask];
+        for (&cell, id) in cells.iter().zip(&mut found[start..]) {
+            let cell = usize::from(cell);
+            if self.ids[cell].0 & MaskId::STALE != 0 {
+                let x = square.x + (cell % square.side) as i32;
+                let y = square.y + (cell / square.side) as i32;
+                let blocks = if from.lookahead == 0 {
+                    self.window(map, from).build(x, y, built)
+                } else {
+                    lookahead.build(Pos::new(x as u16, y as u16, from.layer), self.layer, built)
+                };
+                self.ids[cell] = self.store(self.ids[cell], built, blocks);
+            }
+            *id = self.ids[cell];
+        }
+    }
+
+    fn window(&mut self, map: &Map, from: Viewpoints) -> &Window {
+        let layers = [from.layer, self.layer];
+        self.window.get_or_insert_with(|| {
+            Window::new(map, from.square, layers, from.tier, from.tier.radius())
+        })
+    }
+
+    #[inline(always)]
+    fn store(&mut self, old: MaskId, mask: &[MaskLine], blocks: bool) -> MaskId {
+        if old != MaskId::UNBUILT {
+            let id = MaskId(old.0 & !MaskId::STALE);
+            self.lines[usize::from(id.0) * mask.len()..][..mask.len()].copy_from_slice(mask);
+            return id;
+        }
+        if !blocks {
+            return MaskId::OPEN;
+        }
+        let count = self.lines.len() / mask.len();
+        if self.lines.len() == self.lines.capacity() {
+            // Doubling would leave much of the budget unused.
+            self.lines.reserve_exact((count / 2 + 4).min(self.ids.len() - count) * mask.len());
+        }
+        self.lines.extend_from_slice(mask);
+        MaskId(count as u16)
+    }
+}
+
+/// A sheet for each layer that has had targets.
+#[derive(Default)]
+pub(crate) struct MaskCache {
+    sheets: Vec<Sheet>,
+}
+
+/// A copy starts cold, so that it takes nothing from the budget.
+impl Clone for MaskCache {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl MaskCache {
+    /// The number of the sheet for `layer`, which is made if there is none.
+    #[inline]
+    pub(crate) fn open_sheet(&mut self, layer: u8, tier: Tier) -> usize {
+        self.sheets.iter().position(|sheet| sheet.layer == layer).unwrap_or_else(|| {
+            let (ids, lines) = (Vec::new(), Vec::new());
+            self.sheets.reserve_exact(1);
+            self.sheets.push(Sheet { layer, lines_a_mask: tier.lines(), window: None, ids, lines });
+            self.sheets.len() - 1
+        })
+    }
+
+    #[inline]
+    pub(crate) fn sheets(&self) -> &[Sheet] {
+        &self.sheets
+    }
+
+    #[inline]
+    pub(crate) fn sheet_mut(&mut self, number: usize) -> &mut Sheet {
+        &mut self.sheets[number]
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let bytes = |sheet: &Sheet| {
+            size_of::<Sheet>()
+                + sheet.window.as_ref().map_or(0, Window::bytes)
+                + sheet.ids.capacity() * size_of::<MaskId>()
+                + sheet.lines.capacity() * size_of::<MaskLine>()
+        };
+        self.sheets.iter().map(bytes).sum()
+    }
+
+    /// Outdates the masks that a change to the cell at `at`, or to its links, may affect.
+    pub(crate) fn outdate(&mut self, from: Viewpoints, at: Pos) {
+        let Square { x: left, y: top, side } = from.square;
+        let reach = (from.tier.radius() + 3 * usize::from(from.lookahead)) as i32;
+        let (x, y) = (i32::from(at.x) - left, i32::from(at.y) - top);
+        for sheet in &mut self.sheets {
+            let between = from.layer.min(sheet.layer)..=from.layer.max(sheet.layer);
+            if from.lookahead == 0 && !between.contains(&at.layer) {
+                continue;
+            }
+            sheet.window = None;
+            for (row, ids) in (0..).zip(sheet.ids.chunks_mut(side)) {
+                // A line passes within a cell of the centre of each column that matters to it.
+                let Some(across) = ((reach + 1).pow(2) - (row - y).pow(2)).checked_isqrt() else {
+                    continue;
+                };
+                let [start, end] = [x - across, x + across + 1].map(|x| x.clamp(0, side as i32));
+                ids[start as usize..end as usize].iter_mut().for_each(|id| id.0 |= MaskId::STALE);
+            }
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Seeing round corners: a line counts if it is clear between any cells near its two ends.
+
+use super::window::Window;
+use super::{DISC_HEIGHTS, MaskLine, Square, Tier};
+use crate::map::{Channel, CrossLayer, Direction, Map, Plane, Pos};
+
+impl Map {
+    /// The cells within `steps` link steps of `from`, nearest first.
+    pub(crate) fn cells_near(&self, from: Pos, steps: u8) -> Vec<Pos> {
+        let (mut cells, mut done) = (vec![from], 0);
+        for _ in 0..steps {
+            for index in std::mem::replace(&mut done, cells.len())..cells.len() {
+                for direction in Direction::ALL {
+                    let next = self.step(cells[index], direction);
+                    cells.extend(next.filter(|next| !cells.contains(next)));
+                }
+            }
+        }
+        cells
+    }
+
+    /// The ends of a clear sight line within `steps` link steps of `from` and of `to`.
+    pub(crate) fn line_ahead(&self, from: Pos, to: Pos, steps: u8) -> Option<(Pos, Pos)> {
+        let is_clear =
+            |&(from, to): &(Pos, Pos)| self.trace_line(from, to, Channel::SIGHT).is_clear();
+        Some((from, to)).filter(is_clear).or_else(|| {
+            if steps == 0 {
+                return None;
+            }
+            let ends = self.cells_near(to, steps);
+            let starts = self.cells_near(from, steps).into_iter();
+            starts.flat_map(|start| ends.iter().map(move |&end| (start, end))).find(is_clear)
+        })
+    }
+}
+
+/// The side of the largest frame: 48 cells and 3 steps each way.
+const FRAME: usize = 103;
+
+/// A bit for each column of a square round the watcher, a word a row.
+type Frame = [u128; FRAME];
+
+/// Builds the masks of watchers with `lookahead` in one square.
+///
+/// It unites the views from the cells near the watcher, then spreads the result backwards along
+/// the links, so that a cell is lit if a few steps from it reach a lit one.
+pub(super) struct Lookahead<'a> {
+    map: &'a Map,
+    /// The watchers' square, widened by the steps.
+    sources: Square,
+    tier: Tier,
+    steps: u8,
+    windows: Vec<([u8; 2], Window)>,
+}
+
+impl<'a> Lookahead<'a> {
+    /// `tier` is not the largest: lines grow by the steps at both ends.
+    pub(super) fn new(map: &'a Map, square: Square, tier: Tier, steps: u8) -> Self {
+        let (x, y) = (square.x - i32::from(steps), square.y - i32::from(steps));
+        let sources = Square { x, y, side: square.side + 2 * usize::from(steps) };
+        Self { map, sources, tier, steps, windows: Vec::new() }
+    }
+
+    /// The distance from the watcher to the frame's edge.
+    fn half(&self) -> i32 {
+        self.tier.radius() as i32 + i32::from(self.steps)
+    }
+
+    /// Writes the mask from `from` to `layer`, and says whether anything is blocked.
+    #[inline(always)]
+    pub(super) fn build(&mut self, from: Pos, layer: u8, mask: &mut [MaskLine]) -> bool {
+        let half = self.half();
+        let (left, top, side) = (i32::from(from.x) - half, i32::from(from.y) - half, 2 * half + 1);
+        let plane = |map: &Map, plane, layer| -> Frame {
+            let mut rows = [0; FRAME];
+            for (y, row) in (top..top + side).zip(&mut rows) {
+                *row = map.row_bits(plane, left, y, layer) & ((1 << side) - 1);
+            }
+            rows
+        };
+        let in_frame = |at: Pos| {
+            let (x, y) = (i32::from(at.x) - left, i32::from(at.y) - top);
+            ((0..side).contains(&x) && (0..side).contains(&y)).then_some((x as u32, y as usize))
+        };
+
+        // Ramps bring in further layers. Each has its plain cells, and the steps of the others.
+        let (mut layers, mut plain, mut special_steps) = (vec![layer], Vec::new(), Vec::new());
+        while let Some(&current) = layers.get(plain.len()) {
+            let mut footing = plane(self.map, Plane::Footing, current);
+            for (y, special) in plane(self.map, Plane::Special, current).into_iter().enumerate() {
+                let mut cells = special & footing[y];
+                footing[y] &= !special;
+                while cells != 0 {
+                    let x = cells.trailing_zeros();
+                    let at = Pos::new((left + x as i32) as u16, (top + y as i32) as u16, current);
+                    for to in Direction::ALL.into_iter().filter_map(|way| self.map.step(at, way)) {
+                        let Some(end) = in_frame(to) else { continue };
+                        if !layers.contains(&to.layer) {
+                            layers.push(to.layer);
+                        }
+                        let sheet = layers.iter().take_while(|&&known| known != to.layer).count();
+                        special_steps.push((plain.len(), (x, y), sheet, end));
+                    }
+                    cells &= cells - 1;
+                }
+            }
+            plain.push((footing, plane(self.map, Plane::Walkable, current)));
+        }
+
+        let sources = self.map.cells_near(from, self.steps);
+        let mut lit = vec![[0; FRAME]; layers.len()];
+        for (&layer, lit) in layers.iter().zip(&mut lit) {
+            for &source in &sources {
+                self.light(source, layer, (left, top), lit);
+            }
+        }
+        for _ in 0..self.steps {
+            let before = lit.clone();
+            for ((lit, before), (footing, walkable)) in lit.iter_mut().zip(&before).zip(&plain) {
+                let goal = |y: usize| before.get(y).map_or(0, |row| row & walkable[y]);
+                for y in 0..side as usize {
+                    let next_to =
+                        goal(y) << 1 | goal(y) >> 1 | goal(y + 1) | goal(y.wrapping_sub(1));
+                    lit[y] |= footing[y] & next_to;
+                }
+            }
+            for &(sheet, (x, y), end_sheet, (end_x, end_y)) in &special_steps {
+                lit[sheet][y] |= (before[end_sheet][end_y] >> end_x & 1) << x;
+            }
+        }
+        self.fold(&lit[0], mask)
+    }
+
+    /// Adds what `source` sees on `layer` to the frame whose north-west corner is `corner`.
+    #[inline(always)]
+    fn light(&mut self, source: Pos, layer: u8, corner: (i32, i32), lit: &mut Frame) {
+        let rule = self.map.cross_layer(Channel::SIGHT);
+        let roofed = rule == CrossLayer::Roofed;
+        if (rule == CrossLayer::Isolated && layer != source.layer)
+            || (roofed && self.map.cover(source, layer).is_some())
+        {
+            return;
+        }
+        let radius = self.tier.radius() + 2 * usize::from(self.steps);
+        let tier = Tier::holding(radius).unwrap_or(Tier::R64);
+        let layers = [source.layer, layer];
+        let known = self.windows.iter().take_while(|(known, _)| *known != layers).count();
+        if known == self.windows.len() {
+            self.windows.push((layers, Window::new(self.map, self.sources, layers, tier, radius)));
+        }
+        let mut mask = [MaskLine::CLEAR; Tier::R64.lines()];
+        self.windows[known].1.build(source.x.into(), source.y.into(), &mut mask[..tier.lines()]);
+
+        // Bits past the radius are wrong, but no target within range is a few steps from them.
+        let (x, y) = (i32::from(source.x) - corner.0, i32::from(source.y) - corner.1);
+        let (side, radius) = (2 * self.half() + 1, radius as i32);
+        for row in (y - radius).max(0)..(y + radius + 1).min(side) {
+            let dy = row - y;
+            let strips =
+                i32::from(DISC_HEIGHTS[radius as usize][dy.unsigned_abs() as usize] - 1) / 8;
+            let (mut east, mut west) = (0u64, 0u64);
+            for strip in 0..=strips {
+                let byte = tier.byte_of(strip * 8, dy);
+                let read = |byte: usize| u64::from(mask[byte / 64].0[byte % 64]) << (strip * 8);
+                east |= read(byte);
+                west |= read(byte + tier.quadrant_bytes());
+            }
+            let mut dark = u128::from(east) << x | u128::from(west.reverse_bits()) >> (63 - x);
+            if roofed {
+                for over in (layer..source.layer).map(|below| below + 1) {
+                    dark |= self.map.row_bits(Plane::Present, corner.0, corner.1 + row, over);
+                }
+            }
+            lit[row as usize] |= !dark;
+        }
+    }
+
+    #[inline(always)]
+    fn fold(&self, lit: &Frame, mask: &mut [MaskLine]) -> bool {
+        let (half, radius) = (self.half(), self.tier.radius() as i32);
+        let mut any = 0;
+        mask.fill(MaskLine::CLEAR);
+        for dy in -radius..=radius {
+            let dark = !lit[(half + dy) as usize];
+            let width = DISC_HEIGHTS[radius as usize][dy.unsigned_abs() as usize];
+            let sides = [(dark >> half) as u64, ((dark << (63 - half)) as u64).reverse_bits()];
+            for (side, bits) in sides.map(|bits| bits & ((1 << width) - 1)).into_iter().enumerate()
+            {
+                any |= bits;
+                for strip in 0..=i32::from(width - 1) / 8 {
+                    let byte = self.tier.byte_of(strip * 8, dy) + side * self.tier.quadrant_bytes();
+                    mask[byte / 64].0[byte % 64] = (bits >> (strip * 8)) as u8;
+                }
+            }
+        }
+        any != 0
+    }
+}

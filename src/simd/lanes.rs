@@ -1,0 +1,139 @@
+//! The vector operations, defined in plain code. They work on 64 candidates at a time, and a set
+//! of those is a word with a bit each.
+
+use super::Simd;
+use crate::sight::{MaskLine, Tier};
+
+/// Where 64 candidates stand, measured from the corner of their window.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(crate) struct Columns {
+    pub(crate) x: [u8; 64],
+    pub(crate) y: [u8; 64],
+}
+
+/// One watcher's look at one layer. Its candidates are less than 128 cells away in x and in y.
+#[derive(Clone, Copy)]
+pub(crate) struct Gaze<'a> {
+    pub(crate) x: u8,
+    pub(crate) y: u8,
+    /// At most the tier's radius.
+    pub(crate) range: u8,
+    pub(crate) tier: Tier,
+    /// Empty if nothing is blocked.
+    pub(crate) mask: &'a [MaskLine],
+}
+
+impl Gaze<'_> {
+    /// Those of `near`, all within range, that the mask does not block.
+    #[inline(always)]
+    pub(super) fn unblocked(&self, columns: &Columns, near: u64) -> u64 {
+        let (mut rest, mut blocked) = (if self.mask.is_empty() { 0 } else { near }, 0);
+        while rest != 0 {
+            let lane = rest.trailing_zeros() as usize % 64;
+            let dx = i32::from(columns.x[lane]) - i32::from(self.x);
+            let dy = i32::from(columns.y[lane]) - i32::from(self.y);
+            blocked |= u64::from(self.tier.is_blocked(self.mask, dx, dy)) << lane;
+            rest &= rest - 1;
+        }
+        near & !blocked
+    }
+}
+
+/// A value of a type with this trait proves that the processor has its instructions.
+pub(crate) trait Lanes: Copy + Send + Sync {
+    fn simd(self) -> Simd;
+
+    /// Runs `work` compiled for these instructions, as far as it is inlined.
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    /// Asks for `item` to be brought into the cache.
+    #[inline(always)]
+    fn prefetch<T>(self, _item: &T) {}
+
+    /// The bytes that equal `value`.
+    #[inline(always)]
+    fn equal(self, bytes: &[u8; 64], value: u8) -> u64 {
+        pack(|lane| bytes[lane] == value)
+    }
+
+    /// The bytes that have a bit of `bits`.
+    #[inline(always)]
+    fn having(self, bytes: &[u8; 64], bits: u8) -> u64 {
+        pack(|lane| bytes[lane] & bits != 0)
+    }
+
+    /// The values that are at most `limit`.
+    #[inline(always)]
+    fn at_most(self, values: &[u16; 64], limit: u16) -> u64 {
+        pack(|lane| values[lane] <= limit)
+    }
+
+    /// `dx² + dy²` from `(x, y)` to each candidate.
+    #[inline(always)]
+    fn distances(self, columns: &Columns, x: u8, y: u8) -> [u16; 64] {
+        let mut distances = [0; 64];
+        for (lane, distance) in distances.iter_mut().enumerate() {
+            let dx = u16::from(columns.x[lane].abs_diff(x));
+            let dy = u16::from(columns.y[lane].abs_diff(y));
+            *distance = (dx * dx).wrapping_add(dy * dy);
+        }
+        distances
+    }
+
+    /// Adds to `seen` those of `among` that are within range and not blocked.
+    #[inline(always)]
+    fn see(self, gaze: Gaze<'_>, columns: &[Columns], among: &[u64], seen: &mut [u64]) {
+        for ((columns, &among), seen) in columns.iter().zip(among).zip(seen) {
+            let distances = self.distances(columns, gaze.x, gaze.y);
+            let near = self.at_most(&distances, u16::from(gaze.range).pow(2));
+            *seen |= gaze.unblocked(columns, near & among);
+        }
+    }
+
+    /// Folds over the items whose bits are in `plus` and not in `minus`, which may be empty.
+    #[inline(always)]
+    fn fold_picked<B>(
+        self,
+        items: &[[u32; 64]],
+        plus: &[u64],
+        minus: &[u64],
+        init: B,
+        mut f: impl FnMut(B, u32) -> B,
+    ) -> B {
+        let mut folded = init;
+        for (index, (items, plus)) in items.iter().zip(plus).enumerate() {
+            let mut rest = plus & !minus.get(index).unwrap_or(&0);
+            while rest != 0 {
+                folded = f(folded, items[rest.trailing_zeros() as usize % 64]);
+                rest &= rest - 1;
+            }
+        }
+        folded
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portable;
+
+impl Lanes for Portable {
+    fn simd(self) -> Simd {
+        Simd::Portable
+    }
+}
+
+/// A word of the lanes that pass `test`, in a form that compilers vectorise.
+#[inline(always)]
+fn pack(test: impl Fn(usize) -> bool) -> u64 {
+    let mut flags = [0; 64];
+    for (lane, flag) in flags.iter_mut().enumerate() {
+        *flag = u8::from(test(lane));
+    }
+    // The product gathers the low bit of each byte in the top byte.
+    let eight =
+        |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |word, flags| word << 8 | eight(flags))
+}

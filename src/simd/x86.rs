@@ -1,0 +1,412 @@
+//! [`Lanes`] with AVX2 and AVX-512. This is the only unsafe code in the library.
+//!
+//! It is unsafe in two ways. An intrinsic needs its instructions: every one here is reached
+//! through an `Avx2` or `Avx512` value, which only `detect` makes. And vectors are moved through
+//! pointers: loads come from arrays of the vector's size, and the one store is explained in place.
+
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+use std::mem::MaybeUninit;
+
+use super::{Columns, Gaze, Lanes, Portable, Simd};
+use crate::sight::{DISC_HEIGHTS, MaskLine, Tier};
+
+/// Declares a level with the features that it needs.
+macro_rules! level {
+    ($name:ident: $($feature:tt),+) => {
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) struct $name(());
+
+        impl $name {
+            pub(super) fn detect() -> Option<Self> {
+                ($(is_x86_feature_detected!($feature))&&+).then_some(Self(()))
+            }
+
+            #[inline]
+            $(#[target_feature(enable = $feature)])+
+            fn compiled<R>(work: impl FnOnce() -> R) -> R {
+                work()
+            }
+        }
+    };
+}
+
+level!(Avx2: "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
+level!(Avx512: "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "avx512vpopcntdq",
+    "bmi1", "bmi2", "lzcnt", "popcnt");
+
+/// The `index`th vector of `items`.
+#[inline(always)]
+fn load<V: Copy, T: Copy>(items: &[T], index: usize) -> V {
+    let length = size_of::<V>() / size_of::<T>();
+    // SAFETY: the slice has the vector's size, and both are plain integers at every use.
+    unsafe { items[index * length..][..length].as_ptr().cast::<V>().read_unaligned() }
+}
+
+/// Words whose picked items are collected before they are handed on.
+const BATCH: usize = 16;
+
+/// Collects picked items with `write`, and folds over them as a slice, which vectorises.
+///
+/// # Safety
+///
+/// `write(items, word, to)` must store the picked items at `to`, and nothing past `to + 64`.
+#[inline(always)]
+unsafe fn fold_batches<B>(
+    (items, plus, minus): (&[[u32; 64]], &[u64], &[u64]),
+    init: B,
+    mut f: impl FnMut(B, u32) -> B,
+    write: impl Fn(&[u32; 64], u64, *mut u32),
+) -> B {
+    let mut batch = MaybeUninit::<[u32; BATCH * 64]>::uninit();
+    let batch = batch.as_mut_ptr().cast::<u32>();
+    let (words, mut folded, mut start) = (items.len().min(plus.len()), init, 0);
+    while start < words {
+        let mut count = 0;
+        for index in start..words.min(start + BATCH) {
+            let word = plus[index] & !minus.get(index).unwrap_or(&0);
+            // SAFETY: each earlier word of the batch took at most 64 places.
+            write(&items[index], word, unsafe { batch.add(count) });
+            count += word.count_ones() as usize;
+        }
+        // SAFETY: `write` has filled the first `count` places.
+        for &item in unsafe { std::slice::from_raw_parts(batch, count) } {
+            folded = f(folded, item);
+        }
+        start += BATCH;
+    }
+    folded
+}
+
+/// `1 << (index % 8)`.
+static BIT: [u8; 64] = {
+    let mut bits = [0; 64];
+    let mut index = 0;
+    while index < 64 {
+        bits[index] = 1 << (index % 8);
+        index += 1;
+    }
+    bits
+};
+
+/// By tier and `|dx|`: where that strip starts within its page, and the page within a quadrant.
+static STRIPS: [[[u8; 128]; 2]; 4] = {
+    let mut tables = [[[0; 128]; 2]; 4];
+    let tiers = [Tier::R16, Tier::R32, Tier::R48, Tier::R64];
+    let mut index = 0;
+    while index < 4 * 128 {
+        let (tier, across) = (index / 128, index % 128);
+        let start = tiers[tier].strips()[across / 8];
+        tables[tier][0][across] = (start % 128) as u8;
+        tables[tier][1][across] = (start / 128) as u8;
+        index += 1;
+    }
+    tables
+};
+
+/// By byte: the numbers of its set bits, lowest first.
+static SET_BITS: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut index = 0usize;
+    while index < 256 * 8 {
+        let (byte, bit) = (index / 8, index % 8);
+        table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u8;
+        index += 1;
+    }
+    table
+};
+
+impl Avx512 {
+    /// `see` for a mask of `PAGES` pages of 128 bytes. One permute looks up 64 bytes in a page.
+    #[inline(always)]
+    fn see_pages<const PAGES: usize>(
+        self,
+        gaze: Gaze<'_>,
+        columns: &[Columns],
+        among: &[u64],
+        seen: &mut [u64],
+    ) {
+        let mask = &gaze.mask[..2 * PAGES];
+        let [starts, pages] = &STRIPS[gaze.tier as usize];
+        let heights = &DISC_HEIGHTS[usize::from(gaze.range)];
+        unsafe {
+            let all = |byte: usize| _mm512_set1_epi8(byte as i8);
+            let look_up = |table: &[u8; 128], at| {
+                _mm512_permutex2var_epi8(load(table, 0), at, load(table, 1))
+            };
+            let (x, y) = (all(gaze.x.into()), all(gaze.y.into()));
+            for ((columns, &among), seen) in columns.iter().zip(among).zip(seen) {
+                let dx = _mm512_sub_epi8(load(&columns.x, 0), x);
+                let dy = _mm512_sub_epi8(load(&columns.y, 0), y);
+                let (across, down) = (_mm512_abs_epi8(dx), _mm512_abs_epi8(dy));
+                let near = _mm512_cmplt_epu8_mask(down, look_up(heights, across));
+                if PAGES == 0 {
+                    *seen |= near & among;
+                    continue;
+                }
+                let (west, north) = (_mm512_movepi8_mask(dx), _mm512_movepi8_mask(dy));
+                let by_quadrant = |base, step| {
+                    let base = _mm512_mask_add_epi8(base, west, base, all(step));
+                    _mm512_mask_add_epi8(base, north, base, all(2 * step))
+                };
+                let page = |number: usize| {
+                    (load(&mask[2 * number].0, 0), load(&mask[2 * number + 1].0, 0))
+                };
+                // Each lane holds an index until its page replaces that with the byte.
+                let mut bytes = _mm512_add_epi8(look_up(starts, across), down);
+                if PAGES == 1 {
+                    let (low, high) = page(0);
+                    bytes = _mm512_permutex2var_epi8(low, by_quadrant(bytes, 32), high);
+                } else {
+                    let within = if PAGES == 4 { all(0) } else { look_up(pages, across) };
+                    let wanted = by_quadrant(within, PAGES / 4);
+                    for number in 0..PAGES {
+                        let (lanes, (low, high)) =
+                            (_mm512_cmpeq_epi8_mask(wanted, all(number)), page(number));
+                        bytes = _mm512_mask2_permutex2var_epi8(low, bytes, lanes, high);
+                    }
+                }
+                let bit = _mm512_permutexvar_epi8(across, load(&BIT, 0));
+                *seen |= _mm512_mask_testn_epi8_mask(near, bytes, bit) & among;
+            }
+        }
+    }
+}
+
+impl Lanes for Avx512 {
+    fn simd(self) -> Simd {
+        Simd::Avx512
+    }
+
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        unsafe { Self::compiled(work) }
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, item: &T) {
+        Avx2(()).prefetch(item);
+    }
+
+    #[inline(always)]
+    fn equal(self, bytes: &[u8; 64], value: u8) -> u64 {
+        unsafe { _mm512_cmpeq_epi8_mask(load(bytes, 0), _mm512_set1_epi8(value as i8)) }
+    }
+
+    #[inline(always)]
+    fn having(self, bytes: &[u8; 64], bits: u8) -> u64 {
+        unsafe { _mm512_test_epi8_mask(load(bytes, 0), _mm512_set1_epi8(bits as i8)) }
+    }
+
+    #[inline(always)]
+    fn at_most(self, values: &[u16; 64], limit: u16) -> u64 {
+        unsafe {
+            let limit = _mm512_set1_epi16(limit as i16);
+            u64::from(_mm512_cmple_epu16_mask(load(values, 0), limit))
+                | u64::from(_mm512_cmple_epu16_mask(load(values, 1), limit)) << 32
+        }
+    }
+
+    #[inline(always)]
+    fn see(self, gaze: Gaze<'_>, columns: &[Columns], among: &[u64], seen: &mut [u64]) {
+        match gaze.tier {
+            _ if gaze.mask.is_empty() => self.see_pages::<0>(gaze, columns, among, seen),
+            Tier::R16 => self.see_pages::<1>(gaze, columns, among, seen),
+            Tier::R32 => self.see_pages::<4>(gaze, columns, among, seen),
+            Tier::R48 => self.see_pages::<8>(gaze, columns, among, seen),
+            Tier::R64 => self.see_pages::<16>(gaze, columns, among, seen),
+        }
+    }
+
+    #[inline(always)]
+    fn fold_picked<B>(
+        self,
+        items: &[[u32; 64]],
+        plus: &[u64],
+        minus: &[u64],
+        init: B,
+        f: impl FnMut(B, u32) -> B,
+    ) -> B {
+        // SAFETY: the last store covers places 48 to 63 at the farthest.
+        unsafe {
+            fold_batches(
+                (items, plus, minus),
+                init,
+                f,
+                #[inline(always)]
+                |items, word, to| {
+                    for part in 0..4 {
+                        let picked = _mm512_maskz_compress_epi32(
+                            (word >> (16 * part)) as u16,
+                            load(items, part),
+                        );
+                        let earlier = (word & ((1 << (16 * part)) - 1)).count_ones();
+                        _mm512_storeu_si512(to.add(earlier as usize).cast(), picked);
+                    }
+                },
+            )
+        }
+    }
+}
+
+impl Avx2 {
+    /// A word from the top bits of the bytes of two vectors.
+    #[inline(always)]
+    fn word(self, half: impl Fn(usize) -> __m256i) -> u64 {
+        let (low, high) = unsafe { (_mm256_movemask_epi8(half(0)), _mm256_movemask_epi8(half(1))) };
+        u64::from(low as u32) | u64::from(high as u32) << 32
+    }
+
+    /// The candidates that a mask of the smallest tier does not block. A shuffle looks up 16
+    /// bytes, so larger masks are quicker to read one candidate at a time.
+    #[inline(always)]
+    fn unblocked(self, mask: &[MaskLine], dx: __m256i, dy: __m256i) -> __m256i {
+        unsafe {
+            let all = |byte: u8| _mm256_set1_epi8(byte as i8);
+            let look_up =
+                |table: __m128i, at| _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table), at);
+            let if_negative = |d, add| _mm256_and_si256(_mm256_cmpgt_epi8(all(0), d), all(add));
+            let across = _mm256_abs_epi8(dx);
+            let strip = _mm256_and_si256(_mm256_srli_epi16::<3>(across), all(3));
+            let starts = const {
+                let starts = Tier::R16.strips();
+                starts[0] as i32 | (starts[1] as i32) << 8 | (starts[2] as i32) << 16
+            };
+            let index = _mm256_add_epi8(
+                _mm256_add_epi8(look_up(_mm_cvtsi32_si128(starts), strip), _mm256_abs_epi8(dy)),
+                _mm256_or_si256(if_negative(dx, 32), if_negative(dy, 64)),
+            );
+            let mut bytes = all(0);
+            for part in 0..8 {
+                // Indexes into other parts saturate to 0x80 or more, which reads as zero.
+                let within =
+                    _mm256_adds_epu8(_mm256_xor_si256(index, all(16 * part as u8)), all(0x70));
+                bytes = _mm256_or_si256(bytes, look_up(load(&mask[part / 4].0, part % 4), within));
+            }
+            _mm256_cmpeq_epi8(_mm256_and_si256(bytes, look_up(load(&BIT, 0), across)), all(0))
+        }
+    }
+}
+
+impl Lanes for Avx2 {
+    fn simd(self) -> Simd {
+        Simd::Avx2
+    }
+
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        unsafe { Self::compiled(work) }
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, item: &T) {
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast()) }
+    }
+
+    #[inline(always)]
+    fn equal(self, bytes: &[u8; 64], value: u8) -> u64 {
+        self.word(
+            #[inline(always)]
+            |half| unsafe { _mm256_cmpeq_epi8(load(bytes, half), _mm256_set1_epi8(value as i8)) },
+        )
+    }
+
+    #[inline(always)]
+    fn having(self, bytes: &[u8; 64], bits: u8) -> u64 {
+        !self.word(
+            #[inline(always)]
+            |half| unsafe {
+                let kept = _mm256_and_si256(load(bytes, half), _mm256_set1_epi8(bits as i8));
+                _mm256_cmpeq_epi8(kept, _mm256_setzero_si256())
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn at_most(self, values: &[u16; 64], limit: u16) -> u64 {
+        self.word(
+            #[inline(always)]
+            |half| unsafe {
+                let limit = _mm256_set1_epi16(limit as i16);
+                let test =
+                    |part| _mm256_cmpeq_epi16(_mm256_max_epu16(load(values, part), limit), limit);
+                _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(
+                    test(2 * half),
+                    test(2 * half + 1),
+                ))
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn see(self, gaze: Gaze<'_>, columns: &[Columns], among: &[u64], seen: &mut [u64]) {
+        unsafe {
+            let (x, y) = (_mm256_set1_epi8(gaze.x as i8), _mm256_set1_epi8(gaze.y as i8));
+            let beyond = _mm256_set1_epi16(i16::from(gaze.range).pow(2) + 1);
+            for ((columns, &among), seen) in columns.iter().zip(among).zip(seen) {
+                let dx = |half| _mm256_sub_epi8(load(&columns.x, half), x);
+                let dy = |half| _mm256_sub_epi8(load(&columns.y, half), y);
+                let near = among
+                    & self.word(
+                        #[inline(always)]
+                        |half| {
+                            let (across, down) =
+                                (_mm256_abs_epi8(dx(half)), _mm256_abs_epi8(dy(half)));
+                            let test = |pairs| {
+                                _mm256_cmpgt_epi16(beyond, _mm256_maddubs_epi16(pairs, pairs))
+                            };
+                            _mm256_packs_epi16(
+                                test(_mm256_unpacklo_epi8(across, down)),
+                                test(_mm256_unpackhi_epi8(across, down)),
+                            )
+                        },
+                    );
+                *seen |= if gaze.mask.len() == Tier::R16.lines() {
+                    near & self.word(
+                        #[inline(always)]
+                        |half| self.unblocked(gaze.mask, dx(half), dy(half)),
+                    )
+                } else {
+                    gaze.unblocked(columns, near)
+                };
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn fold_picked<B>(
+        self,
+        items: &[[u32; 64]],
+        plus: &[u64],
+        minus: &[u64],
+        init: B,
+        f: impl FnMut(B, u32) -> B,
+    ) -> B {
+        // A difference has few bits, and eight permutes a word would mostly find none.
+        if !minus.is_empty() {
+            return Portable.fold_picked(items, plus, minus, init, f);
+        }
+        // SAFETY: the last store covers places 56 to 63 at the farthest.
+        unsafe {
+            fold_batches(
+                (items, plus, minus),
+                init,
+                f,
+                #[inline(always)]
+                |items, word, to| {
+                    for (part, byte) in word.to_le_bytes().into_iter().enumerate() {
+                        let order =
+                            _mm_cvtsi64_si128(i64::from_le_bytes(SET_BITS[usize::from(byte)]));
+                        let picked = _mm256_permutevar8x32_epi32(
+                            load(items, part),
+                            _mm256_cvtepu8_epi32(order),
+                        );
+                        let earlier = (word & ((1 << (8 * part)) - 1)).count_ones();
+                        _mm256_storeu_si256(to.add(earlier as usize).cast(), picked);
+                    }
+                },
+            )
+        }
+    }
+}
