@@ -53,6 +53,53 @@ fn a_line_over_a_wall_names_the_cell_that_cleared_it() {
     );
 }
 
+/// Each watcher has one policy. Only `far` moves: from x = 2 to 5.
+const POLICIES: &str = r#"
+ticks = 3
+map.layers = [{ rows = """
+..#...
+######
+..#...
+......
+######
+......
+""" }]
+spawn = [
+  { name = "seer", at = [0, 0], range = 4, xray = true },
+  { name = "scout", at = [5, 0], range = 2, team = "red" },
+  { name = "walled", at = [3, 0] },
+  { name = "ghost", at = [4, 0], hidden = true },
+  { name = "beacon", at = [5, 3], range = 0, always_visible = true },
+  { name = "peeker", at = [1, 2], range = 3, lookahead = 1 },
+  { name = "lurker", at = [3, 2] },
+  { name = "keeper", at = [0, 5], range = 2, keep_range = 5 },
+  { name = "mourner", at = [0, 5], range = 3, linger = 4 },
+  { name = "picky", at = [0, 5], cap = 1 },
+  { name = "mate", at = [1, 5], range = 1, team = "red" },
+  { name = "far", at = [2, 5], behavior = { walk = "EEE" } },
+]
+"#;
+
+#[test]
+fn the_policy_or_team_mate_that_decides_is_named() {
+    let folder = recorded(POLICIES);
+    for (watcher, target, sees, words) in [
+        ("seer", "walled", true, "xray"),
+        ("walled", "ghost", false, "hidden"),
+        ("seer", "beacon", true, "always_visible"),
+        ("beacon", "lurker", false, "range"),
+        ("peeker", "lurker", true, "lookahead"),
+        ("keeper", "far", true, "keep_range"),
+        ("mourner", "far", true, "linger"),
+        ("picky", "far", false, "cap"),
+        ("mate", "scout", true, "team"),
+        ("mate", "walled", true, "team mate 2"),
+    ] {
+        let answer = why(&folder, 3, watcher, target);
+        assert!(answer["sees"] == sees && answer["reason"].to_string().contains(words), "{answer}");
+    }
+}
+
 #[test]
 fn with_every_policy_the_answer_agrees_with_the_sets() {
     let (folder, (_, truth)) = (recorded(EVERYTHING), record(EVERYTHING, options(true, 100)));
