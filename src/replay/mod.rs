@@ -25,6 +25,9 @@ pub use error::ReplayError;
 pub use resume::resume;
 pub(crate) use source::Source;
 #[cfg(feature = "cli")]
+#[allow(unused_imports)]
+pub(crate) use stats::csv_text;
+#[cfg(feature = "cli")]
 pub(crate) use {
     compare::{Verifier, diff_sources},
     resume::{WhatIf, branch},
