@@ -1,0 +1,97 @@
+//! A scenario as flags change it.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::str::FromStr;
+
+use crate::CrossLayer;
+use crate::import::{InputError, choose, exits, same_name, special_cells};
+use crate::scenario::Scenario;
+
+/// `KEY=VALUE` or `GROUP.KEY=VALUE`.
+#[derive(Clone, Debug)]
+pub(crate) struct Setting {
+    pub(super) key: String,
+    pub(super) value: String,
+}
+
+impl FromStr for Setting {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
+            Some((key, value)) if !key.is_empty() && !value.is_empty() => {
+                Ok(Self { key: key.into(), value: value.into() })
+            }
+            _ => Err("write KEY=VALUE or GROUP.KEY=VALUE, such as range=24 or player.cap=50".into()),
+        }
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.key, self.value)
+    }
+}
+
+impl Setting {
+    pub(super) fn apply(&self, scenario: Scenario) -> Result<Scenario, InputError> {
+        if ["cross_layer", "sight.cross_layer"].iter().any(|key| same_name(key, &self.key)) {
+            let rules = [CrossLayer::TopDown, CrossLayer::Roofed, CrossLayer::Isolated];
+            let names = rules.map(|rule| rule.to_string());
+            let choices: Vec<_> = names.iter().map(String::as_str).zip(rules).collect();
+            let rule = choose("cross-layer rule", &self.value, &choices).map_err(InputError::new)?;
+            return Ok(scenario.with_cross_layer(rule));
+        }
+        match self.key.rsplit_once('.') {
+            Some((group, key)) => scenario.with_setting(key, &self.value, &[group]),
+            None => scenario.with_setting(&self.key, &self.value, &[]),
+        }
+    }
+}
+
+/// The changes that one test makes to a scenario.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Variant {
+    pub seed: Option<u64>,
+    /// The total of the scaled groups.
+    pub population: Option<u64>,
+    pub settings: Vec<Setting>,
+}
+
+impl Variant {
+    pub(super) fn apply(&self, scenario: &Scenario, scale: &[&str]) -> anyhow::Result<Scenario> {
+        let mut scenario = self.seed.into_iter().fold(scenario.clone(), Scenario::with_seed);
+        for setting in &self.settings {
+            let flag = || format!("--set {setting}");
+            scenario = anyhow::Context::with_context(setting.apply(scenario), flag)?;
+        }
+        Ok(match self.population {
+            Some(total) => scenario.with_entities(total, scale)?,
+            None => scenario,
+        })
+    }
+}
+
+/// Tells scenarios apart by their text and by the map, wherever that came from.
+pub(super) fn fingerprint(scenario: &Scenario) -> u32 {
+    let (map, mut hasher) = (scenario.map(), crc32fast::Hasher::new());
+    (scenario.fingerprint(), map.width(), map.height(), map.diagonal()).hash(&mut hasher);
+    for (at, block) in map.blocks() {
+        at.hash(&mut hasher);
+        hasher.write_u64(quick_hash(block.cells()));
+    }
+    for at in special_cells(map) {
+        exits(map, at).for_each(|exit| (at, exit).hash(&mut hasher));
+    }
+    map.channels().for_each(|(channel, _)| map.cross_layer(channel).hash(&mut hasher));
+    for (name, place) in scenario.places().iter() {
+        (name, place.at, place.width, place.height).hash(&mut hasher);
+    }
+    hasher.finalize()
+}
+
+/// A word at a time, which a checksum is slow at.
+fn quick_hash(value: impl Hash) -> u64 {
+    std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, value)
+}
