@@ -1,10 +1,215 @@
-//! `layersim bench`.
+//! `layersim bench`, and what `sweep` shares with it.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use indicatif::ProgressBar;
 
 use super::Outcome;
+use super::common::{SimFlags, print, progress, tell, use_threads};
+use crate::Simd;
+use crate::import::{choose, printable};
+use crate::load::units::{parse_budget, parse_population, parse_share};
+use crate::load::{Baseline, Options, Setting, Test, Variant};
+use crate::record::{Target, is_same_file};
+use crate::replay::load_scenario;
 
+/// Load-test a scenario: tick time, memory, traffic and capacity
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:
+  layersim bench scenarios/load/flash-crowd.toml --html report.html
+  layersim bench scenarios/load/siege.toml --capacity --budget 50ms --scale attacker,defender
+  layersim bench scenarios/load/tower.toml --threshold 'tick_ms.p99 < 10ms'")]
+pub(super) struct Args {
+    /// The scenario file
+    scenario: PathBuf,
+    /// The total of the groups named by --scale, or of all: 5000 or 5k
+    #[arg(long, value_name = "N", value_parser = parse_population)]
+    entities: Option<u64>,
+    /// Change a key of [[spawn]] or the rule between layers: range=24, player.cap=50,
+    /// cross_layer=roofed; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Setting>,
+    #[command(flatten)]
+    flags: SimFlags,
+    #[command(flatten)]
+    test: TestFlags,
+    /// Compare with a result that --save wrote, and exit 1 on a regression
+    #[arg(long, value_name = "FILE", help_heading = "Checks")]
+    baseline: Option<PathBuf>,
+    /// How much worse than the baseline, beyond the noise, is still no regression
+    #[arg(long, value_name = "SHARE", default_value = "10%", value_parser = parse_share)]
+    #[arg(requires = "baseline", help_heading = "Checks")]
+    tolerance: f64,
+    /// Print the result as one JSON object
+    #[arg(long, help_heading = "Outputs")]
+    json: bool,
+    /// Write that JSON to a file
+    #[arg(long, value_name = "FILE", help_heading = "Outputs")]
+    save: Option<PathBuf>,
+    /// Write a page with charts and heat maps
+    #[arg(long, value_name = "FILE", help_heading = "Outputs")]
+    html: Option<PathBuf>,
+    /// Write CSV with a row for each metric; `-` is standard output
+    #[arg(long, value_name = "FILE", help_heading = "Outputs")]
+    csv: Option<PathBuf>,
+    /// Write CSV with a row for each tick
+    #[arg(long, value_name = "FILE", help_heading = "Outputs")]
+    series: Option<PathBuf>,
+}
 
-pub(super) fn run(_: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("`bench` is not built yet")
+/// How a scenario is measured and judged.
+#[derive(clap::Args)]
+pub(super) struct TestFlags {
+    /// The groups that --entities and --capacity resize; may be a list [default: all]
+    #[arg(long, value_name = "NAME")]
+    scale: Vec<String>,
+    /// Search for the largest population whose p99 tick time keeps the budget
+    #[arg(long)]
+    capacity: bool,
+    /// The time that a tick may take, such as 50ms [default: the scenario's, or 1s / tick_rate]
+    #[arg(long, value_name = "TIME", value_parser = parse_budget)]
+    budget: Option<u64>,
+    /// Ticks that go unmeasured [default: the scenario's, or a tenth of the run, at most 100]
+    #[arg(long, value_name = "N")]
+    warmup: Option<u64>,
+    /// Timed runs, or searches [default: 1; 5 against a baseline; 3 searches]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    runs: Option<u16>,
+    /// The highest SIMD level to use, such as portable [default: the CPU's best]
+    #[arg(long, value_name = "LEVEL", value_parser = parse_simd)]
+    simd: Option<Simd>,
+    /// The sizes of messages: enter=32,update=12,leave=4,packet=40, or some of those
+    #[arg(long, value_name = "KIND=BYTES", value_delimiter = ',', conflicts_with = "no_traffic")]
+    bytes: Vec<String>,
+    /// Skip the untimed run that counts traffic and set sizes
+    #[arg(long)]
+    no_traffic: bool,
+    /// Exit 1 unless this holds, such as 'tick_ms.p99 < 50ms'; may be repeated
+    #[arg(long, value_name = "CONDITION", help_heading = "Checks")]
+    threshold: Vec<String>,
+    /// Leave out the scenario's own thresholds
+    #[arg(long, help_heading = "Checks")]
+    no_thresholds: bool,
+}
+
+fn parse_simd(text: &str) -> Result<Simd, String> {
+    let names: Vec<_> = Simd::available().map(|level| level.to_string()).collect();
+    let levels: Vec<_> = names.iter().map(String::as_str).zip(Simd::available()).collect();
+    choose("SIMD level of this CPU", text, &levels)
+}
+
+impl TestFlags {
+    pub(super) fn test(self, file: &Path, ticks: Option<u64>, baseline: Option<Baseline>) -> anyhow::Result<Test> {
+        let scenario = load_scenario(file, None, ticks)?;
+        scenario.notes().into_iter().for_each(tell);
+        let options = Options {
+            warmup: self.warmup,
+            budget: self.budget,
+            runs: self.runs.map(usize::from),
+            simd: self.simd,
+            scale: self.scale,
+            capacity: self.capacity,
+            skip_traffic: self.no_traffic,
+            sizes: self.bytes,
+            thresholds: self.threshold,
+            skip_written_thresholds: self.no_thresholds,
+            baseline,
+        };
+        Test::new(scenario, &file.display().to_string(), options)
+    }
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
+    use_threads(args.flags.threads)?;
+    let outputs = [("--save", &args.save), ("--html", &args.html), ("--csv", &args.csv), ("--series", &args.series)];
+    let inputs = [&args.scenario].into_iter().chain(&args.baseline);
+    let is_stdout_taken = check_outputs(&outputs, inputs, args.json)?;
+    let baseline = args.baseline.map(|file| Baseline::read(&file, args.tolerance)).transpose()?;
+    let test = args.test.test(&args.scenario, args.flags.ticks, baseline)?;
+    let variant = Variant { seed: args.flags.seed, population: args.entities, settings: args.set };
+    let report = test.run(&variant, &mut show_progress(tick_bar(&test)))?;
+
+    // A file that fails costs none of the others, after what may have been a long run.
+    let results = [
+        write(&args.save, || Ok(format!("{}\n", report.to_json()).into())),
+        write(&args.html, || Ok(report.to_html()?.into())),
+        write(&args.csv, || Ok(report.to_csv()?)),
+        write(&args.series, || Ok(report.series_to_csv()?)),
+        show(is_stdout_taken, || if args.json { report.to_json().to_string() } else { report.to_text() }),
+    ];
+    report.warnings.iter().for_each(|warning| tell(format!("warning: {}", printable(warning))));
+    report.failures().for_each(|failure| tell(printable(failure)));
+    results.into_iter().collect::<anyhow::Result<()>>()?;
+    Ok(if report.passed { Outcome::Done } else { Outcome::CheckFailed })
+}
+
+pub(super) fn tick_bar(test: &Test) -> ProgressBar {
+    progress(test.scenario().ticks().saturating_add(1), "ticks")
+}
+
+/// Drawing happens between ticks, outside the timed phases.
+pub(super) fn show_progress(bar: ProgressBar) -> impl FnMut(&str, u64) {
+    move |stage, tick| {
+        if tick == 0 {
+            bar.reset();
+            bar.set_message(format!("ticks, {stage}"));
+        }
+        bar.set_position(tick);
+    }
+}
+
+fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// Refuses outputs that clash or cannot be written, before the long run. Says whether one of them
+/// is standard output.
+pub(super) fn check_outputs<'a>(
+    outputs: &[(&str, &Option<PathBuf>)],
+    inputs: impl Iterator<Item = &'a PathBuf> + Clone,
+    json: bool,
+) -> anyhow::Result<bool> {
+    let mut taken = Vec::from_iter(json.then_some(("--json", Path::new("-"))));
+    for (flag, path) in outputs.iter().filter_map(|&(flag, path)| Some((flag, path.as_deref()?))) {
+        if let Some((other, _)) = taken.iter().find(|it| it.1 == path || is_same_file(it.1, path)) {
+            bail!("{other} and {flag} would both write to {}", name(path));
+        }
+        if inputs.clone().any(|input| is_same_file(input, path)) {
+            bail!("{flag} would overwrite {}, which this command reads", name(path));
+        }
+        // Opening and closing a pipe would tell its reader that all is over.
+        if !is_stdout(path) && (path.is_file() || path.is_dir() || !path.exists()) {
+            Target::create(path).with_context(|| format!("cannot write {}", name(path)))?;
+        }
+        taken.push((flag, path));
+    }
+    Ok(!json && taken.iter().any(|(_, path)| is_stdout(path)))
+}
+
+fn name(path: &Path) -> String {
+    if is_stdout(path) { "standard output".into() } else { path.display().to_string() }
+}
+
+pub(super) fn write(path: &Option<PathBuf>, make: impl FnOnce() -> anyhow::Result<Vec<u8>>) -> anyhow::Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    let bytes = make()?;
+    let target = if is_stdout(path) { Ok(Target::stream(io::stdout())) } else { Target::create(path) };
+    let written = target.and_then(|mut target| {
+        target.write_all(&bytes)?;
+        target.flush()?;
+        target.commit()
+    });
+    unless_unread(written).with_context(|| format!("cannot write {}", name(path)))
+}
+
+pub(super) fn show<T: Display>(is_stdout_taken: bool, make: impl FnOnce() -> T) -> anyhow::Result<()> {
+    Ok(if is_stdout_taken { Ok(()) } else { unless_unread(print(make())) }?)
+}
+
+/// A reader that stops early, as `head` does, must not turn a failed check into exit code 0.
+fn unless_unread(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }

@@ -1,10 +1,112 @@
 //! `layersim sweep`.
 
+use std::path::PathBuf;
+
+use anyhow::ensure;
+
 use super::Outcome;
+use super::bench::{TestFlags, check_outputs, show, show_progress, tick_bar, write};
+use super::common::{MAX_THREADS, tell, use_threads};
+use crate::import::printable;
+use crate::load::Setting;
+use crate::load::sweep::{Grid, Shard, Summary, Sweep, merge};
+use crate::load::units::counted;
 
+/// Load-test a grid of populations, settings and seeds into one table
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:
+  layersim sweep scenarios/load/tower.toml --entities 2k,8k --set range=8,16 --seed 1-3 \\
+      --save tower.jsonl --csv tower.csv
+  parallel layersim sweep scenarios/load/tower.toml --seed 1-6 --threads 1 \\
+      --shard {}/3 --save shard-{}.jsonl ::: 1 2 3
+  layersim sweep --merge shard-*.jsonl --csv tower.csv")]
+pub(super) struct Args {
+    /// The scenario file
+    #[arg(required_unless_present = "merge")]
+    scenario: Option<PathBuf>,
+    /// Totals of the groups named by --scale, or of all: 1000,5k,20k
+    #[arg(long, value_name = "LIST")]
+    entities: Vec<String>,
+    /// Values for a key of [[spawn]] or the rule between layers: range=8,16, player.cap=false,50,
+    /// cross_layer=top-down,roofed; may be repeated
+    #[arg(long, value_name = "KEY=LIST")]
+    set: Vec<Setting>,
+    /// Seeds and ranges of them: 1-5,9 [default: the scenario's]
+    #[arg(long, alias = "seeds", value_name = "LIST")]
+    seed: Vec<String>,
+    /// Threads to use [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Option<u16>,
+    /// Make this the last tick in place of the scenario's
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    #[command(flatten)]
+    test: TestFlags,
+    /// Keep each point in this file as it ends, and run only those that it lacks
+    #[arg(long, value_name = "FILE", help_heading = "Shards")]
+    save: Option<PathBuf>,
+    /// Run only part I of N, counted from 1
+    #[arg(long, value_name = "I/N", requires = "save", help_heading = "Shards")]
+    shard: Option<Shard>,
+    /// Run nothing, and make the table from the files that --save wrote
+    #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Shards")]
+    #[arg(conflicts_with_all = ["scenario", "entities", "set", "seed", "ticks", "TestFlags", "save", "shard"])]
+    merge: Vec<PathBuf>,
+    /// Merge even if shards or points are missing
+    #[arg(long, conflicts_with = "scenario", help_heading = "Shards")]
+    allow_missing: bool,
+    /// Add a column for this metric, such as behind.max_ms; may be repeated
+    #[arg(long, value_name = "METRIC", help_heading = "Outputs")]
+    column: Vec<String>,
+    /// Write the table as CSV; `-` is standard output
+    #[arg(long, value_name = "FILE", help_heading = "Outputs")]
+    csv: Option<PathBuf>,
+    /// Print the table as one JSON object
+    #[arg(long, help_heading = "Outputs")]
+    json: bool,
+}
 
-pub(super) fn run(_: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("`sweep` is not built yet")
+pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
+    let (csv, json) = (args.csv.clone(), args.json);
+    let outputs = [("--save", &args.save), ("--csv", &csv)];
+    let is_stdout_taken = check_outputs(&outputs, args.scenario.iter().chain(&args.merge), json)?;
+    let summary = match args.scenario.clone() {
+        Some(file) => sweep(file, args)?,
+        None => merge(&args.merge, args.allow_missing)?.summary(&args.column)?,
+    };
+    let written = write(&csv, || Ok(summary.to_csv()?));
+    show(is_stdout_taken, || if json { summary.to_json().to_string() } else { summary.to_text() })?;
+    summary.warnings.iter().for_each(|warning| tell(format!("warning: {}", printable(warning))));
+    written?;
+    let (errors, count) = (&summary.errors, counted(summary.errors.len() as u64, "point"));
+    let list: String = errors.iter().map(|error| format!("\n  {}", printable(error))).collect();
+    ensure!(errors.is_empty(), "{count} could not run:{list}");
+    Ok(if summary.passed() { Outcome::Done } else { Outcome::CheckFailed })
+}
+
+fn sweep(file: PathBuf, args: Args) -> anyhow::Result<Summary> {
+    use_threads(args.threads)?;
+    let test = args.test.test(&file, args.ticks, None)?;
+    let grid = Grid::new(&args.entities, &args.set, &args.seed, test.scenario().seed())?;
+    let bar = tick_bar(&test);
+    let mut sweep = Sweep::new(test, grid, args.shard.unwrap_or(Shard::WHOLE))?;
+    // A misspelt --column is refused now, and not after the last point.
+    sweep.results().summary(&args.column)?;
+    args.save.iter().try_for_each(|file| sweep.save_to(file))?;
+    let missing = sweep.missing();
+    let total = sweep.done() + missing.len();
+    match args.save {
+        Some(file) if sweep.done() > 0 => {
+            let points = counted(total as u64, "point");
+            tell(format!("{} has {} of {points} already", file.display(), sweep.done()));
+        }
+        None if total > 1 => tell("note: with --save FILE, an interrupted sweep can go on"),
+        _ => {}
+    }
+    for point in missing {
+        let step = format!("[{}/{total}] {}", sweep.done() + 1, printable(sweep.describe(point)));
+        bar.suspend(|| tell(step));
+        sweep.run(point, &mut show_progress(bar.clone()))?;
+    }
+    sweep.results().summary(&args.column)
 }

@@ -1,7 +1,10 @@
 //! One load test from start to end: its runs, its search, its counts and its checks.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, bail};
 use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
 
 use super::capacity::{Search, Trial};
 use super::machine::Machine;
@@ -38,15 +41,16 @@ pub(crate) struct Options {
     /// Each is `KIND=BYTES`.
     pub sizes: Vec<String>,
     pub thresholds: Vec<String>,
+    pub skip_written_thresholds: bool,
     pub baseline: Option<Baseline>,
 }
 
 /// A scenario and options that have been checked against each other.
 pub(crate) struct Test {
     pub(super) scenario: Scenario,
-    pub(super) options: Options,
-    name: String,
-    fingerprint: u32,
+    options: Options,
+    pub(super) name: String,
+    fingerprint: String,
     schedule: Schedule,
     runs: usize,
     sizes: Sizes,
@@ -72,6 +76,7 @@ impl Test {
 
         let metrics = Metric::all(names());
         let written = (scenario.bench().thresholds.iter())
+            .filter(|_| !options.skip_written_thresholds)
             .map(|it| Threshold::parse(&it.text, &metrics, |cause| it.place.error(cause)));
         let flag = |cause| InputError::new(format!("--threshold: {cause}"));
         let given = options.thresholds.iter().map(|text| Threshold::parse(text, &metrics, flag));
@@ -88,9 +93,14 @@ impl Test {
             warnings,
         };
         if test.options.capacity || !test.options.scale.is_empty() {
+            // A name that is wrong is refused now.
             test.vary(&Variant { population: Some(1), ..Variant::default() })?;
         }
         Ok(test)
+    }
+
+    pub(crate) fn scenario(&self) -> &Scenario {
+        &self.scenario
     }
 
     fn scale(&self) -> Vec<&str> {
@@ -102,11 +112,21 @@ impl Test {
     }
 
     /// All that decides what is measured, but for the machine and the variant.
-    pub(super) fn identity(&self) -> String {
-        let Self { fingerprint, schedule, runs, sizes, scenario, options, .. } = self;
-        let Options { scale, capacity, skip_traffic, thresholds, .. } = options;
-        let run = (fingerprint, scenario.ticks(), schedule.warmup, schedule.budget, runs);
-        serde_json::json!([run, sizes, scale, capacity, skip_traffic, thresholds]).to_string()
+    pub(super) fn identity(&self) -> BTreeMap<String, Value> {
+        let thresholds: Vec<_> = self.thresholds.iter().map(|it| &it.text).collect();
+        let fields = [
+            ("scenario_or_map", json!(self.fingerprint)),
+            ("last_tick", json!(self.scenario.ticks())),
+            ("warmup", json!(self.schedule.warmup)),
+            ("budget", json!(self.schedule.budget)),
+            ("runs", json!(self.runs)),
+            ("message_sizes", json!(self.sizes)),
+            ("scaled_groups", json!(self.options.scale)),
+            ("capacity", json!(self.options.capacity)),
+            ("traffic", json!(!self.options.skip_traffic)),
+            ("thresholds", json!(thresholds)),
+        ];
+        fields.into_iter().map(|(key, value)| (key.into(), value)).collect()
     }
 
     pub(crate) fn run(&self, variant: &Variant, progress: Progress<'_>) -> anyhow::Result<Report> {
@@ -128,7 +148,7 @@ impl Test {
         let groups = scenario.groups().iter().map(|group| (group.name().into(), group.count()));
         report.workload = Workload {
             name: self.name.clone(),
-            fingerprint: format!("{:08x}", self.fingerprint),
+            fingerprint: self.fingerprint.clone(),
             seed: scenario.seed(),
             ticks: scenario.ticks(),
             warmup: self.schedule.warmup,
@@ -204,9 +224,6 @@ impl Test {
             let ticks = counted(samples, "measured tick");
             warnings.push(format!("with {ticks}, p99 is the maximum; try more --ticks"));
         }
-        if self.options.simd.is_some_and(|level| level.to_string() != report.machine.simd) {
-            warnings.push(format!("this CPU has no SIMD level above {}", report.machine.simd));
-        }
         if report.failed_expectations > 0 {
             let failed = counted(report.failed_expectations, "expectation");
             warnings.push(format!("{failed} failed; `layersim run` names them"));
@@ -235,9 +252,7 @@ impl Test {
         let json = report.to_json();
         report.thresholds = self.thresholds.iter().map(|it| it.judge(&json)).collect();
         report.baseline = self.options.baseline.as_ref().map(|baseline| baseline.compare(&json));
-        let mut changes = report.baseline.iter().flat_map(|comparison| &comparison.changes);
-        report.passed =
-            report.thresholds.iter().all(|it| it.passed) && !changes.any(|it| it.regressed);
+        report.passed = report.failures().count() == 0;
     }
 }
 

@@ -8,6 +8,7 @@ use super::stats::Spread;
 use super::timed::phase_names;
 use super::traffic::{Audience, Flow, Traffic};
 use super::units::Unit;
+use crate::import::InputError;
 
 #[derive(Clone, Debug)]
 pub(super) struct Metric {
@@ -38,22 +39,38 @@ impl Metric {
         metrics
     }
 
+    /// The one of `metrics` that a user named. `error` gives a cause its place.
+    pub(super) fn choose(
+        name: &str,
+        metrics: &[Self],
+        error: impl Fn(String) -> InputError,
+    ) -> Result<Self, InputError> {
+        let name = name.trim();
+        // `p(99)` is how k6 spells it.
+        let plain = name.strip_suffix(')').and_then(|name| name.rsplit_once("p("));
+        let plain = plain.map_or(name.into(), |(start, percent)| format!("{start}p{percent}"));
+        metrics.iter().find(|metric| metric.name() == plain).cloned().ok_or_else(|| {
+            let error = error(format!("`{name}` is not a metric"));
+            let names = || metrics.iter().map(Self::name);
+            match names().find(|it| it.starts_with(&format!("{name}."))) {
+                Some(part) => error.with_help(format!("name one of its figures, such as `{part}`")),
+                None => error.suggesting(name, names()),
+            }
+        })
+    }
+
     pub(super) fn name(&self) -> String {
         self.path.join(".")
     }
 
     /// `None` if it has no samples.
     pub(super) fn value(&self, report: &Value) -> Option<f64> {
-        self.find(report)?.as_f64()
+        self.number(report)?.as_f64()
     }
 
     /// The number with every digit that it has.
-    pub(super) fn text(&self, report: &Value) -> Option<String> {
-        self.find(report).filter(|value| value.is_number()).map(Value::to_string)
-    }
-
-    fn find<'a>(&self, report: &'a Value) -> Option<&'a Value> {
-        self.path.iter().try_fold(report, |value, key| value.get(key))
+    pub(super) fn number<'a>(&self, report: &'a Value) -> Option<&'a Value> {
+        self.path.iter().try_fold(report, |value, key| value.get(key)).filter(|it| it.is_number())
     }
 
     /// The names of fields end in their units.

@@ -9,7 +9,7 @@ mod capacity;
 mod machine;
 mod measure;
 mod metrics;
-pub(crate) mod output;
+mod output;
 mod pace;
 mod report;
 mod stats;

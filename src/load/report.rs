@@ -134,6 +134,17 @@ impl Report {
         })
     }
 
+    /// A line for each check that failed.
+    pub(crate) fn failures(&self) -> impl Iterator<Item = String> {
+        let broken = self.thresholds.iter().filter(|it| !it.passed);
+        let changes = self.baseline.iter().flat_map(|it| &it.changes).filter(|it| it.regressed);
+        let changes = changes.map(|it| {
+            let [before, now] = [it.before, it.now].map(|value| it.unit.show(value));
+            format!("regression: {} went from {before} to {now}", it.metric)
+        });
+        broken.map(|it| format!("threshold broken: {} ({})", it.threshold, it.measured())).chain(changes)
+    }
+
     /// The report as JSON values, in which metrics are looked up.
     pub(crate) fn to_json(&self) -> serde_json::Value {
         serde_json::to_value(self).expect("a report has only texts for keys")

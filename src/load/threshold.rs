@@ -21,7 +21,7 @@ const OPERATORS: [(&str, &[Ordering]); 6] = [
 
 #[derive(Clone, Debug)]
 pub(super) struct Threshold {
-    text: String,
+    pub text: String,
     metric: Metric,
     allowed: &'static [Ordering],
     limit: f64,
@@ -39,6 +39,19 @@ pub(super) struct Verdict {
     pub unit: Unit,
 }
 
+impl Verdict {
+    /// With every digit, if rounding would make the value look like the limit.
+    pub(super) fn measured(&self) -> String {
+        match self.value {
+            None => "no samples".into(),
+            Some(value) if value != self.limit && self.unit.show(value) == self.unit.show(self.limit) => {
+                format!("{value} {}", self.unit.symbol()).trim_end().into()
+            }
+            Some(value) => self.unit.show(value),
+        }
+    }
+}
+
 impl Threshold {
     /// `error` gives a cause its place.
     pub(super) fn parse(
@@ -54,21 +67,9 @@ impl Threshold {
             return Err(error(format!("`{text}` is not a threshold"))
                 .with_help("write a metric, one of < <= > >= == !=, and a value: tick_ms.p99 < 50ms"));
         };
-        let name = name.trim();
-        // `p(99)` is how k6 spells it.
-        let plain = name.strip_suffix(')').and_then(|name| name.rsplit_once("p("));
-        let plain = plain.map_or(name.into(), |(start, percent)| format!("{start}p{percent}"));
-        let Some(metric) = metrics.iter().find(|metric| metric.name() == plain) else {
-            let error = error(format!("`{name}` is not a metric"));
-            let names = || metrics.iter().map(Metric::name);
-            let parts: Vec<_> = names().filter(|it| it.starts_with(&format!("{name}."))).collect();
-            return Err(match parts.first() {
-                Some(part) => error.with_help(format!("name one of its figures, such as `{part}`")),
-                None => error.suggesting(name, names()),
-            });
-        };
+        let metric = Metric::choose(name, metrics, &error)?;
         let limit = metric.unit().parse(limit).map_err(error)?;
-        Ok(Self { text: text.trim().into(), metric: metric.clone(), allowed, limit })
+        Ok(Self { text: text.trim().into(), metric, allowed, limit })
     }
 
     pub(super) fn judge(&self, report: &Value) -> Verdict {

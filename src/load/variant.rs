@@ -1,10 +1,9 @@
 //! A scenario as flags change it.
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
-use crate::CrossLayer;
+use crate::{CrossLayer, Pos};
 use crate::import::{InputError, choose, exits, same_name, special_cells};
 use crate::scenario::Scenario;
 
@@ -73,25 +72,26 @@ impl Variant {
     }
 }
 
-/// Tells scenarios apart by their text and by the map, wherever that came from.
-pub(super) fn fingerprint(scenario: &Scenario) -> u32 {
+/// Tells scenarios apart by their text and by the map, wherever that came from. It is saved, so
+/// it is the same on every machine.
+pub(super) fn fingerprint(scenario: &Scenario) -> String {
     let (map, mut hasher) = (scenario.map(), crc32fast::Hasher::new());
-    (scenario.fingerprint(), map.width(), map.height(), map.diagonal()).hash(&mut hasher);
+    let mut add = |words: &mut dyn Iterator<Item = u16>| {
+        hasher.update(&words.flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    };
+    let words = |at: Pos| [at.x, at.y, at.layer.into()];
+    add(&mut [map.width(), map.height(), map.diagonal().into()].into_iter());
     for (at, block) in map.blocks() {
-        at.hash(&mut hasher);
-        hasher.write_u64(quick_hash(block.cells()));
+        add(&mut words(at).into_iter().chain(block.cells().iter().map(|cell| cell.to_bits())));
     }
     for at in special_cells(map) {
-        exits(map, at).for_each(|exit| (at, exit).hash(&mut hasher));
+        add(&mut [at].into_iter().chain(exits(map, at)).flat_map(words));
     }
-    map.channels().for_each(|(channel, _)| map.cross_layer(channel).hash(&mut hasher));
+    for (channel, _) in map.channels() {
+        add(&mut map.cross_layer(channel).to_string().encode_utf16());
+    }
     for (name, place) in scenario.places().iter() {
-        (name, place.at, place.width, place.height).hash(&mut hasher);
+        add(&mut name.encode_utf16().chain(words(place.at)).chain([place.width, place.height]));
     }
-    hasher.finalize()
-}
-
-/// A word at a time, which a checksum is slow at.
-fn quick_hash(value: impl Hash) -> u64 {
-    std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, value)
+    format!("{:08x}-{:08x}", scenario.fingerprint(), hasher.finalize())
 }

@@ -1,0 +1,194 @@
+//! A sweep's file: a line of JSON that says which sweep and shard it is, then one for each point
+//! that has run. Lines are only ever added, so an interruption can spoil none but the last.
+
+use std::collections::BTreeMap;
+use std::fs::{File, TryLockError};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use anyhow::{Context, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::grid::{Grid, Shard};
+use crate::import::printable;
+use crate::load::report;
+
+const FORMAT: &str = "layersim-sweep-1";
+const MAX_LINE_BYTES: u64 = 256 << 20;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Header {
+    format: String,
+    pub name: String,
+    pub shard: Shard,
+    pub grid: Grid,
+    pub groups: Vec<String>,
+    /// All else that decides what is measured.
+    pub test: BTreeMap<String, Value>,
+}
+
+impl Header {
+    pub(super) fn new(name: String, shard: Shard, grid: Grid, groups: Vec<String>, test: BTreeMap<String, Value>) -> Self {
+        Self { format: FORMAT.into(), name, shard, grid, groups, test }
+    }
+
+    /// The points of this shard that have no entry.
+    pub(super) fn missing(&self, entries: &BTreeMap<usize, String>) -> Vec<usize> {
+        self.shard.points(&self.grid).filter(|point| !entries.contains_key(point)).collect()
+    }
+
+    /// What makes `other` a part of another sweep.
+    pub(super) fn differences(&self, other: &Self) -> Vec<String> {
+        let (ours, theirs) = (&self.grid, &other.grid);
+        let grid = [
+            ("populations", ours.populations != theirs.populations),
+            ("settings", ours.settings != theirs.settings),
+            ("seeds", ours.seeds != theirs.seeds),
+            ("number of shards", self.shard.of != other.shard.of),
+        ];
+        let test = self.test.iter().map(|(key, value)| (&**key, other.test.get(key) != Some(value)));
+        test.chain(grid).filter(|&(_, differs)| differs).map(|(key, _)| key.replace('_', " ")).collect()
+    }
+}
+
+/// What came of one point: the JSON of `bench` without its series, or why there is none.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Entry {
+    pub point: usize,
+    pub result: Value,
+    pub error: Option<String>,
+}
+
+/// One shard's results.
+#[derive(Debug)]
+pub(super) struct Part {
+    pub file: String,
+    pub header: Header,
+    /// Each point's [`Entry`] as text, which is small enough to leave later points' peak memory alone.
+    pub entries: BTreeMap<usize, String>,
+}
+
+impl Part {
+    fn add(&mut self, line: Value) -> anyhow::Result<()> {
+        let text = line.to_string();
+        let Entry { point, result, error } = serde_json::from_value(line)?;
+        let Header { shard, grid, .. } = &self.header;
+        ensure!(shard.holds(point, grid), "point {point} is foreign: it is not in shard {shard}");
+        let (variant, workload) = (grid.variant(point), &result["workload"]);
+        let settings: Vec<_> = variant.settings.iter().map(ToString::to_string).collect();
+        let belongs = result["format"] == report::FORMAT
+            && workload["seed"].as_u64() == variant.seed
+            && workload["settings"] == Value::from(settings)
+            && self.header.test.get("scenario_or_map") == workload.get("fingerprint")
+            && self.header.test.get("last_tick") == workload.get("ticks");
+        let point_name = printable(grid.describe(point));
+        ensure!(belongs || error.is_some(), "the result is foreign: it is not that of {point_name}");
+        ensure!(self.entries.insert(point, text).is_none(), "{point_name} is repeated");
+        Ok(())
+    }
+}
+
+/// The shards in a file, of which there are several if files were joined, and the length of its
+/// whole lines.
+fn parse(file: &File, name: &str) -> anyhow::Result<(Vec<Part>, u64)> {
+    let (mut parts, mut length) = (Vec::<Part>::new(), 0);
+    let (mut reader, mut bytes) = (BufReader::new(file), Vec::new());
+    for number in 1u64.. {
+        bytes.clear();
+        let mut limited = io::Read::take(&mut reader, MAX_LINE_BYTES);
+        let size = limited.read_until(b'\n', &mut bytes).with_context(|| format!("cannot read {name}"))? as u64;
+        ensure!(size < MAX_LINE_BYTES, "{name}:{number}: a line passes the limit of 256 MiB");
+        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+        let is_last = !bytes.ends_with(b"\n");
+        let start = format!(r#"{{"format":"{FORMAT}""#);
+        let is_ours = !parts.is_empty() || start.bytes().zip(text).all(|(ours, &its)| ours == its);
+        match serde_json::from_slice::<Value>(text) {
+            _ if text.is_empty() => {}
+            Err(_) if is_last && is_ours => break,
+            Ok(line) if line["format"] == FORMAT => {
+                let header = serde_json::from_value::<Header>(line).map_err(anyhow::Error::from);
+                let header = header.with_context(|| format!("{name}:{number}: the header is damaged"))?;
+                let is_sound = header.shard.is_sound() && header.grid.is_sound();
+                ensure!(is_sound, "{name}:{number}: the header has an impossible shard or grid");
+                parts.push(Part { file: name.into(), header, entries: BTreeMap::new() });
+            }
+            line => {
+                let Some(part) = parts.last_mut() else {
+                    bail!(
+                        "{name} is not a sweep's file, which is UTF-8 JSON Lines of the format \
+                         `{FORMAT}`, as `layersim sweep --save` writes"
+                    )
+                };
+                line.map_err(|error| anyhow::anyhow!("the line is not JSON from column {}", error.column()))
+                    .and_then(|line| part.add(line))
+                    .with_context(|| format!("{name}:{number}"))
+                    .map_err(|error| anyhow::anyhow!("{error:#}\nhelp: delete that line, and run the sweep again"))?;
+            }
+        }
+        length += size;
+        if is_last {
+            break;
+        }
+    }
+    Ok((parts, length))
+}
+
+pub(super) fn read(path: &Path) -> anyhow::Result<Vec<Part>> {
+    let name = printable(path.display());
+    let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+    Ok(parse(&file, &name)?.0)
+}
+
+/// A file that is being added to.
+pub(super) struct Journal {
+    file: File,
+    name: String,
+}
+
+impl Journal {
+    /// Opens or begins the file, and gives the entries that it has.
+    pub(super) fn open(path: &Path, header: &Header) -> anyhow::Result<(Self, BTreeMap<usize, String>)> {
+        let name = printable(path.display());
+        ensure!(path != Path::new("-") && (path.is_file() || !path.exists()), "--save takes a file, which {name} is not");
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
+        let file = file.with_context(|| format!("cannot write {name}"))?;
+        // Some cluster file systems have no locks, which is no reason to refuse them.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            bail!("another sweep is writing {name}; give each shard a file of its own");
+        }
+        let (mut parts, length) = parse(&file, &name)?;
+        ensure!(parts.len() <= 1, "{name} holds several shards; only --merge can read it");
+        if let Some(Part { header: saved, .. }) = parts.first() {
+            let (differences, advice) = (header.differences(saved), "give --save another file");
+            ensure!(
+                differences.is_empty(),
+                "{name} is of another sweep, which differs in: {}; {advice}",
+                differences.join(", ")
+            );
+            ensure!(saved.shard == header.shard, "{name} holds shard {}; {advice}", saved.shard);
+        }
+        let mut journal = Self { file, name };
+        journal.end_at(length).with_context(|| format!("cannot write {}", journal.name))?;
+        if parts.is_empty() {
+            journal.append(&serde_json::to_string(header)?)?;
+        }
+        Ok((journal, parts.pop().map(|part| part.entries).unwrap_or_default()))
+    }
+
+    /// Drops a line that was cut short, and ends one that lacks only its line end.
+    fn end_at(&mut self, length: u64) -> io::Result<()> {
+        self.file.set_len(length)?;
+        self.file.seek(SeekFrom::Start(length.saturating_sub(1)))?;
+        let mut last = [b'\n'];
+        if length > 0 {
+            io::Read::read_exact(&mut self.file, &mut last)?;
+        }
+        self.file.write_all(if last == *b"\n" { b"" } else { b"\n" })
+    }
+
+    pub(super) fn append(&mut self, line: &str) -> anyhow::Result<()> {
+        let written = self.file.write_all(format!("{line}\n").as_bytes());
+        written.and_then(|()| self.file.sync_data()).with_context(|| format!("cannot write {}", self.name))
+    }
+}
