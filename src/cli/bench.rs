@@ -102,7 +102,12 @@ fn parse_simd(text: &str) -> Result<Simd, String> {
 }
 
 impl TestFlags {
-    pub(super) fn test(self, file: &Path, ticks: Option<u64>, baseline: Option<Baseline>) -> anyhow::Result<Test> {
+    pub(super) fn test(
+        self,
+        file: &Path,
+        ticks: Option<u64>,
+        baseline: Option<Baseline>,
+    ) -> anyhow::Result<Test> {
         let scenario = load_scenario(file, None, ticks)?;
         scenario.notes().into_iter().for_each(tell);
         let options = Options {
@@ -124,7 +129,12 @@ impl TestFlags {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     use_threads(args.flags.threads)?;
-    let outputs = [("--save", &args.save), ("--html", &args.html), ("--csv", &args.csv), ("--series", &args.series)];
+    let outputs = [
+        ("--save", &args.save),
+        ("--html", &args.html),
+        ("--csv", &args.csv),
+        ("--series", &args.series),
+    ];
     let inputs = [&args.scenario].into_iter().chain(&args.baseline);
     let is_stdout_taken = check_outputs(&outputs, inputs, args.json)?;
     let baseline = args.baseline.map(|file| Baseline::read(&file, args.tolerance)).transpose()?;
@@ -138,7 +148,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
         write(&args.html, || Ok(report.to_html()?.into())),
         write(&args.csv, || Ok(report.to_csv()?)),
         write(&args.series, || Ok(report.series_to_csv()?)),
-        show(is_stdout_taken, || if args.json { report.to_json().to_string() } else { report.to_text() }),
+        show(is_stdout_taken, || {
+            if args.json { report.to_json().to_string() } else { report.to_text() }
+        }),
     ];
     report.warnings.iter().for_each(|warning| tell(format!("warning: {}", printable(warning))));
     report.failures().for_each(|failure| tell(printable(failure)));
@@ -193,10 +205,14 @@ fn name(path: &Path) -> String {
     if is_stdout(path) { "standard output".into() } else { path.display().to_string() }
 }
 
-pub(super) fn write(path: &Option<PathBuf>, make: impl FnOnce() -> anyhow::Result<Vec<u8>>) -> anyhow::Result<()> {
+pub(super) fn write(
+    path: &Option<PathBuf>,
+    make: impl FnOnce() -> anyhow::Result<Vec<u8>>,
+) -> anyhow::Result<()> {
     let Some(path) = path else { return Ok(()) };
     let bytes = make()?;
-    let target = if is_stdout(path) { Ok(Target::stream(io::stdout())) } else { Target::create(path) };
+    let target =
+        if is_stdout(path) { Ok(Target::stream(io::stdout())) } else { Target::create(path) };
     let written = target.and_then(|mut target| {
         target.write_all(&bytes)?;
         target.flush()?;
@@ -205,11 +221,16 @@ pub(super) fn write(path: &Option<PathBuf>, make: impl FnOnce() -> anyhow::Resul
     unless_unread(written).with_context(|| format!("cannot write {}", name(path)))
 }
 
-pub(super) fn show<T: Display>(is_stdout_taken: bool, make: impl FnOnce() -> T) -> anyhow::Result<()> {
+pub(super) fn show<T: Display>(
+    is_stdout_taken: bool,
+    make: impl FnOnce() -> T,
+) -> anyhow::Result<()> {
     Ok(if is_stdout_taken { Ok(()) } else { unless_unread(print(make())) }?)
 }
 
 /// A reader that stops early, as `head` does, must not turn a failed check into exit code 0.
 fn unless_unread(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+    written.or_else(
+        |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
+    )
 }

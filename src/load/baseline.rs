@@ -147,7 +147,9 @@ impl Baseline {
         let changes = if self.is_of_capacity() {
             // The other figures are those of whatever population each search ended on.
             let noise = repeated("capacity").map(|it| it.noise.max(super::capacity::RESOLUTION));
-            Vec::from_iter(once("capacity").zip(noise).map(|it| self.change("capacity", it.0, it.1)))
+            Vec::from_iter(
+                once("capacity").zip(noise).map(|it| self.change("capacity", it.0, it.1)),
+            )
         } else {
             let memory = once("peak_memory_bytes").map(|sizes| {
                 let noise = MEMORY_NOISE.max(MEMORY_NOISE_BYTES / sizes.0.max(1.0));
@@ -158,7 +160,8 @@ impl Baseline {
         };
         let differs = CONDITIONS.into_iter().filter(|&(pointer, _)| {
             let is_searched = self.is_of_capacity() && pointer == "/workload/groups";
-            !is_searched && self.saved.pointer(pointer).map(plain) != report.pointer(pointer).map(plain)
+            !is_searched
+                && self.saved.pointer(pointer).map(plain) != report.pointer(pointer).map(plain)
         });
         Comparison {
             file: self.file.clone(),
@@ -180,7 +183,11 @@ impl Baseline {
             metric,
             before,
             now,
-            change: if before == now { Some(0.0) } else { (before > 0.0).then(|| now / before - 1.0) },
+            change: if before == now {
+                Some(0.0)
+            } else {
+                (before > 0.0).then(|| now / before - 1.0)
+            },
             noise,
             verdict,
             regressed: worsening > (1.0 + noise) * (1.0 + self.tolerance),

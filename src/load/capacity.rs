@@ -151,7 +151,8 @@ mod tests {
     #[test]
     fn a_stall_shows_as_noise_and_does_not_move_the_answer() {
         let mut is_first = true;
-        let found = search(2000, 3, |n| Some(if std::mem::take(&mut is_first) { 80.0 } else { n / 200.0 }));
+        let found =
+            search(2000, 3, |n| Some(if std::mem::take(&mut is_first) { 80.0 } else { n / 200.0 }));
         assert!((9_700..=10_000).contains(&found.capacity()), "{found:?}");
         assert!(found.low < 2000 && found.noise > Some(0.79), "{found:?}");
     }

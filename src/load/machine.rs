@@ -33,7 +33,8 @@ fn cpu_name() -> Option<String> {
     if cfg!(target_os = "macos") {
         let mut sysctl = std::process::Command::new("/usr/sbin/sysctl");
         let name = sysctl.args(["-n", "machdep.cpu.brand_string"]).output().ok()?.stdout;
-        return Some(String::from_utf8(name).ok()?.trim().into()).filter(|it: &String| !it.is_empty());
+        return Some(String::from_utf8(name).ok()?.trim().into())
+            .filter(|it: &String| !it.is_empty());
     }
     field("/proc/cpuinfo", "model name").or_else(|| std::env::var("PROCESSOR_IDENTIFIER").ok())
 }

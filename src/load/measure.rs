@@ -60,7 +60,11 @@ pub(crate) struct Test {
 
 impl Test {
     /// `file` names a scenario that has no name.
-    pub(crate) fn new(scenario: Scenario, file: &str, mut options: Options) -> anyhow::Result<Self> {
+    pub(crate) fn new(
+        scenario: Scenario,
+        file: &str,
+        mut options: Options,
+    ) -> anyhow::Result<Self> {
         let names = || scenario.groups().iter().map(|group| group.name());
         let split = |list: &String| match names().any(|name| name == list) {
             true => vec![list.clone()],
@@ -177,7 +181,8 @@ impl Test {
     ) -> anyhow::Result<(Search, Option<Run>)> {
         let scale = self.scale();
         let groups = scenario.groups().iter();
-        let scaled: Vec<_> = groups.filter(|it| scale.is_empty() || scale.contains(&it.name())).collect();
+        let scaled: Vec<_> =
+            groups.filter(|it| scale.is_empty() || scale.contains(&it.name())).collect();
         let Schedule { warmup, budget, .. } = self.schedule;
         let budget_ms = millis(budget as f64);
         // Always from the file's proportions, which rounding at a small size would spoil.
@@ -237,6 +242,9 @@ impl Test {
                     count(report.peak_entities)
                 ));
             }
+            if search.capacity() == 0 {
+                warnings.push("not even one entity fits; the other figures are for one".into());
+            }
             if search.noise > Some(0.1) {
                 let advice = "try a quieter machine, more --ticks or more --runs";
                 warnings.push(format!("the searches differ by more than 10%; {advice}"));
@@ -281,7 +289,14 @@ fn schedule(
         }
         (given, written) => given.or(written).unwrap_or(usual),
     };
-    let written = table.budget.as_ref().map(|it| parse_budget(&it.text).map_err(|cause| it.place.error(cause)));
+    let written = table
+        .budget
+        .as_ref()
+        .map(|it| parse_budget(&it.text).map_err(|cause| it.place.error(cause)));
     let period = (1e9 / scenario.tick_rate()).round() as u64;
-    Ok(Schedule { warmup, budget: options.budget.or(written.transpose()?).unwrap_or(period), period })
+    Ok(Schedule {
+        warmup,
+        budget: options.budget.or(written.transpose()?).unwrap_or(period),
+        period,
+    })
 }

@@ -105,7 +105,9 @@ impl Report {
         let phases = phase_names().enumerate();
         let series = Series {
             tick_ms: times(&Tick::time),
-            phase_ms: Named(phases.map(|(n, name)| (name.into(), times(&|it| it.phases[n]))).collect()),
+            phase_ms: Named(
+                phases.map(|(n, name)| (name.into(), times(&|it| it.phases[n]))).collect(),
+            ),
             entities: column(|tick| tick.entities),
             pairs: column(|tick| tick.pairs),
             enters: column(|tick| tick.enters),
@@ -142,7 +144,9 @@ impl Report {
             let [before, now] = [it.before, it.now].map(|value| it.unit.show(value));
             format!("regression: {} went from {before} to {now}", it.metric)
         });
-        broken.map(|it| format!("threshold broken: {} ({})", it.threshold, it.measured())).chain(changes)
+        broken
+            .map(|it| format!("threshold broken: {} ({})", it.threshold, it.measured()))
+            .chain(changes)
     }
 
     /// The report as JSON values, in which metrics are looked up.
@@ -153,6 +157,7 @@ impl Report {
     #[cfg(test)]
     pub(super) fn of_millis(runs: &[&[u64]]) -> Self {
         let runs: Vec<Run> = runs.iter().map(|it| Run::of_millis(it.iter().copied())).collect();
-        Self::of_runs(&runs, Schedule { warmup: 0, budget: 50_000_000, period: 50_000_000 }).unwrap()
+        Self::of_runs(&runs, Schedule { warmup: 0, budget: 50_000_000, period: 50_000_000 })
+            .unwrap()
     }
 }

@@ -44,7 +44,9 @@ impl Verdict {
     pub(super) fn measured(&self) -> String {
         match self.value {
             None => "no samples".into(),
-            Some(value) if value != self.limit && self.unit.show(value) == self.unit.show(self.limit) => {
+            Some(value)
+                if value != self.limit && self.unit.show(value) == self.unit.show(self.limit) =>
+            {
                 format!("{value} {}", self.unit.symbol()).trim_end().into()
             }
             Some(value) => self.unit.show(value),
@@ -64,8 +66,9 @@ impl Threshold {
         let (condition, limit) = text.split_at(end);
         let split = |&(sign, allowed)| Some((condition.strip_suffix(sign)?, allowed));
         let Some((name, allowed)) = OPERATORS.iter().find_map(split) else {
-            return Err(error(format!("`{text}` is not a threshold"))
-                .with_help("write a metric, one of < <= > >= == !=, and a value: tick_ms.p99 < 50ms"));
+            return Err(error(format!("`{text}` is not a threshold")).with_help(
+                "write a metric, one of < <= > >= == !=, and a value: tick_ms.p99 < 50ms",
+            ));
         };
         let metric = Metric::choose(name, metrics, &error)?;
         let limit = metric.unit().parse(limit).map_err(error)?;

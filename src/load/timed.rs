@@ -79,7 +79,8 @@ pub(super) fn run(
         for (nanoseconds, (_, time)) in tick.phases.iter_mut().zip(simulation.timings().phases()) {
             *nanoseconds = time.as_nanos() as u64;
         }
-        slow_ticks += u64::from(give_up.is_some_and(|it| number >= it.warmup && tick.time() > it.budget));
+        slow_ticks +=
+            u64::from(give_up.is_some_and(|it| number >= it.warmup && tick.time() > it.budget));
         run.ticks.push(tick);
         run.warnings.extend_from_slice(simulation.warnings());
         if give_up.is_some_and(|it| slow_ticks >= it.after_slow_ticks(scenario.ticks())) {

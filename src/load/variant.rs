@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{CrossLayer, Pos};
 use crate::import::{InputError, choose, exits, same_name, special_cells};
 use crate::scenario::Scenario;
+use crate::{CrossLayer, Pos};
 
 /// `KEY=VALUE` or `GROUP.KEY=VALUE`.
 #[derive(Clone, Debug)]
@@ -22,7 +22,9 @@ impl FromStr for Setting {
             Some((key, value)) if !key.is_empty() && !value.is_empty() => {
                 Ok(Self { key: key.into(), value: value.into() })
             }
-            _ => Err("write KEY=VALUE or GROUP.KEY=VALUE, such as range=24 or player.cap=50".into()),
+            _ => {
+                Err("write KEY=VALUE or GROUP.KEY=VALUE, such as range=24 or player.cap=50".into())
+            }
         }
     }
 }
@@ -39,7 +41,8 @@ impl Setting {
             let rules = [CrossLayer::TopDown, CrossLayer::Roofed, CrossLayer::Isolated];
             let names = rules.map(|rule| rule.to_string());
             let choices: Vec<_> = names.iter().map(String::as_str).zip(rules).collect();
-            let rule = choose("cross-layer rule", &self.value, &choices).map_err(InputError::new)?;
+            let rule =
+                choose("cross-layer rule", &self.value, &choices).map_err(InputError::new)?;
             return Ok(scenario.with_cross_layer(rule));
         }
         match self.key.rsplit_once('.') {

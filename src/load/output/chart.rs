@@ -72,7 +72,8 @@ impl Chart {
         let together = values.len().div_ceil(WIDTH as usize).max(1);
         let extremes = values.chunks(together).enumerate().flat_map(|(index, values)| {
             let tick = (index * together) as f64;
-            let [low, high] = [f64::min, f64::max].map(|pick| values.iter().copied().fold(values[0], pick));
+            let [low, high] =
+                [f64::min, f64::max].map(|pick| values.iter().copied().fold(values[0], pick));
             [(tick, low), (tick, high)]
         });
         self.line(class, extremes);
@@ -99,7 +100,8 @@ impl Chart {
         let ((left, top), (right, _)) = (self.place(from, height), self.place(to, height));
         let (width, height) = (right - left, (BOTTOM - top).max(2.0));
         let size = format!(r#"y="{:.1}" width="{width:.1}" height="{height:.1}""#, BOTTOM - height);
-        self.shapes += &format!(r#"<rect class="{class}" x="{left:.1}" {size}><title>{tip}</title></rect>"#);
+        self.shapes +=
+            &format!(r#"<rect class="{class}" x="{left:.1}" {size}><title>{tip}</title></rect>"#);
     }
 
     /// A level line, if it is within the axis.

@@ -52,14 +52,17 @@ pub(super) fn distribution(report: &Report) -> String {
     let (width, mut bins) = (longest / BINS as f64, [0u64; BINS]);
     pace.samples_ms.iter().for_each(|time| bins[((time / width) as usize).min(BINS - 1)] += 1);
     let fullest = bins.into_iter().max().unwrap_or(0) as f64;
-    let mut chart = Chart::new(Axis::up_to(longest, Milliseconds), Axis::up_to(HEADROOM * fullest, Count));
+    let mut chart =
+        Chart::new(Axis::up_to(longest, Milliseconds), Axis::up_to(HEADROOM * fullest, Count));
     for (index, ticks) in bins.into_iter().enumerate().filter(|&(_, ticks)| ticks > 0) {
         let [from, to] = [index, index + 1].map(|edge| edge as f64 * width);
         let [start, end] = [from, to].map(|time| Milliseconds.show(time));
         let tip = format!("{} from {start} to {end}", counted(ticks, "tick"));
         chart.bar("blue", (from, to), ticks as f64, &tip);
     }
-    for (class, name, time) in [("green", "p50", pace.tick_ms.p50), ("amber", "p99", pace.tick_ms.p99)] {
+    for (class, name, time) in
+        [("green", "p50", pace.tick_ms.p50), ("amber", "p99", pace.tick_ms.p99)]
+    {
         chart.upright(class, time, &format!("{name} {}", Milliseconds.show(time)));
     }
     chart.upright("red", pace.budget_ms, &budget_label(report));
@@ -70,7 +73,8 @@ type Line<'a> = (&'a str, &'a str, &'a [u64]);
 
 /// Series that may be powers of ten apart. Each value is multiplied by `scale`.
 fn magnitudes(report: &Report, lines: &[Line<'_>], scale: f64, unit: Unit) -> Chart {
-    let measured = lines.iter().flat_map(|line| line.2.iter().skip(report.workload.warmup as usize));
+    let measured =
+        lines.iter().flat_map(|line| line.2.iter().skip(report.workload.warmup as usize));
     let axis = Axis::logarithmic(measured.map(|&value| value as f64 * scale), unit);
     let mut chart = over_the_run(report, axis);
     for (class, label, values) in lines.iter().filter(|line| !line.2.is_empty()) {
@@ -107,13 +111,20 @@ pub(super) fn capacity(report: &Report, search: &Search) -> String {
     let timed = || search.curve.iter().filter_map(|it| Some((it, it.p50_ms?, it.p99_ms?)));
     let most = timed().map(|it| it.0.population).max().unwrap_or(1) as f64;
     let longest = timed().map(|it| it.2).fold(budget, f64::max);
-    let mut chart = Chart::new(Axis::up_to(HEADROOM * most, Count), Axis::up_to(HEADROOM * longest, Milliseconds));
+    let mut chart = Chart::new(
+        Axis::up_to(HEADROOM * most, Count),
+        Axis::up_to(HEADROOM * longest, Milliseconds),
+    );
     chart.line("grey", timed().map(|(trial, p50, _)| (trial.population as f64, p50)));
     chart.key("grey", "p50");
     chart.key("green dot", "p99 fits");
     chart.key("red dot", "p99 does not");
     chart.level("red", budget, &budget_label(report));
-    chart.upright("blue", search.capacity() as f64, &format!("capacity {}", count(search.capacity())));
+    chart.upright(
+        "blue",
+        search.capacity() as f64,
+        &format!("capacity {}", count(search.capacity())),
+    );
     if search.high > search.low {
         let label = "range of the answers";
         chart.bar("blue faint", (search.low as f64, search.high as f64), f64::MAX, label);

@@ -11,7 +11,9 @@ pub(in crate::load) fn csv_text(text: &str) -> Cow<'_, str> {
     if is_formula { format!("'{text}").into() } else { text.into() }
 }
 
-pub(in crate::load) fn write_csv(rows: impl IntoIterator<Item = Vec<String>>) -> csv::Result<Vec<u8>> {
+pub(in crate::load) fn write_csv(
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> csv::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut writer = csv::Writer::from_writer(&mut bytes);
     rows.into_iter().try_for_each(|row| writer.write_record(row))?;
@@ -33,10 +35,15 @@ impl Report {
             ("passed", self.passed.to_string()),
         ];
         let texts = texts.into_iter().chain(self.hash.clone().map(|hash| ("hash", hash)));
-        let texts = texts.map(|(name, text)| vec![name.into(), csv_text(&text).into(), String::new()]);
+        let texts =
+            texts.map(|(name, text)| vec![name.into(), csv_text(&text).into(), String::new()]);
         let metrics = Metric::all(self.workload.groups.0.iter().map(|(name, _)| &**name));
         let numbers = metrics.iter().filter_map(|metric| {
-            Some(vec![metric.name(), metric.number(&json)?.to_string(), metric.unit().symbol().into()])
+            Some(vec![
+                metric.name(),
+                metric.number(&json)?.to_string(),
+                metric.unit().symbol().into(),
+            ])
         });
         let header = ["metric", "value", "unit"].map(String::from).to_vec();
         write_csv([header].into_iter().chain(texts).chain(numbers))
@@ -46,7 +53,8 @@ impl Report {
     pub(crate) fn series_to_csv(&self) -> csv::Result<Vec<u8>> {
         let series = &self.series;
         let phases = series.phase_ms.0.iter().map(|(name, times)| (format!("{name}_ms"), times));
-        let times: Vec<_> = [("tick_ms".into(), &series.tick_ms)].into_iter().chain(phases).collect();
+        let times: Vec<_> =
+            [("tick_ms".into(), &series.tick_ms)].into_iter().chain(phases).collect();
         let counts = [
             ("entities", &series.entities),
             ("pairs", &series.pairs),
@@ -61,8 +69,13 @@ impl Report {
         let rows = (0..series.tick_ms.len()).map(|tick| {
             let is_measured = tick as u64 >= self.workload.warmup;
             let times = times.iter().map(|it| it.1[tick].to_string());
-            let counts = counts.iter().map(|it| it.1.get(tick).map_or(String::new(), u64::to_string));
-            [tick.to_string(), is_measured.to_string()].into_iter().chain(times).chain(counts).collect()
+            let counts =
+                counts.iter().map(|it| it.1.get(tick).map_or(String::new(), u64::to_string));
+            [tick.to_string(), is_measured.to_string()]
+                .into_iter()
+                .chain(times)
+                .chain(counts)
+                .collect()
         });
         write_csv([header].into_iter().chain(rows))
     }

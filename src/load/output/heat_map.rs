@@ -13,7 +13,8 @@ const MOST_PIXELS_ACROSS: usize = 1024;
 /// Void, void over a wall of layer 1, floor, what only stops a step, and what stops sight too.
 const TERRAIN: [[u8; 3]; 5] =
     [[255, 255, 255], [243, 244, 246], [222, 225, 230], [170, 200, 228], [96, 104, 118]];
-const RAMP: [[u8; 3]; 5] = [[255, 246, 190], [254, 204, 92], [250, 130, 50], [214, 40, 40], [110, 0, 60]];
+const RAMP: [[u8; 3]; 5] =
+    [[255, 246, 190], [254, 204, 92], [250, 130, 50], [214, 40, 40], [110, 0, 60]];
 const SHADES: usize = 64;
 
 pub(super) fn figures(heat: &Heat, spots: &[HotSpot]) -> Result<String, png::EncodingError> {
@@ -23,7 +24,8 @@ pub(super) fn figures(heat: &Heat, spots: &[HotSpot]) -> Result<String, png::Enc
     let (width, height, tile) = (heat.map.width(), heat.map.height(), heat.tile);
     let stops = RAMP.map(|[red, green, blue]| format!("rgb({red},{green},{blue})")).join(",");
     // The shades follow the square root, so that one hot spot does not leave the rest blank.
-    let labels = [0.0, 0.25, 1.0].map(|it| format!("<span>{}</span>", BytesPerSecond.show(it * hottest)));
+    let labels =
+        [0.0, 0.25, 1.0].map(|it| format!("<span>{}</span>", BytesPerSecond.show(it * hottest)));
     let mut html = format!(
         "<figure class=\"scale\"><figcaption>Traffic to the clients in each square of \
          {tile}&times;{tile} cells</figcaption>\
@@ -85,7 +87,9 @@ fn picture(heat: &Heat, layer: u8, hottest: f64) -> Result<Vec<u8>, png::Encodin
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, columns.len() as u32, rows.len() as u32);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(TERRAIN.into_iter().chain((0..SHADES).map(shade)).flatten().collect::<Vec<_>>());
+    encoder.set_palette(
+        TERRAIN.into_iter().chain((0..SHADES).map(shade)).flatten().collect::<Vec<_>>(),
+    );
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&pixels)?;
     writer.finish()?;
@@ -95,6 +99,7 @@ fn picture(heat: &Heat, layer: u8, hottest: f64) -> Result<Vec<u8>, png::Encodin
 fn shade(index: usize) -> [u8; 3] {
     let along = (index * (RAMP.len() - 1)) as f64 / (SHADES - 1) as f64;
     let (from, to) = (RAMP[along.floor() as usize], RAMP[along.ceil() as usize]);
-    let mix = |from: u8, to: u8| f64::from(from) + (f64::from(to) - f64::from(from)) * along.fract();
+    let mix =
+        |from: u8, to: u8| f64::from(from) + (f64::from(to) - f64::from(from)) * along.fract();
     std::array::from_fn(|part| mix(from[part], to[part]) as u8)
 }

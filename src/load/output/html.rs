@@ -26,7 +26,9 @@ impl Report {
         }
         let mut sections = sections::all(self);
         let verdicts = [Topic::Thresholds, Topic::Baseline, Topic::Capacity];
-        sections.sort_by_key(|it| verdicts.iter().position(|&topic| topic == it.topic).unwrap_or(usize::MAX));
+        sections.sort_by_key(|it| {
+            verdicts.iter().position(|&topic| topic == it.topic).unwrap_or(usize::MAX)
+        });
         for section in sections {
             page += &self.section(section)?;
         }
@@ -48,7 +50,11 @@ impl Report {
             }
             _ => String::new(),
         };
-        Ok(format!("<section>\n<h2>{}</h2>\n{}{figures}</section>\n", topic.title(), tables.concat()))
+        Ok(format!(
+            "<section>\n<h2>{}</h2>\n{}{figures}</section>\n",
+            topic.title(),
+            tables.concat()
+        ))
     }
 }
 

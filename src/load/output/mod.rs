@@ -17,7 +17,9 @@ impl Report {
     /// The report for a terminal.
     pub(crate) fn to_text(&self) -> String {
         let mut text = printable(&self.workload.name);
-        sections::conditions(self).iter().for_each(|line| text += &format!("\n{}", printable(line)));
+        sections::conditions(self)
+            .iter()
+            .for_each(|line| text += &format!("\n{}", printable(line)));
         for section in sections::all(self) {
             text += &format!("\n\n{}", section.topic.title());
             let tables: Vec<String> = section.tables.iter().map(|it| it.to_text("  ")).collect();

@@ -46,7 +46,10 @@ pub(super) fn conditions(report: &Report) -> [String; 2] {
     if report.peak_entities > report.entities {
         run[0] += &format!(" at the end, {} at most", count(report.peak_entities));
     }
-    run.push(format!("ticks {} to {} at {} a second", workload.warmup, workload.ticks, workload.tick_rate));
+    run.push(format!(
+        "ticks {} to {} at {} a second",
+        workload.warmup, workload.ticks, workload.tick_rate
+    ));
     run.push(format!("seed {}", workload.seed));
     run.extend((workload.runs > 1).then(|| counted(workload.runs as u64, "run")));
     run.extend(workload.settings.iter().cloned());
@@ -83,7 +86,8 @@ fn time(report: &Report) -> Vec<Table> {
     let phases = pace.phase_ms.0.iter().map(|(name, spread)| (&**name, *spread, Milliseconds));
     let whole = ("whole tick", pace.tick_ms, Milliseconds);
     let (worst, behind) = (&pace.worst_tick, pace.behind);
-    let run = if report.workload.runs > 1 { format!(" of run {}", worst.run) } else { String::new() };
+    let run =
+        if report.workload.runs > 1 { format!(" of run {}", worst.run) } else { String::new() };
     let delay = behind.tick.map_or("never".into(), |tick| {
         let end = match behind.end_ms {
             0.0 => "caught up".into(),
@@ -102,7 +106,15 @@ fn time(report: &Report) -> Vec<Table> {
     let memory = report.peak_memory_bytes.map(|bytes| Bytes.show(bytes as f64));
     let mut facts = Table::facts([
         ("first tick", show(pace.first_tick_ms)),
-        ("worst tick", format!("{} on tick {}{run}, most of all in {}", show(worst.ms), worst.tick, worst.phase)),
+        (
+            "worst tick",
+            format!(
+                "{} on tick {}{run}, most of all in {}",
+                show(worst.ms),
+                worst.tick,
+                worst.phase
+            ),
+        ),
         ("over budget", slow),
         ("behind schedule", delay),
         ("peak memory", memory.unwrap_or("not known on this system".into())),
@@ -117,9 +129,13 @@ fn time(report: &Report) -> Vec<Table> {
 fn sets(report: &Report) -> Vec<Table> {
     let sets = report.per_tick;
     let [pairs, enters, leaves] = [sets.pairs, sets.enters, sets.leaves].map(|it| Count.show(it));
-    let mut facts = Table::facts([("each tick", format!("{pairs} pairs, {enters} enters, {leaves} leaves"))]);
+    let mut facts =
+        Table::facts([("each tick", format!("{pairs} pairs, {enters} enters, {leaves} leaves"))]);
     if sets.pairs > 0.0 {
-        facts.add("churn", [format!("{} of a set is new each tick", Share.show(sets.enters / sets.pairs))]);
+        facts.add(
+            "churn",
+            [format!("{} of a set is new each tick", Share.show(sets.enters / sets.pairs))],
+        );
     }
     let sizes = report.set_size.map(|sizes| spreads("each watcher", [("set size", sizes, Count)]));
     sizes.into_iter().chain([facts]).collect()
@@ -137,15 +153,30 @@ fn traffic(traffic: &Traffic) -> Vec<Table> {
             ("messages/s from the server", all.sight.server_messages_per_s, Count),
         ],
     );
-    let header = ["group", "interest", "clients", "client p50", "client p99", "client max", "server mean", "sight saves"];
+    let header = [
+        "group",
+        "interest",
+        "clients",
+        "client p50",
+        "client p99",
+        "client max",
+        "server mean",
+        "sight saves",
+    ];
     let mut modes = Table::new(2, &header);
     let groups = traffic.groups.0.iter().map(|(name, audience)| (&**name, audience));
     for (name, audience) in groups.chain((traffic.groups.0.len() > 1).then_some(("(all)", all))) {
         compare_modes(&mut modes, name, audience);
     }
     let facts = Table::facts([
-        ("busiest client", format!("id {}, in the second from tick {}", worst_client.id, worst_client.tick)),
-        ("message sizes", format!("enter {enter} B, update {update} B, leave {leave} B, packet {packet} B")),
+        (
+            "busiest client",
+            format!("id {}, in the second from tick {}", worst_client.id, worst_client.tick),
+        ),
+        (
+            "message sizes",
+            format!("enter {enter} B, update {update} B, leave {leave} B, packet {packet} B"),
+        ),
     ]);
     vec![rates, modes, facts]
 }
@@ -162,14 +193,16 @@ fn compare_modes(table: &mut Table, name: &str, audience: &Audience) {
             continue;
         };
         let (name, clients) = first_row.take().unwrap_or_default();
-        let rates = [client.p50, client.p99, client.max, server.mean].map(|it| BytesPerSecond.show(it));
+        let rates =
+            [client.p50, client.p99, client.max, server.mean].map(|it| BytesPerSecond.show(it));
         let saving = saving.map_or(String::new(), |share| Share.show(share));
         table.add(name, [mode.into(), clients].into_iter().chain(rates).chain([saving]));
     }
 }
 
 fn hot_spots(traffic: &Traffic) -> Vec<Table> {
-    let mut table = Table::new(3, &["#", "area [x, y, width, height]", "place", "layer", "traffic", "share"]);
+    let mut table =
+        Table::new(3, &["#", "area [x, y, width, height]", "place", "layer", "traffic", "share"]);
     for (rank, spot) in (1u8..).zip(&traffic.hot_spots) {
         let (area, place) = (format!("{:?}", spot.area), spot.place.clone().unwrap_or_default());
         let (rate, share) = (BytesPerSecond.show(spot.bytes_per_s), Share.show(spot.share));
@@ -194,7 +227,10 @@ fn capacity(search: &Search, report: &Report) -> Vec<Table> {
         let bar = |cells: f64| "#".repeat(cells.clamp(0.0, BUDGET_BAR) as usize);
         let width = BUDGET_BAR as usize;
         let bar = format!("{:width$}|{:width$}", bar(filled), bar(filled - BUDGET_BAR));
-        curve.add(&count(trial.population), [show(trial.p50_ms), show(trial.p99_ms), fits.into(), bar]);
+        curve.add(
+            &count(trial.population),
+            [show(trial.p50_ms), show(trial.p99_ms), fits.into(), bar],
+        );
     }
     let answers: Vec<_> = search.answers.iter().map(|&answer| count(answer)).collect();
     let noise = search.noise.map_or("not known after one search; try --runs 3".into(), |noise| {
@@ -221,8 +257,12 @@ fn baseline(comparison: &Comparison) -> Vec<Table> {
             Trend::Worse => "worse",
         };
         let change = it.change.map_or("from 0".into(), |change| format!("{:+.1}%", 100.0 * change));
-        let noise = if it.noise > 0.0 { format!("±{:.1}%", 100.0 * it.noise) } else { "none".into() };
-        table.add(verdict, [it.metric.into(), it.unit.show(it.before), it.unit.show(it.now), change, noise]);
+        let noise =
+            if it.noise > 0.0 { format!("±{:.1}%", 100.0 * it.noise) } else { "none".into() };
+        table.add(
+            verdict,
+            [it.metric.into(), it.unit.show(it.before), it.unit.show(it.now), change, noise],
+        );
     }
     let tolerance = format!("{} beyond the noise", Share.show(comparison.tolerance));
     let mut facts = Table::facts([("baseline", comparison.file.clone()), ("tolerance", tolerance)]);

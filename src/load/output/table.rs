@@ -35,7 +35,11 @@ impl Table {
         }
         let line = |row: &Vec<String>| {
             let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
-                if column < self.labels { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
+                if column < self.labels {
+                    format!("{cell:<width$}")
+                } else {
+                    format!("{cell:>width$}")
+                }
             });
             format!("{indent}{}", cells.collect::<Vec<_>>().join("  ").trim_end())
         };

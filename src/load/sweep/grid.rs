@@ -40,7 +40,8 @@ impl Grid {
         for text in populations.iter().flat_map(|list| items(list)) {
             let is_cut = text.len() > 1 && text.starts_with('0') && !text.starts_with("0.");
             ensure!(!is_cut, "--entities: a comma parts two numbers; write 10000, 10_000 or 10k");
-            grid.populations.push(parse_population(text).map_err(|it| anyhow!("--entities: {it}"))?);
+            grid.populations
+                .push(parse_population(text).map_err(|it| anyhow!("--entities: {it}"))?);
         }
         for text in seeds.iter().flat_map(|list| items(list)) {
             let (first, last) = text.split_once('-').unwrap_or((text, text));
@@ -59,10 +60,16 @@ impl Grid {
             let values = items(value).into_iter().map(String::from).collect();
             grid.settings.push(Choices { key: key.clone(), values });
         }
-        ensure!(grid.is_sound(), "the grid passes the limit of {} points", count(MAX_POINTS as u64));
+        ensure!(
+            grid.is_sound(),
+            "the grid passes the limit of {} points",
+            count(MAX_POINTS as u64)
+        );
         once_each("--entities", &grid.populations)?;
         once_each("--seed", &grid.seeds)?;
-        grid.settings.iter().try_for_each(|it| once_each(&format!("--set {}", it.key), &it.values))?;
+        grid.settings
+            .iter()
+            .try_for_each(|it| once_each(&format!("--set {}", it.key), &it.values))?;
         Ok(grid)
     }
 
@@ -94,7 +101,10 @@ impl Grid {
 
     /// Each population and each value alone, which is enough to find those that are refused.
     pub(super) fn samples(&self) -> impl Iterator<Item = Variant> {
-        let sizes = self.populations.iter().map(|&it| Variant { population: Some(it), ..Variant::default() });
+        let sizes = self
+            .populations
+            .iter()
+            .map(|&it| Variant { population: Some(it), ..Variant::default() });
         let settings = self.settings.iter().flat_map(|Choices { key, values }| {
             values.iter().map(|value| vec![Setting { key: key.clone(), value: value.clone() }])
         });
@@ -106,11 +116,16 @@ impl Grid {
         let Variant { seed, population, settings } = self.variant(point);
         let number = |name: &str, value: Option<u64>| value.map(|it| (name.into(), it.to_string()));
         let settings = settings.into_iter().map(|Setting { key, value }| (key, value));
-        number("population", population).into_iter().chain(settings).chain(number("seed", seed)).collect()
+        number("population", population)
+            .into_iter()
+            .chain(settings)
+            .chain(number("seed", seed))
+            .collect()
     }
 
     pub(super) fn describe(&self, point: usize) -> String {
-        let parts = self.coordinates(point).into_iter().map(|(key, value)| format!("{key}={value}"));
+        let parts =
+            self.coordinates(point).into_iter().map(|(key, value)| format!("{key}={value}"));
         parts.collect::<Vec<_>>().join(" ")
     }
 }

@@ -29,7 +29,13 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub(super) fn new(name: String, shard: Shard, grid: Grid, groups: Vec<String>, test: BTreeMap<String, Value>) -> Self {
+    pub(super) fn new(
+        name: String,
+        shard: Shard,
+        grid: Grid,
+        groups: Vec<String>,
+        test: BTreeMap<String, Value>,
+    ) -> Self {
         Self { format: FORMAT.into(), name, shard, grid, groups, test }
     }
 
@@ -47,8 +53,12 @@ impl Header {
             ("seeds", ours.seeds != theirs.seeds),
             ("number of shards", self.shard.of != other.shard.of),
         ];
-        let test = self.test.iter().map(|(key, value)| (&**key, other.test.get(key) != Some(value)));
-        test.chain(grid).filter(|&(_, differs)| differs).map(|(key, _)| key.replace('_', " ")).collect()
+        let test =
+            self.test.iter().map(|(key, value)| (&**key, other.test.get(key) != Some(value)));
+        test.chain(grid)
+            .filter(|&(_, differs)| differs)
+            .map(|(key, _)| key.replace('_', " "))
+            .collect()
     }
 }
 
@@ -83,7 +93,10 @@ impl Part {
             && self.header.test.get("scenario_or_map") == workload.get("fingerprint")
             && self.header.test.get("last_tick") == workload.get("ticks");
         let point_name = printable(grid.describe(point));
-        ensure!(belongs || error.is_some(), "the result is foreign: it is not that of {point_name}");
+        ensure!(
+            belongs || error.is_some(),
+            "the result is foreign: it is not that of {point_name}"
+        );
         ensure!(self.entries.insert(point, text).is_none(), "{point_name} is repeated");
         Ok(())
     }
@@ -97,7 +110,9 @@ fn parse(file: &File, name: &str) -> anyhow::Result<(Vec<Part>, u64)> {
     for number in 1u64.. {
         bytes.clear();
         let mut limited = io::Read::take(&mut reader, MAX_LINE_BYTES);
-        let size = limited.read_until(b'\n', &mut bytes).with_context(|| format!("cannot read {name}"))? as u64;
+        let size = limited
+            .read_until(b'\n', &mut bytes)
+            .with_context(|| format!("cannot read {name}"))? as u64;
         ensure!(size < MAX_LINE_BYTES, "{name}:{number}: a line passes the limit of 256 MiB");
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
         let is_last = !bytes.ends_with(b"\n");
@@ -108,7 +123,8 @@ fn parse(file: &File, name: &str) -> anyhow::Result<(Vec<Part>, u64)> {
             Err(_) if is_last && is_ours => break,
             Ok(line) if line["format"] == FORMAT => {
                 let header = serde_json::from_value::<Header>(line).map_err(anyhow::Error::from);
-                let header = header.with_context(|| format!("{name}:{number}: the header is damaged"))?;
+                let header =
+                    header.with_context(|| format!("{name}:{number}: the header is damaged"))?;
                 let is_sound = header.shard.is_sound() && header.grid.is_sound();
                 ensure!(is_sound, "{name}:{number}: the header has an impossible shard or grid");
                 parts.push(Part { file: name.into(), header, entries: BTreeMap::new() });
@@ -120,10 +136,14 @@ fn parse(file: &File, name: &str) -> anyhow::Result<(Vec<Part>, u64)> {
                          `{FORMAT}`, as `layersim sweep --save` writes"
                     )
                 };
-                line.map_err(|error| anyhow::anyhow!("the line is not JSON from column {}", error.column()))
-                    .and_then(|line| part.add(line))
-                    .with_context(|| format!("{name}:{number}"))
-                    .map_err(|error| anyhow::anyhow!("{error:#}\nhelp: delete that line, and run the sweep again"))?;
+                line.map_err(|error| {
+                    anyhow::anyhow!("the line is not JSON from column {}", error.column())
+                })
+                .and_then(|line| part.add(line))
+                .with_context(|| format!("{name}:{number}"))
+                .map_err(|error| {
+                    anyhow::anyhow!("{error:#}\nhelp: delete that line, and run the sweep again")
+                })?;
             }
         }
         length += size;
@@ -148,9 +168,15 @@ pub(super) struct Journal {
 
 impl Journal {
     /// Opens or begins the file, and gives the entries that it has.
-    pub(super) fn open(path: &Path, header: &Header) -> anyhow::Result<(Self, BTreeMap<usize, String>)> {
+    pub(super) fn open(
+        path: &Path,
+        header: &Header,
+    ) -> anyhow::Result<(Self, BTreeMap<usize, String>)> {
         let name = printable(path.display());
-        ensure!(path != Path::new("-") && (path.is_file() || !path.exists()), "--save takes a file, which {name} is not");
+        ensure!(
+            path != Path::new("-") && (path.is_file() || !path.exists()),
+            "--save takes a file, which {name} is not"
+        );
         let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = file.with_context(|| format!("cannot write {name}"))?;
         // Some cluster file systems have no locks, which is no reason to refuse them.
@@ -189,6 +215,8 @@ impl Journal {
 
     pub(super) fn append(&mut self, line: &str) -> anyhow::Result<()> {
         let written = self.file.write_all(format!("{line}\n").as_bytes());
-        written.and_then(|()| self.file.sync_data()).with_context(|| format!("cannot write {}", self.name))
+        written
+            .and_then(|()| self.file.sync_data())
+            .with_context(|| format!("cannot write {}", self.name))
     }
 }

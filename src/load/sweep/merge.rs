@@ -45,7 +45,8 @@ pub(crate) fn merge(files: &[PathBuf], allow_missing: bool) -> anyhow::Result<Re
             let files: Vec<_> = copies.iter().map(|part| &*part.file).collect();
             faults.push(format!("repeated: shard {} is in {}", header.shard, files.join(" and ")));
         } else if let Some(&first) = missing.first() {
-            let (points, first) = (counted(missing.len() as u64, "point"), header.grid.describe(first));
+            let (points, first) =
+                (counted(missing.len() as u64, "point"), header.grid.describe(first));
             let shard = header.shard;
             gaps.push(format!("unfinished: shard {shard} in {file} lacks {points}, first {first}"));
         }

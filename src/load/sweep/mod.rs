@@ -61,7 +61,9 @@ impl Sweep {
                 result.as_object_mut().map(|fields| fields.shift_remove("series"));
                 Entry { point, result, error: None }
             }
-            Err(error) => Entry { point, result: Default::default(), error: Some(format!("{error:#}")) },
+            Err(error) => {
+                Entry { point, result: Default::default(), error: Some(format!("{error:#}")) }
+            }
         };
         let line = serde_json::to_string(&entry)?;
         self.journal.iter_mut().try_for_each(|journal| journal.append(&line))?;

@@ -76,11 +76,13 @@ pub(crate) struct Summary {
 
 fn columns(header: &Header, extra: &[String]) -> Result<Vec<Column>, InputError> {
     let usual = EXACT.into_iter().chain(MEASURED);
-    let mut columns: Vec<_> =
-        usual.map(|(name, label)| Column { metric: Metric::named(name), label: label.into() }).collect();
+    let mut columns: Vec<_> = usual
+        .map(|(name, label)| Column { metric: Metric::named(name), label: label.into() })
+        .collect();
     let metrics = Metric::all(header.groups.iter().map(String::as_str));
     for name in extra {
-        let metric = Metric::choose(name, &metrics, |cause| InputError::new(format!("--column: {cause}")))?;
+        let metric =
+            Metric::choose(name, &metrics, |cause| InputError::new(format!("--column: {cause}")))?;
         match columns.iter_mut().find(|column| column.metric.name() == metric.name()) {
             Some(column) => column.label = metric.name(),
             None => columns.push(Column { label: metric.name(), metric }),
@@ -102,7 +104,8 @@ impl Results {
             errors.extend(error.iter().map(|error| format!("{}: {error}", grid.describe(point))));
             let machine = MACHINE.map(|key| result["machine"][key].clone());
             machines.extend(error.is_none().then(|| machine.each_ref().map(cell).join(", ")));
-            let figure = |column: &Column| column.metric.number(&result).cloned().unwrap_or_default();
+            let figure =
+                |column: &Column| column.metric.number(&result).cloned().unwrap_or_default();
             let broken = list("thresholds").filter(|it| it["passed"] != true);
             rows.push(Row {
                 coordinates: grid.coordinates(point),
@@ -165,7 +168,13 @@ impl Summary {
         let metrics = self.columns.iter().map(|column| column.metric.name());
         let verdicts = ["passed", "broken_thresholds", "error"].map(String::from);
         let machine = MACHINE.map(|key| format!("machine.{key}"));
-        self.axes.iter().cloned().chain(["hash".into()]).chain(metrics).chain(verdicts).chain(machine)
+        self.axes
+            .iter()
+            .cloned()
+            .chain(["hash".into()])
+            .chain(metrics)
+            .chain(verdicts)
+            .chain(machine)
     }
 
     fn values(row: &Row) -> impl Iterator<Item = Value> {
@@ -179,14 +188,16 @@ impl Summary {
     }
 
     pub(crate) fn to_csv(&self) -> csv::Result<Vec<u8>> {
-        let field = |value: Value| value.as_str().map_or_else(|| cell(&value), |it| csv_text(it).into());
+        let field =
+            |value: Value| value.as_str().map_or_else(|| cell(&value), |it| csv_text(it).into());
         let header = self.names().map(|name| csv_text(&name).into()).collect();
         let rows = self.rows.iter().map(|row| Self::values(row).map(field).collect());
         write_csv([header].into_iter().chain(rows))
     }
 
     pub(crate) fn to_json(&self) -> Value {
-        let rows = self.rows.iter().map(|row| self.names().zip(Self::values(row)).collect::<Map<_, _>>());
+        let rows =
+            self.rows.iter().map(|row| self.names().zip(Self::values(row)).collect::<Map<_, _>>());
         let rows: Vec<_> = rows.collect();
         json!({ "name": self.name, "passed": self.passed(), "rows": rows, "warnings": self.warnings })
     }

@@ -124,7 +124,8 @@ impl Census {
             twin.into_iter().for_each(|twin| put(&mut self.twins_moved, twin, 0));
             put(&mut self.moved, handle, 0);
             let (watched_before, is_present) = (false, true);
-            let resident = Resident { id, handle, twin, group, at, settings, watched_before, is_present };
+            let resident =
+                Resident { id, handle, twin, group, at, settings, watched_before, is_present };
             put(&mut self.residents, handle, Some(resident));
             turnover.arrived += 1;
         }
@@ -137,7 +138,9 @@ impl Census {
         let to_all = match (watched_before, watches) {
             (false, false) => return None,
             (false, true) => [all.stayed + all.arrived - 1, 0, 0],
-            (true, true) => [all.arrived, all.moved - u32::from(self.moved[handle.index()]), all.gone],
+            (true, true) => {
+                [all.arrived, all.moved - u32::from(self.moved[handle.index()]), all.gone]
+            }
             (true, false) => [0, 0, all.stayed + all.gone - 1],
         };
         let view = interest.view(handle)?;

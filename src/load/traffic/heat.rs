@@ -90,11 +90,20 @@ impl Heat {
         squares.sort_unstable();
         let total: f64 = self.layers.values().flatten().map(|&bytes| bytes as f64).sum();
         let mut spots = Vec::new();
-        while let Some(&(Reverse(bytes), layer, y, x)) = squares.first().filter(|_| spots.len() < HOT_SPOTS) {
-            squares.retain(|it| it.1 != layer || it.2.abs_diff(y) >= high || it.3.abs_diff(x) >= wide);
+        while let Some(&(Reverse(bytes), layer, y, x)) =
+            squares.first().filter(|_| spots.len() < HOT_SPOTS)
+        {
+            squares
+                .retain(|it| it.1 != layer || it.2.abs_diff(y) >= high || it.3.abs_diff(x) >= wide);
             let area = self.busy_part(layer, x..x + wide, y..y + high);
             let (bytes_per_s, share) = (self.rate(bytes), bytes as f64 / total);
-            spots.push(HotSpot { area, layer, place: name(area, layer, places), bytes_per_s, share });
+            spots.push(HotSpot {
+                area,
+                layer,
+                place: name(area, layer, places),
+                bytes_per_s,
+                share,
+            });
         }
         spots
     }
@@ -102,7 +111,8 @@ impl Heat {
     /// The cells of these tiles, less the margins that have no traffic.
     fn busy_part(&self, layer: u8, columns: Range<usize>, rows: Range<usize>) -> [usize; 4] {
         let tiles = rows.flat_map(|y| columns.clone().map(move |x| [x, y]));
-        let busy: Vec<_> = tiles.filter(|[x, y]| self.layers[&layer][y * self.across + x] > 0).collect();
+        let busy: Vec<_> =
+            tiles.filter(|[x, y]| self.layers[&layer][y * self.across + x] > 0).collect();
         let span = |axis: usize, side: u16| {
             let along = || busy.iter().map(|tile| tile[axis] * self.tile);
             let start = along().min().unwrap_or(0);
@@ -121,7 +131,8 @@ fn name([x, y, width, height]: [usize; 4], layer: u8, places: &Places) -> Option
         (start + length).min(other + usize::from(other_length)).saturating_sub(start.max(other))
     };
     let likeness = |place: Place| {
-        let both = shared(x, width, place.at.x, place.width) * shared(y, height, place.at.y, place.height);
+        let both =
+            shared(x, width, place.at.x, place.width) * shared(y, height, place.at.y, place.height);
         let (ours, its) = (width * height, usize::from(place.width) * usize::from(place.height));
         let is_there = place.at.layer == layer && 4 * both >= ours.min(its);
         is_there.then(|| both as f64 / (ours + its - both) as f64)

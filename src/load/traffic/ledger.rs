@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use super::census::Watcher;
 use super::seconds::{Lanes, Seconds};
 use super::{
-    Audience, ByMode, Flow, Heat, RADIUS_ONLY, SEND_TO_ALL, SIGHT, Sent, Sizes, Traffic, WorstClient,
+    Audience, ByMode, Flow, Heat, RADIUS_ONLY, SEND_TO_ALL, SIGHT, Sent, Sizes, Traffic,
+    WorstClient,
 };
 use crate::load::report::Named;
 use crate::load::stats::{Samples, Spread};
@@ -149,13 +150,18 @@ impl Books {
         for audience in [account.group, self.ledgers.len() - 1] {
             for (column, meter) in self.ledgers[audience].columns.iter_mut().zip(meters) {
                 column.clients.add(meter);
-                column.worst = column.worst.max(Some((meter.bytes, Reverse(start), Reverse(account.id))));
+                column.worst =
+                    column.worst.max(Some((meter.bytes, Reverse(start), Reverse(account.id))));
             }
         }
     }
 
     /// The set sizes and the traffic, if there were watchers and clients.
-    pub(super) fn close(self, scenario: &Scenario, has_radius: bool) -> (Option<Spread>, Option<Traffic>) {
+    pub(super) fn close(
+        self,
+        scenario: &Scenario,
+        has_radius: bool,
+    ) -> (Option<Spread>, Option<Traffic>) {
         let audience = |ledger: &Ledger| ledger.audience(self.seconds, has_radius);
         let groups = scenario.groups().iter().zip(&self.ledgers);
         let groups = groups.filter_map(|(group, it)| Some((group.name().into(), audience(it)?)));

@@ -124,8 +124,12 @@ impl Sizes {
     fn price(self, [enters, updates, leaves]: [u32; 3]) -> Sent {
         let [enters, updates, leaves] = [enters, updates, leaves].map(u64::from);
         let packets = u64::from(enters + updates + leaves > 0);
-        let parts =
-            [(enters, self.enter), (updates, self.update), (leaves, self.leave), (packets, self.packet)];
+        let parts = [
+            (enters, self.enter),
+            (updates, self.update),
+            (leaves, self.leave),
+            (packets, self.packet),
+        ];
         let bytes = parts.into_iter().map(|(count, size)| count * u64::from(size)).sum();
         Sent { enters, updates, leaves, packets, bytes }
     }

@@ -60,7 +60,9 @@ mod tests {
     fn ticks_left_over_get_a_second_that_overlaps() {
         let holding = |last| {
             let seconds = Seconds::new(1, last, 3.0);
-            (0..=last).map(|tick| seconds.holding(tick).map(|it| it.unwrap_or(0))).collect::<Vec<_>>()
+            (0..=last)
+                .map(|tick| seconds.holding(tick).map(|it| it.unwrap_or(0)))
+                .collect::<Vec<_>>()
         };
         assert_eq!(holding(6), [[0, 0], [1, 0], [1, 0], [1, 0], [4, 0], [4, 0], [4, 0]]);
         assert_eq!(holding(4), [[0, 0], [1, 0], [1, 2], [1, 2], [0, 2]]);

@@ -1,0 +1,9 @@
+//! Load tests and sweeps, through the program. No verdict here hangs on the machine's speed.
+
+mod checks;
+mod outputs;
+mod population;
+mod shipped;
+mod support;
+mod sweeps;
+mod traffic;
