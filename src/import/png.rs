@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use png::{ColorType, Decoder, Limits, Transformations};
+use png::{ColorType, Decoder, DecodingError, Limits, Transformations};
 
 use super::InputError;
 use super::drawing::{Drawing, Sheet};
@@ -13,12 +13,30 @@ use crate::map::Cell;
 
 pub(super) const SIGNATURE: &[u8] = b"\x89PNG";
 
-pub(super) fn read(bytes: &[u8], legend: &Legend) -> Result<Drawing, InputError> {
-    let damaged = |cause| InputError::new(format!("this is not a sound PNG picture: {cause}"));
+/// A larger picture is unpacked twice, so that a fault at its end is found before memory is taken
+/// for the rest.
+const VERIFIED_FIRST_PIXELS: u32 = 4 << 20;
+
+fn damaged(cause: DecodingError) -> InputError {
+    InputError::new(format!("this is not a sound PNG picture: {cause}"))
+}
+
+fn decoder(bytes: &[u8]) -> Decoder<Cursor<&[u8]>> {
     // The limit is on the decoder's own buffers, which hold a few rows.
     let mut decoder = Decoder::new_with_limits(Cursor::new(bytes), Limits { bytes: 16 << 20 });
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
+    decoder
+}
+
+fn verify(bytes: &[u8]) -> Result<(), DecodingError> {
+    let mut reader = decoder(bytes).read_info()?;
+    while reader.next_row()?.is_some() {}
+    reader.finish()
+}
+
+pub(super) fn read(bytes: &[u8], legend: &Legend) -> Result<Drawing, InputError> {
+    let mut decoder = decoder(bytes);
     decoder.set_transformations(Transformations::normalize_to_color8());
     let header = decoder.read_header_info().map_err(damaged)?;
     let (width, height) =
@@ -33,6 +51,9 @@ pub(super) fn read(bytes: &[u8], legend: &Legend) -> Result<Drawing, InputError>
         let limit = MAX_MAP_BYTES >> 20;
         let error = InputError::new(format!("the picture unpacks past the limit of {limit} MiB"));
         return Err(error.with_help("save it with a palette, and not interlaced"));
+    }
+    if u32::from(width) * u32::from(height) > VERIFIED_FIRST_PIXELS {
+        verify(bytes).map_err(damaged)?;
     }
     // Interlaced rows arrive in pieces, so only those pictures are unpacked whole.
     let mut whole = vec![0; whole_bytes];

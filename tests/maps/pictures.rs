@@ -1,5 +1,6 @@
 //! PNG pictures as layers.
 
+use layersim::{Cell, Pos};
 use png::{BitDepth, ColorType, Encoder};
 
 use crate::common::{Folder, assert_refused, load, picture};
@@ -56,6 +57,15 @@ fn an_interlaced_picture_is_put_in_order() {
     // The passes of a 2x2 picture hold its first pixel, its second, and its lower row.
     let passes = [0, 255, 0, 0, 0, 0, 0];
     assert_eq!(picture(&load("m.png", raw_png((2, 2), true, &passes)).unwrap().map, 1), ".#/##");
+}
+
+#[test]
+fn a_picture_large_enough_to_be_verified_first_is_read_whole() {
+    let mut rows = vec![0xff; 2056 / 8 * 2048];
+    *rows.last_mut().unwrap() = 0xfe;
+    let map =
+        load("m.png", png((2056, 2048), ColorType::Grayscale, BitDepth::One, &rows)).unwrap().map;
+    assert_eq!([2054, 2055].map(|x| map.cell(Pos::new(x, 2047, 1))), [Cell::FLOOR, Cell::WALL]);
 }
 
 #[test]
