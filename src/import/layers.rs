@@ -1,6 +1,6 @@
 //! The drawings that make up a map: each is read and measured, and only then are they painted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -201,7 +201,8 @@ impl<'a> Layers<'a> {
                 sheet.paint(origin.on_layer(layer), &mut loaded.map)?;
             }
         }
-        for (index, (origin, drawing)) in self.placed.iter().enumerate() {
+        let (mut uses_of_name, mut reported) = (BTreeMap::new(), BTreeSet::new());
+        for (origin, drawing) in &self.placed {
             let moved = |at: Pos| {
                 let layer = at.layer.saturating_add(origin.layer - 1);
                 Pos::new(at.x.saturating_add(origin.x), at.y.saturating_add(origin.y), layer)
@@ -217,11 +218,10 @@ impl<'a> Layers<'a> {
                 loaded.map.edit(join).map_err(|cause| source.error(span.clone(), cause))?;
             }
             for (name, place) in &drawing.places {
-                loaded.add_place(name, Place { at: moved(place.at), ..*place });
+                let place = Place { at: moved(place.at), ..*place };
+                loaded.places.insert_numbered(name, place, uses_of_name.entry(name).or_default());
             }
-            let is_first_use = Rc::strong_count(drawing) <= 2
-                || !self.placed[..index].iter().any(|(_, other)| Rc::ptr_eq(drawing, other));
-            if is_first_use {
+            if reported.insert(Rc::as_ptr(drawing)) {
                 loaded.warnings.extend_from_slice(&drawing.warnings);
                 loaded.notes.extend_from_slice(&drawing.notes);
             }

@@ -76,14 +76,6 @@ impl LoadedMap {
         let (warnings, notes) = (Vec::new(), Vec::new());
         Self { map, places: Places::default(), warnings, notes, one_way: BTreeSet::new() }
     }
-
-    /// Adds a place, under `name#2` and so on if the name is taken.
-    fn add_place(&mut self, name: &str, place: Place) {
-        let numbered = (2_u64..).map(|number| format!("{name}#{number}"));
-        let mut names = std::iter::once(name.to_owned()).chain(numbered);
-        let free = names.find(|name| self.places.get(name).is_none()).unwrap_or_default();
-        self.places.insert(free, place);
-    }
 }
 
 /// Reads a Moving AI map, a Tiled map, a PNG picture, text rows, a TOML map, or the map of a

@@ -1,6 +1,7 @@
 //! Named points and rectangles, and the positions and areas of a file resolved against them.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use super::{AreaValue, InputError, PosValue, Source, Spanned};
 use crate::map::{Map, Pos};
@@ -63,6 +64,18 @@ impl Places {
 
     pub(crate) fn insert(&mut self, name: String, place: Place) {
         self.0.insert(name, place);
+    }
+
+    /// Adds a place under `name`, or else `name#2` and so on. `tried` counts the attempts so far.
+    pub(super) fn insert_numbered(&mut self, name: &str, place: Place, tried: &mut u64) {
+        loop {
+            *tried += 1;
+            let name = if *tried == 1 { name.into() } else { format!("{name}#{tried}") };
+            if let Entry::Vacant(free) = self.0.entry(name) {
+                free.insert(place);
+                return;
+            }
+        }
     }
 
     /// As [`Places::get`], with an error that suggests a name.

@@ -2,6 +2,7 @@
 //!
 //! `MUTATIONS=100000` makes this many of each file.
 
+use std::collections::BTreeSet;
 use std::panic::catch_unwind;
 
 use layersim::import;
@@ -49,6 +50,10 @@ const NUMBERS: [&str; 14] = [
 const SCRAPS: [&str; 12] =
     ["\n", "\r", "\t", " ", "\"", "'", "[", "}", "<", "\\", "界", "\u{feff}"];
 
+fn mutations() -> u64 {
+    std::env::var("MUTATIONS").map_or(300, |count| count.parse().unwrap())
+}
+
 fn mutate(bytes: &mut Vec<u8>, dice: &mut Dice) {
     if bytes.is_empty() {
         return;
@@ -80,7 +85,7 @@ fn mutate(bytes: &mut Vec<u8>, dice: &mut Dice) {
 
 /// Writes mutants of `valid` as `name`, and loads that, or `user.tmx` if the folder has one.
 fn survives(folder: &Folder, name: &str, valid: &[u8], wrap: impl Fn(&[u8]) -> Vec<u8>) {
-    let count = std::env::var("MUTATIONS").map_or(300, |count| count.parse().unwrap());
+    let count = mutations();
     let path = folder.write(name, wrap(valid));
     let user = path.with_file_name("user.tmx");
     let main = if user.exists() { user } else { path };
@@ -108,6 +113,23 @@ fn survives_alone(name: &str, valid: impl AsRef<[u8]>) {
 fn toml_maps() {
     survives_alone("m.toml", TOML);
     survives_alone("m.toml", "map.generate = { kind = 'tower', size = [20, 17], seed = 3 }");
+}
+
+#[test]
+fn check_on_scenarios() {
+    let valid = "ticks = 9\nmap = { legend.x = 'closed-door', layers = [{ rows = '..x.~.' }] }
+        [[spawn]]\nname = 'a'\narea = [0, 0, 2, 1]\nbehavior = { goto = [5, 0], within = 1 }
+        [[event]]\ntick = 2\nopen = [2, 0]
+        [[event]]\ntick = 3\nterrain = { at = [4, 0], cell = '.' }\n";
+    let folder = Folder::new();
+    let code = |seed| {
+        let mut bytes = valid.into();
+        mutate(&mut bytes, &mut Dice::new(seed));
+        folder.write("m.toml", bytes);
+        folder.run("check m.toml --strict").code
+    };
+    let codes: BTreeSet<_> = (0..mutations() / 2).map(code).collect();
+    assert_eq!(codes, [0, 1, 2].map(Some).into());
 }
 
 #[test]

@@ -73,6 +73,17 @@ fn named_points_and_rectangles_become_places() {
     assert_eq!(warning_kinds(&loaded), ["place-off-map"]);
 }
 
+#[test]
+fn a_file_drawn_twice_brings_its_places_twice_and_its_warnings_once() {
+    let folder = Folder::new();
+    folder.write("hut.tmx", tmx(1, 1, &objects("<object name='bed' x='5' y='5'/>")));
+    let text = "map.layers = [{ file = 'hut.tmx' }, { file = 'hut.tmx', layer = 1, at = [3, 0] }]";
+    let loaded = folder.load("m.toml", text).unwrap();
+    let places: Vec<_> = loaded.places.iter().map(|(name, place)| (name, place.at.x)).collect();
+    assert_eq!(places, [("bed", 0), ("bed#2", 3)]);
+    assert_eq!(warning_kinds(&loaded), ["no-walls"]);
+}
+
 /// A point at [0, 0, 1] with these properties, beside a deck on [1, 0, 2] that is named `deck`.
 fn beside_a_deck(list: &str) -> Result<LoadedMap, InputError> {
     let point = objects(&format!("<object id='1' x='5' y='5'>{}</object>", properties(list)));
