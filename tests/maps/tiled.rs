@@ -204,6 +204,23 @@ fn damaged_layers_are_refused_at_their_line() {
 }
 
 #[test]
+fn no_layer_with_contents_is_passed_over() {
+    let clean = load("m.tmj", TMJ).unwrap().map;
+    assert_eq!(load("m.tmj", TMJ.replace("tilelayer", "TileLayer ")).unwrap().map, clean);
+    assert_refused(
+        load("m.tmj", TMJ.replace("tilelayer", "tilelayr")),
+        "did you mean `tilelayer`?",
+    );
+    assert_refused(load("m.tmj", TMJ.replace("objectgroup", "objects")), "Tiled does not have");
+    let misspelt = csv_layer("collision", "1,0").replace("layer", "layr");
+    assert_refused(load("m.tmx", tmx(2, 1, &misspelt)), "the layer `collision` is of a kind");
+    let scenery = "<editorsettings><export target='m.json'/></editorsettings>
+        <imagelayer name='sky'><image><data encoding='base64'>AAAA</data></image></imagelayer>";
+    assert_eq!(ground(&tmx(2, 1, &(csv_layer("collision", "1,0") + scenery))), "#.");
+    assert_refused(load("m.json", r#"{ "type": "world" }"#), "its `type` is `world`");
+}
+
+#[test]
 fn the_shipped_bridge_is_walked_over_and_under_and_its_stairs_reach_the_roof() {
     let LoadedMap { map, places, warnings, .. } =
         import::load(in_repository("scenarios/maps/bridge.tmx")).unwrap();

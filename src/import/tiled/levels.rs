@@ -49,7 +49,7 @@ pub(super) fn arrange<'a>(
     notes: &mut Vec<String>,
 ) -> Result<(Vec<Layer<'a>>, u8), InputError> {
     let mut layers = Vec::new();
-    collect(map, &[], &mut layers);
+    collect(map, &[], &mut layers)?;
     check_names(map, &layers, settings)?;
     for layer in &mut layers {
         layer.is_walls = match settings.walls {
@@ -71,16 +71,38 @@ pub(super) fn arrange<'a>(
     Ok((layers, skipped))
 }
 
-fn collect<'a>(parent: &'a Node, groups: &[&'a Node], layers: &mut Vec<Layer<'a>>) {
+fn collect<'a>(
+    parent: &'a Node,
+    groups: &[&'a Node],
+    layers: &mut Vec<Layer<'a>>,
+) -> Result<(), InputError> {
     for node in &parent.children {
         let lineage = || [&[node], groups].concat();
         match node.tag {
-            Tag::Group => collect(node, &lineage(), layers),
+            Tag::Group => collect(node, &lineage(), layers)?,
             Tag::TileLayer | Tag::ObjectLayer => {
                 layers.push(Layer { node, lineage: lineage(), level: 1, is_walls: false });
             }
+            Tag::Other if has_contents(node) => return Err(unknown_kind(node)),
             _ => {}
         }
+    }
+    Ok(())
+}
+
+/// Whether skipping it, as image layers and editor settings are skipped, could lose walls.
+fn has_contents(node: &Node) -> bool {
+    let has_tiles = node.gids.is_some() || node.attribute("data").is_some();
+    has_tiles || node.children.iter().any(|child| child.tag != Tag::Other)
+}
+
+fn unknown_kind(node: &Node) -> InputError {
+    let cause = format!("the layer `{}` is of a kind that Tiled does not have", node.text("name"));
+    match node.attribute("type") {
+        Some(kind) => {
+            kind.error(cause).suggesting(&kind.value, ["tilelayer", "objectgroup", "group"])
+        }
+        None => node.error(cause).with_help("the kinds are `layer`, `objectgroup` and `group`"),
     }
 }
 

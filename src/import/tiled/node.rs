@@ -27,7 +27,7 @@ pub(super) enum Tag {
 impl Tag {
     /// By the name of an XML element, or by the `type` of a JSON object.
     pub(super) fn named(name: &str) -> Self {
-        match name {
+        match name.trim().to_ascii_lowercase().as_str() {
             "map" => Self::Map,
             "tileset" => Self::Tileset,
             "template" => Self::Template,
@@ -115,7 +115,11 @@ impl Node {
             }
             None => return Err(InputError::new(format!("{}: it is empty", foreign()))),
         };
-        if root.tag == tag { Ok(root) } else { Err(InputError::new(foreign())) }
+        match root.text("type") {
+            _ if root.tag == tag => Ok(root),
+            "" => Err(InputError::new(foreign())),
+            kind => Err(InputError::new(format!("{}: its `type` is `{kind}`", foreign()))),
+        }
     }
 
     pub(super) fn field(&self, name: &str, value: impl Into<String>, span: Span) -> Field {
