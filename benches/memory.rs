@@ -33,9 +33,9 @@ fn main() -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let folder = tempfile::tempdir()?;
-    let measure = |case: &str, name: &str, text: &str| {
+    let measure = |case: &str, name: &str, bytes: &[u8]| {
         let path = folder.path().join(name);
-        fs::write(&path, text)?;
+        fs::write(&path, bytes)?;
         measure(case, &path)
     };
     println!("{:<52} {:>8} {:>8} {:>8}", "", "MiB", "target", "seconds");
@@ -49,24 +49,25 @@ fn main() -> Result<ExitCode> {
     };
 
     let ground = format!("[map]\nsize = {SIDE}\n");
-    let bare = measure("load", "bare.toml", &ground)?.mebibytes;
-    let added = |offset| -> Result<Cost> {
-        let cost = measure("load", "bridges.toml", &(ground.clone() + &bridges(offset)))?;
+    let bare = measure("load", "bare.toml", ground.as_bytes())?.mebibytes;
+    let added = |corner| -> Result<Cost> {
+        let cost = measure("load", "bridges.toml", (ground.clone() + &bridges(corner)).as_bytes())?;
         Ok(Cost { mebibytes: cost.mebibytes - bare, ..cost })
     };
-    report("added by 100 bridges, each within a chunk", added(60)?, Some(16.0));
-    report("added by 100 bridges, each across a chunk border", added(124)?, None);
+    report("added by 100 bridges, each within a chunk", added([60, 60])?, Some(16.0));
+    report("added by 100 bridges, each across a chunk border", added([124, 60])?, Some(16.0));
+    report("added by 100 bridges, each over a corner of four", added([124, 127])?, None);
 
     let city = |side| format!("map.generate = {{ kind = 'city', size = {side} }}");
     for (label, text) in
         [("open ground", ground), ("city 1024", city(1024)), ("city 4096", city(SIDE))]
     {
-        let cost = measure("watch", "watched.toml", &text)?;
+        let cost = measure("watch", "watched.toml", text.as_bytes())?;
         report(&format!("2,000 walkers at range 255, {label}"), cost, Some(256.0));
     }
 
-    for (label, name, text) in hostile_files()? {
-        report(&format!("refusing {label}"), measure("refuse", name, &text)?, Some(64.0));
+    for (label, name, bytes) in hostile_files()? {
+        report(&format!("refusing {label}"), measure("refuse", name, &bytes)?, Some(64.0));
     }
     Ok(if is_met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -95,11 +96,11 @@ fn run_case(case: &str, path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// 100 decks of 8x3 cells with a ramp at each end, no two in one chunk. They start `offset`
-/// columns into a chunk.
-fn bridges(offset: u16) -> String {
+/// 100 decks of 8x3 cells with a ramp at each end, no two in one chunk. Each starts at `corner`
+/// within its chunk.
+fn bridges(corner: [u16; 2]) -> String {
     let bridge = |number: u16| {
-        let (x, y) = (number % 10 * 384 + offset, number / 10 * 384 + 60);
+        let (x, y) = (number % 10 * 384 + corner[0], number / 10 * 384 + corner[1]);
         let ramp =
             |foot, deck| format!("[[map.ramps]]\nfrom = [{foot}, {y}]\nto = [{deck}, {y}, 2]\n");
         let rows = "........\n".repeat(3);
@@ -130,8 +131,8 @@ fn watch(map: Map) -> Result<()> {
     if interest.totals().pairs == 0 { Err("nobody saw anybody".into()) } else { Ok(()) }
 }
 
-/// Each as a label, a file name and its text.
-fn hostile_files() -> Result<[(&'static str, &'static str, String); 5]> {
+/// Each as a label, a file name and its bytes.
+fn hostile_files() -> Result<[(&'static str, &'static str, Vec<u8>); 6]> {
     let tmx = |side: u32, body: &str| {
         format!("<map width='{side}' height='{side}' tilewidth='8' tileheight='8'>{body}</map>")
     };
@@ -151,9 +152,21 @@ fn hostile_files() -> Result<[(&'static str, &'static str, String); 5]> {
             "header.map",
             "type octile\nheight 16384\nwidth 16384\nmap\n.".into(),
         ),
-        ("a layer that unpacks to 64 GiB", "endless.tmx", tmx(64, &packed(4096)?)),
-        ("a layer of 8192x8192 that ends early", "short.tmx", tmx(8192, &packed(15)?)),
-        ("groups nested 100,000 deep", "nested.tmx", tmx(1, &nested)),
+        ("a layer that unpacks to 64 GiB", "endless.tmx", tmx(64, &packed(4096)?).into()),
+        ("a layer of 8192x8192 that ends early", "short.tmx", tmx(8192, &packed(15)?).into()),
+        ("a picture of 8192x8192 that ends early", "short.png", cut_chessboard(8192)?),
+        ("groups nested 100,000 deep", "nested.tmx", tmx(1, &nested).into()),
         ("a map that includes itself", "loop.toml", "map.file = 'loop.toml'".into()),
     ])
+}
+
+/// A PNG picture that lacks its last bytes.
+fn cut_chessboard(side: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, side as u32, side as u32);
+    encoder.set_depth(png::BitDepth::One);
+    let two_rows = [vec![0xaa; side / 8], vec![0x55; side / 8]].concat();
+    encoder.write_header()?.write_image_data(&two_rows.repeat(side / 2))?;
+    bytes.truncate(bytes.len() - 100);
+    Ok(bytes)
 }

@@ -114,8 +114,7 @@ impl Map {
                 let whole = whole.get_or_insert_with(|| Arc::new(Block::filled(cell)));
                 self.store(corner, || Arc::clone(whole));
             } else {
-                let block = self.block_mut(corner);
-                rows.for_each(|y| columns.clone().for_each(|x| block.set(x, y, cell)));
+                self.block_mut(corner).fill(columns, rows, cell);
             }
         }
         self.journal.forget();
@@ -126,7 +125,7 @@ impl Map {
         self.check_bounds(at)?;
         if self.cell(at) != cell {
             self.check_room(&[at])?;
-            self.block_mut(at).set(at.x, at.y, cell);
+            self.block_mut(at).fill(at.x..at.x + 1, at.y..at.y + 1, cell);
             self.journal.note(at);
         }
         Ok(())
