@@ -112,6 +112,12 @@ impl Scenario {
 
     fn with_additions(mut self, source: &Source, after: u64) -> Result<Self, InputError> {
         let file: AdditionsFile = source.parse()?;
+        let tables = file.spawn.len() + file.event.len() + file.expect.len();
+        if tables == 0 && file.ticks.is_none() {
+            return Err(source
+                .error(0..0, "this file adds nothing to the run")
+                .with_help("write an [[event]], a [[spawn]] or an [[expect]] table in it"));
+        }
         let (name, text) = (file_name(source).into(), source.text().into());
         self.amendments.push(Amendment::Additions { file: name, text, after, ticks: self.ticks });
         if let Some(Spanned { value: Whole(ticks), span }) = file.ticks {

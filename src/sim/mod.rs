@@ -277,3 +277,8 @@ impl fmt::Debug for Simulation {
             .finish_non_exhaustive()
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/scenarios.md")]
+#[doc = include_str!("../../docs/behaviors.md")]
+struct Manual;

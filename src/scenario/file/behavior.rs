@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
+use super::values::AnyCase;
 use super::{BroadcastTable, Key, OneOrTwo, ShootTable};
 use crate::import::{AreaValue, PosValue, Spanned, Whole};
 
@@ -37,40 +38,28 @@ pub(in crate::scenario) enum BehaviorValue {
 #[serde(deny_unknown_fields)]
 pub(in crate::scenario) struct BehaviorTable {
     /// A step a letter: N, E, S, W, U (up), D (down), or `.` to wait.
-    #[serde(alias = "Walk", alias = "WALK")]
     pub walk: Key<String>,
     /// Takes a shortest route to this cell.
-    #[serde(alias = "Goto", alias = "GoTo", alias = "GOTO")]
     pub goto: Key<PosValue>,
     /// Visits these cells in turn, for ever.
-    #[serde(alias = "Patrol", alias = "PATROL")]
     pub patrol: Key<Vec<Spanned<PosValue>>>,
     /// Goes to the nearest visible entity of this name.
-    #[serde(alias = "Follow", alias = "FOLLOW")]
     pub follow: Key<String>,
     /// Gets away from the nearest visible entity of this name.
-    #[serde(alias = "Flee", alias = "FLEE")]
     pub flee: Key<String>,
-    #[serde(alias = "Waypoints", alias = "WAYPOINTS")]
     pub waypoints: Key<WaypointsTable>,
     /// Travels between these, chosen at random by weight.
-    #[serde(alias = "Hotspots", alias = "HotSpots", alias = "HOTSPOTS")]
     pub hotspots: Key<Vec<HotspotTable>>,
     /// Stands for this many ticks, or a random number in `[least, most]`.
-    #[serde(alias = "Wait", alias = "WAIT")]
     pub wait: Key<OneOrTwo<Whole<u32>>>,
-    #[serde(alias = "Shoot", alias = "SHOOT")]
     pub shoot: Key<ShootTable>,
-    #[serde(alias = "Broadcast", alias = "BROADCAST")]
     pub broadcast: Key<BroadcastTable>,
     /// Starts this behavior again whenever it ends.
-    #[serde(alias = "Repeat", alias = "REPEAT")]
     pub repeat: Key<BehaviorValue>,
     /// Any behavior, so that `for` or `until_sees` can end it.
-    #[serde(rename = "do", alias = "Do", alias = "DO")]
+    #[serde(rename = "do")]
     pub plain: Key<BehaviorValue>,
     /// The name under which a program registered a behavior of its own.
-    #[serde(alias = "Custom", alias = "CUSTOM")]
     pub custom: Key<String>,
 
     /// Ends the behavior after this many ticks.
@@ -125,7 +114,8 @@ impl<'de> Deserialize<'de> for BehaviorValue {
                 Vec::deserialize(SeqAccessDeserializer::new(list)).map(BehaviorValue::Sequence)
             }
             fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
-                Box::deserialize(MapAccessDeserializer::new(table)).map(BehaviorValue::Table)
+                Box::deserialize(MapAccessDeserializer::new(AnyCase(table)))
+                    .map(BehaviorValue::Table)
             }
         }
         deserializer.deserialize_any(Shapes)

@@ -8,7 +8,9 @@ use std::marker::PhantomData;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde::de::value::SeqAccessDeserializer;
-use serde::de::{Deserializer, Error, IntoDeserializer, SeqAccess, Visitor};
+use serde::de::{
+    DeserializeSeed, Deserializer, Error, IntoDeserializer, MapAccess, SeqAccess, Visitor,
+};
 
 const MAX_THOUSANDTHS: u32 = 4_000_000_000;
 
@@ -134,5 +136,31 @@ impl<T: JsonSchema> JsonSchema for OneOrTwo<T> {
         json_schema!({
             "anyOf": [one, { "type": "array", "items": one, "minItems": 2, "maxItems": 2 }]
         })
+    }
+}
+
+/// A table whose keys are read in lower case, or one key of it.
+pub(super) struct AnyCase<T>(pub T);
+
+impl<'de, A: MapAccess<'de>> MapAccess<'de> for AnyCase<A> {
+    type Error = A::Error;
+
+    fn next_key_seed<K: DeserializeSeed<'de>>(
+        &mut self,
+        key: K,
+    ) -> Result<Option<K::Value>, A::Error> {
+        self.0.next_key_seed(AnyCase(key))
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, value: V) -> Result<V::Value, A::Error> {
+        self.0.next_value_seed(value)
+    }
+}
+
+impl<'de, K: DeserializeSeed<'de>> DeserializeSeed<'de> for AnyCase<K> {
+    type Value = K::Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, key: D) -> Result<K::Value, D::Error> {
+        self.0.deserialize(String::deserialize(key)?.to_lowercase().into_deserializer())
     }
 }

@@ -6,6 +6,9 @@ use crate::import::{PosValue, Span, Spanned, choose, same_name};
 use crate::scenario::file::{BehaviorTable, BehaviorValue, Key, WORDS, Word};
 use crate::scenario::{Behavior, BehaviorId, Custom, Goal, Letter, Stops};
 
+/// Each level costs every entity a note, and a `repeat` may double the work of a decision.
+const MAX_DEPTH: usize = 16;
+
 /// Behaviors that need a value, each with an example for when it is written as a word.
 const TABLES: [(&str, &str); 8] = [
     ("walk", r#""EES""#),
@@ -21,6 +24,9 @@ const TABLES: [(&str, &str); 8] = [
 impl Resolver<'_> {
     pub(super) fn add_behavior(&mut self, value: &Spanned<BehaviorValue>) -> Result<BehaviorId> {
         let behavior = self.behavior(value)?;
+        if behavior.depth() > MAX_DEPTH {
+            return Err(self.error(&value.span, format!("behaviors nest at most {MAX_DEPTH} deep")));
+        }
         self.plan.behaviors.push(behavior);
         Ok(self.plan.behaviors.len() as BehaviorId - 1)
     }

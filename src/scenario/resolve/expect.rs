@@ -96,11 +96,12 @@ impl Resolver<'_> {
             _ => None,
         });
         let parts = self.plan.behaviors.iter().flat_map(Behavior::parts);
+        let may_say_anything = parts.clone().any(|part| matches!(part, Behavior::Custom(_)));
         let sent = by_events.chain(parts.filter_map(|part| match part {
             Behavior::Broadcast(announcement) => Some(&announcement.message),
             _ => None,
         }));
-        if sent.clone().any(|message| *message == written.value) {
+        if may_say_anything || sent.clone().any(|message| *message == written.value) {
             return Ok(Some(written.value.clone()));
         }
         Err(self
@@ -118,6 +119,9 @@ impl Resolver<'_> {
     fn bounds(&self, given: [Option<u64>; 3], place: &Span) -> Result<RangeInclusive<u64>> {
         match given {
             [None, None, None] => Ok(1..=u64::MAX),
+            [None, Some(0), None] => Err(self
+                .error(place, "`min = 0` alone cannot fail")
+                .with_help("to expect none, write `is = 0`")),
             [Some(exactly), None, None] => Ok(exactly..=exactly),
             [Some(_), ..] => Err(self.error(place, "give `is`, or `min` and `max`, not both")),
             [None, Some(min), Some(max)] if min > max => {
