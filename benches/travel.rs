@@ -1,2 +1,138 @@
-//! The travel benchmark.
-fn main() {}
+//! What behaviors cost beside the visibility pass.
+//!
+//! `cargo bench --bench travel [-- PART...]` runs the parts `wander`, `million` and `hotspots` on
+//! the map of Berlin in `../shared/data/movingai`, or on a generated city where that is absent.
+//! `RAYON_NUM_THREADS` sets the threads.
+
+use std::path::Path;
+use std::time::Duration;
+
+use layersim::Pos;
+use layersim::path::Router;
+use layersim::scenario::Scenario;
+use layersim::sim::Simulation;
+
+const BERLIN: &str = "../shared/data/movingai/Berlin_0_1024.map";
+const ENTITIES: u32 = 100_000;
+const WARMUP: u64 = 20;
+
+fn main() {
+    let named: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    let berlin = Path::new(env!("CARGO_MANIFEST_DIR")).join(BERLIN);
+    let map = if berlin.is_file() {
+        format!("file = {berlin:?}")
+    } else {
+        println!("{BERLIN} is absent, so a generated city stands in");
+        generated(1024)
+    };
+    println!("{} threads", rayon::current_num_threads());
+    let parts: [(&str, &dyn Fn()); 3] =
+        [("wander", &|| wander(&map)), ("million", &million), ("hotspots", &|| hotspots(&map))];
+    for (name, part) in parts {
+        if named.is_empty() || named.iter().any(|one| one == name) {
+            // Where this fails, a peak covers the earlier parts too.
+            let _ = std::fs::write("/proc/self/clear_refs", "5");
+            part();
+        }
+    }
+}
+
+fn generated(side: u16) -> String {
+    format!("generate = {{ kind = 'city', size = {side}, seed = 1 }}")
+}
+
+fn crowd(map: &str, count: u32, behavior: &str, ticks: u64) -> Scenario {
+    let text = format!(
+        "seed = 1\nticks = {ticks}\nspawn = [{{ count = {count}, behavior = {behavior} }}]\n[map]\n{map}"
+    );
+    Scenario::parse(&text, "travel.toml").unwrap()
+}
+
+/// Means over the ticks that were measured.
+struct Cost {
+    pass_ms: f64,
+    rest_ms: f64,
+    pairs: u64,
+}
+
+fn measure(scenario: &Scenario, first_tick: u64) -> Cost {
+    let mut simulation = Simulation::builder(scenario).hashing(false).build().unwrap();
+    let (mut pass, mut whole, mut pairs) = (Duration::ZERO, Duration::ZERO, 0);
+    for tick in 0..=scenario.ticks() {
+        simulation.step().unwrap();
+        if tick >= first_tick {
+            pass += simulation.timings().visibility();
+            whole += simulation.timings().total();
+            pairs += simulation.interest().totals().pairs;
+        }
+    }
+    let ticks = scenario.ticks() + 1 - first_tick;
+    let mean = |time: Duration| time.as_secs_f64() * 1e3 / ticks as f64;
+    let cost = Cost { pass_ms: mean(pass), rest_ms: mean(whole - pass), pairs: pairs / ticks };
+    println!(
+        "  {} entities, {} pairs: the pass {:.2} ms a tick, the rest {:.2} ms",
+        simulation.interest().len(),
+        cost.pairs,
+        cost.pass_ms,
+        cost.rest_ms
+    );
+    cost
+}
+
+fn report(what: &str, found: f64, most: f64) {
+    let verdict = if found <= most { "met" } else { "MISSED" };
+    println!("  {what}: {found:.2}, target at most {most}: {verdict}");
+}
+
+fn report_memory(most_mib: f64) {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    match peak.and_then(|peak| peak.trim().trim_end_matches(" kB").parse::<f64>().ok()) {
+        Some(kib) => report("peak memory in MiB", kib / 1024.0, most_mib),
+        None => println!("  peak memory is not known on this system"),
+    }
+}
+
+fn wander(map: &str) {
+    println!("wander");
+    let Cost { pass_ms, rest_ms, .. } = measure(&crowd(map, ENTITIES, "'wander'", 200), WARMUP);
+    report("share of the tick outside the pass", rest_ms / (pass_ms + rest_ms), 0.2);
+}
+
+fn million() {
+    println!("million: ten times the entities on ten times the area");
+    let [small, large] = [(1024, ENTITIES), (3238, 10 * ENTITIES)].map(|(side, count)| {
+        let cost = measure(&crowd(&generated(side), count, "'wander'", 80), WARMUP);
+        cost.pass_ms + cost.rest_ms
+    });
+    report("ratio of the whole ticks", large / small, 12.0);
+    report_memory(2048.0);
+}
+
+fn hotspots(map: &str) {
+    println!("hotspots: 16 of them, over 1,000 ticks with cold caches");
+    let spots: Vec<String> =
+        spots(&crowd(map, 1, "'idle'", 0)).iter().map(|at| format!("{{ at = {at} }}")).collect();
+    let behavior = format!("{{ hotspots = [{}] }}", spots.join(", "));
+    let cost = measure(&crowd(map, ENTITIES, &behavior, 1000), 1);
+    report("routes and movement over visibility", cost.rest_ms / cost.pass_ms, 1.0);
+    report_memory(1024.0);
+}
+
+/// In each sixteenth of the map, the first cell from its middle on that the map's middle reaches.
+fn spots(scenario: &Scenario) -> Vec<Pos> {
+    let (map, mut router) = (scenario.map(), Router::new());
+    let routes = router.on(map);
+    let walkable_from = |x: u16, y: u16| {
+        let cells =
+            (y..map.height()).flat_map(move |y| (x..x + 64).map(move |x| Pos::new(x, y, 1)));
+        cells.filter(|&at| map.cell(at).is_walkable())
+    };
+    let middle = walkable_from(map.width() / 2, map.height() / 2).next().unwrap();
+    let spot = |index: u16| {
+        let (x, y) =
+            (map.width() / 8 * (index % 4 * 2 + 1), map.height() / 8 * (index / 4 * 2 + 1));
+        walkable_from(x, y).find(|&at| routes.route(middle, at).unwrap().is_some()).unwrap()
+    };
+    (0..16).map(spot).collect()
+}
