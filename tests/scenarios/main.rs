@@ -1,0 +1,20 @@
+//! Scenario files and their simulation, through the library and the program.
+
+mod arrivals;
+mod behaviors;
+mod broadcasts;
+mod cases;
+mod commands;
+mod custom;
+mod determinism;
+mod errors;
+mod exclusive;
+mod expectations;
+mod legality;
+mod overrides;
+mod projectiles;
+mod random;
+mod saved_files;
+mod snapshots;
+mod support;
+mod terrain;
