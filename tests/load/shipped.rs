@@ -52,6 +52,8 @@ fn the_towers_floors_save_nearly_all_traffic() {
 #[test]
 fn the_ramp_is_straight() {
     let folder = shipped("million");
+    // A debug build takes many seconds to generate the whole city.
+    folder.write("s.toml", folder.read("s.toml").replace("size = 4096", "size = 256"));
     let scenario = &folder.run("check s.toml --json").exits(0).json()["scenario"];
     assert_eq!(scenario["entities"], 1_000_000);
     let report = folder.bench("--entities 400 --no-traffic");

@@ -69,41 +69,57 @@ pub(super) fn distribution(report: &Report) -> String {
     chart.finish("Ticks by their time", "tick time")
 }
 
-type Line<'a> = (&'a str, &'a str, &'a [u64]);
+/// A colour, a label and a value for each tick.
+type Line = (&'static str, &'static str, Vec<f64>);
 
-/// Series that may be powers of ten apart. Each value is multiplied by `scale`.
-fn magnitudes(report: &Report, lines: &[Line<'_>], scale: f64, unit: Unit) -> Chart {
+/// Series that may be powers of ten apart.
+fn magnitudes(report: &Report, lines: &[Line], unit: Unit) -> Chart {
     let measured =
         lines.iter().flat_map(|line| line.2.iter().skip(report.workload.warmup as usize));
-    let axis = Axis::logarithmic(measured.map(|&value| value as f64 * scale), unit);
-    let mut chart = over_the_run(report, axis);
+    let mut chart = over_the_run(report, Axis::logarithmic(measured.copied(), unit));
     for (class, label, values) in lines.iter().filter(|line| !line.2.is_empty()) {
-        let values: Vec<f64> = values.iter().map(|&value| value as f64 * scale).collect();
-        chart.series(class, label, &values);
+        chart.series(class, label, values);
     }
     chart
 }
 
 pub(super) fn sets(report: &Report) -> String {
     let series = &report.series;
-    let lines: [Line<'_>; 4] = [
-        ("grey", "entities", &series.entities),
-        ("amber", "leaves", &series.leaves),
-        ("green", "enters", &series.enters),
-        ("blue", "pairs", &series.pairs),
+    let values = |counts: &[u64]| counts.iter().map(|&count| count as f64).collect();
+    let lines = [
+        ("grey", "entities", values(&series.entities)),
+        ("amber", "leaves", values(&series.leaves)),
+        ("green", "enters", values(&series.enters)),
+        ("blue", "pairs", values(&series.pairs)),
     ];
-    magnitudes(report, &lines, 1.0, Count).finish("On each tick (log scale)", "tick")
+    magnitudes(report, &lines, Count).finish("On each tick (log scale)", "tick")
 }
 
 pub(super) fn traffic(report: &Report) -> String {
-    let series = &report.series;
-    let lines: [Line<'_>; 3] = [
-        ("grey", "send to all", &series.send_to_all_bytes),
-        ("amber", "radius only", &series.radius_only_bytes),
-        ("blue", "line of sight", &series.bytes),
+    let Report { series, workload, .. } = report;
+    let rates = |bytes: &[u64]| {
+        let (warmup, measured) = bytes.split_at(bytes.len().min(workload.warmup as usize));
+        [warmup, measured].map(|part| rates(part, workload.tick_rate)).concat()
+    };
+    let lines = [
+        ("grey", "send to all", rates(&series.send_to_all_bytes)),
+        ("amber", "radius only", rates(&series.radius_only_bytes)),
+        ("blue", "line of sight", rates(&series.bytes)),
     ];
-    let chart = magnitudes(report, &lines, report.workload.tick_rate, BytesPerSecond);
-    chart.finish("From the server (log scale)", "tick")
+    magnitudes(report, &lines, BytesPerSecond).finish("From the server (log scale)", "tick")
+}
+
+/// The rate over the second around each tick. A single tick, scaled up, would show peaks that no
+/// second has.
+fn rates(bytes: &[u64], tick_rate: f64) -> Vec<f64> {
+    let length = (tick_rate.round() as usize).max(1).min(bytes.len());
+    let mut sums = vec![0u128];
+    bytes.iter().for_each(|&sent| sums.push(sums[sums.len() - 1] + u128::from(sent)));
+    let starts =
+        (0..bytes.len()).map(|tick| tick.saturating_sub(length / 2).min(bytes.len() - length));
+    starts
+        .map(|start| (sums[start + length] - sums[start]) as f64 * tick_rate / length as f64)
+        .collect()
 }
 
 pub(super) fn capacity(report: &Report, search: &Search) -> String {
@@ -135,4 +151,16 @@ pub(super) fn capacity(report: &Report, search: &Search) -> String {
         chart.dot(if trial.fits { "green" } else { "red" }, (trial.population as f64, p99), &tip);
     }
     chart.finish("Tick time by population", "population")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rate_is_that_of_a_whole_second() {
+        assert_eq!(rates(&[8, 0, 8, 0, 20], 2.0), [8.0, 8.0, 8.0, 8.0, 20.0]);
+        assert_eq!(rates(&[3, 1], 20.0), [40.0, 40.0]);
+        assert!(rates(&[], 20.0).is_empty());
+    }
 }

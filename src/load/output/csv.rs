@@ -1,15 +1,8 @@
 //! A report as CSV: every metric, or every tick.
 
-use std::borrow::Cow;
-
 use crate::load::Report;
 use crate::load::metrics::Metric;
-
-pub(in crate::load) fn csv_text(text: &str) -> Cow<'_, str> {
-    let is_formula = text.starts_with(['\t', '\r', '\n'])
-        || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{text}").into() } else { text.into() }
-}
+use crate::replay::csv_text;
 
 pub(in crate::load) fn write_csv(
     rows: impl IntoIterator<Item = Vec<String>>,

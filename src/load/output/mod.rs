@@ -8,7 +8,7 @@ mod html;
 mod sections;
 mod table;
 
-pub(in crate::load) use self::csv::{csv_text, write_csv};
+pub(in crate::load) use self::csv::write_csv;
 pub(in crate::load) use self::table::Table;
 use super::Report;
 use crate::import::printable;

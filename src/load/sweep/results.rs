@@ -7,7 +7,8 @@ use serde_json::{Map, Value, json};
 use super::journal::{Entry, Header};
 use crate::import::InputError;
 use crate::load::metrics::Metric;
-use crate::load::output::{Table, csv_text, write_csv};
+use crate::load::output::{Table, write_csv};
+use crate::replay::csv_text;
 
 /// The same on any machine, unless a search for the capacity chose the population. Those with a
 /// short name are shown in a terminal too.
@@ -40,7 +41,7 @@ const MEASURED: [(&str, &str); 10] = [
     ("capacity", "capacity"),
     ("capacity_search.noise", "noise"),
 ];
-const MACHINE: [&str; 4] = ["cpu", "threads", "simd", "build"];
+const MACHINE: [&str; 5] = ["cpu", "threads", "simd", "build", "layersim"];
 
 /// The points that have run.
 pub(crate) struct Results {
@@ -59,7 +60,7 @@ struct Row {
     coordinates: Vec<(String, String)>,
     hash: Value,
     figures: Vec<Value>,
-    machine: [Value; 4],
+    machine: [Value; MACHINE.len()],
     broken: Vec<String>,
     error: Option<String>,
 }
