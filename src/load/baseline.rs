@@ -198,7 +198,10 @@ impl Baseline {
 
 /// Tools that rewrite JSON turn 50.0 into 50, and back.
 fn plain(value: &Value) -> Value {
-    value.as_f64().map_or_else(|| value.clone(), Value::from)
+    match value {
+        Value::Object(fields) => fields.iter().map(|(key, it)| (key.clone(), plain(it))).collect(),
+        _ => value.as_f64().map_or_else(|| value.clone(), Value::from),
+    }
 }
 
 /// The figure of each run, or of each search.

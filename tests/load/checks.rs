@@ -55,6 +55,8 @@ fn with_baseline(ms: f64) -> Folder {
     let (mut saved, times) = (folder.bench(""), json!({ "p50": ms, "p99": ms }));
     saved["each_run"] = vec![json!({ "tick_ms": times, "visibility_ms": times }); 20].into();
     saved["peak_memory_bytes"] = json!(1e12);
+    // As a tool that knows only one kind of number writes it.
+    saved["workload"]["groups"]["player"] = json!(10.0);
     folder.write("base.json", serde_json::to_string_pretty(&saved).unwrap());
     folder
 }

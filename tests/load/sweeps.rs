@@ -1,5 +1,6 @@
 //! Sweeps: the grid, going on after an interruption, shards and their merge.
 
+use std::fs::File;
 use std::process::Command;
 
 use serde_json::json;
@@ -94,6 +95,7 @@ fn an_interrupted_sweep_runs_only_what_is_missing() {
 fn a_file_of_something_else_is_left_alone() {
     let folder = in_three_shards();
     folder.write("notes.txt", "my notes");
+    folder.write("cr.jsonl", folder.read("1.jsonl").replace('\n', "\r"));
     folder.write("edited.toml", YARD.replace("############", "#####..#####"));
     for (command, file, cause) in [
         (format!("{SWEEP} --shard 2/3"), "1.jsonl", "holds shard 1/3"),
@@ -104,12 +106,21 @@ fn a_file_of_something_else_is_left_alone() {
             "1.jsonl",
             "scenario or map",
         ),
+        (format!("{SWEEP} --shard 1/3"), "cr.jsonl", "LF or CRLF line ends"),
         (SWEEP.into(), "notes.txt", "is not a sweep's file"),
     ] {
         let before = folder.read(file);
         folder.run(&format!("{command} --save {file}")).exits(2).says(cause);
         assert_eq!(folder.read(file), before);
     }
+}
+
+#[test]
+fn two_sweeps_cannot_share_a_file() {
+    let folder = Folder::with(YARD);
+    let file = File::create(folder.path().join("all.jsonl")).unwrap();
+    file.lock().unwrap();
+    folder.run("sweep s.toml --save all.jsonl").exits(2).says("another sweep is writing all.jsonl");
 }
 
 #[test]

@@ -104,7 +104,7 @@ impl Part {
 
 /// The shards in a file, of which there are several if files were joined, and the length of its
 /// whole lines.
-fn parse(file: &File, name: &str) -> anyhow::Result<(Vec<Part>, u64)> {
+fn parse(file: impl io::Read, name: &str) -> anyhow::Result<(Vec<Part>, u64)> {
     let (mut parts, mut length) = (Vec::<Part>::new(), 0);
     let (mut reader, mut bytes) = (BufReader::new(file), Vec::new());
     for number in 1u64.. {
@@ -116,11 +116,15 @@ fn parse(file: &File, name: &str) -> anyhow::Result<(Vec<Part>, u64)> {
         ensure!(size < MAX_LINE_BYTES, "{name}:{number}: a line passes the limit of 256 MiB");
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
         let is_last = !bytes.ends_with(b"\n");
+        // A power cut can leave zeros where the last bytes were to go.
+        let may_be_cut = is_last && !parts.is_empty();
+        let zeros = text.iter().rev().take_while(|&&byte| may_be_cut && byte == 0).count();
+        let text = &text[..text.len() - zeros];
         let start = format!(r#"{{"format":"{FORMAT}""#);
         let is_ours = !parts.is_empty() || start.bytes().zip(text).all(|(ours, &its)| ours == its);
         match serde_json::from_slice::<Value>(text) {
+            Err(error) if is_last && is_ours && error.is_eof() => break,
             _ if text.is_empty() => {}
-            Err(_) if is_last && is_ours => break,
             Ok(line) if line["format"] == FORMAT => {
                 let header = serde_json::from_value::<Header>(line).map_err(anyhow::Error::from);
                 let header =
@@ -133,7 +137,7 @@ fn parse(file: &File, name: &str) -> anyhow::Result<(Vec<Part>, u64)> {
                 let Some(part) = parts.last_mut() else {
                     bail!(
                         "{name} is not a sweep's file, which is UTF-8 JSON Lines of the format \
-                         `{FORMAT}`, as `layersim sweep --save` writes"
+                         `{FORMAT}` with LF or CRLF line ends, as `layersim sweep --save` writes"
                     )
                 };
                 line.map_err(|error| {
@@ -146,7 +150,7 @@ fn parse(file: &File, name: &str) -> anyhow::Result<(Vec<Part>, u64)> {
                 })?;
             }
         }
-        length += size;
+        length += size - zeros as u64;
         if is_last {
             break;
         }
@@ -218,5 +222,31 @@ impl Journal {
         written
             .and_then(|()| self.file.sync_data())
             .with_context(|| format!("cannot write {}", self.name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_file_cut_at_any_byte_keeps_its_whole_lines() {
+        let grid = Grid::new(&[], &[], &[], 0).unwrap();
+        let header = Header::new("港".into(), Shard::WHOLE, grid, Vec::new(), BTreeMap::new());
+        let first = serde_json::to_string(&header).unwrap() + "\n";
+        let entry = json!({ "point": 0, "result": [-1.5e-9, true, null], "error": "é\u{1}" });
+        let file = format!("{first}{entry}").into_bytes();
+        for cut in 0..=file.len() {
+            let ends = [0, first.len() - 1, first.len(), file.len()];
+            let kept = ends.into_iter().rfind(|&end| end <= cut).unwrap();
+            for zeros in [0, if cut >= first.len() { 3 } else { 0 }] {
+                let (parts, length) =
+                    parse(&*[&file[..cut], &vec![0; zeros]].concat(), "").unwrap();
+                let entries: usize = parts.iter().map(|part| part.entries.len()).sum();
+                assert_eq!((length, entries), (kept as u64, usize::from(cut == file.len())));
+            }
+        }
     }
 }
