@@ -50,7 +50,8 @@ pub(super) struct Args {
     shard: Option<Shard>,
     /// Run nothing, and make the table from the files that --save wrote
     #[arg(long, value_name = "FILE", num_args = 1.., help_heading = "Shards")]
-    #[arg(conflicts_with_all = ["scenario", "entities", "set", "seed", "ticks", "TestFlags", "save", "shard"])]
+    #[arg(conflicts_with_all = ["scenario", "entities", "set", "seed", "ticks", "TestFlags"])]
+    #[arg(conflicts_with_all = ["save", "shard"])]
     merge: Vec<PathBuf>,
     /// Merge even if shards or points are missing
     #[arg(long, conflicts_with = "scenario", help_heading = "Shards")]

@@ -283,7 +283,7 @@ fn schedule(
         }
         (None, Some(ticks)) if ticks > last => {
             warnings.push(format!(
-                "the scenario's warm-up of {ticks} ticks would leave none to measure, so it is {usual}"
+                "the scenario's warm-up of {ticks} ticks leaves none to measure, so it is {usual}"
             ));
             usual
         }

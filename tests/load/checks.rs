@@ -62,7 +62,8 @@ fn with_baseline(ms: f64) -> Folder {
 }
 
 fn verdict<'a>(report: &'a Value, metric: &str) -> &'a Value {
-    &list(&report["baseline"]["changes"]).iter().find(|it| it["metric"] == metric).unwrap()["verdict"]
+    let changes = list(&report["baseline"]["changes"]);
+    &changes.iter().find(|it| it["metric"] == metric).unwrap()["verdict"]
 }
 
 #[test]

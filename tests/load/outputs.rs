@@ -98,7 +98,8 @@ fn runs_with_next_to_nothing_in_them_are_reported() {
 fn names_stay_text() {
     let name = r#""=1+1, <b id=\"x\">\u001b[2J""#;
     let folder = Folder::with(&format!(
-        "name = {name}\nticks = 3\nmap.size = 4\nmap.places = {{ {name} = {{ area = [0, 0, 4, 4] }} }}\n\
+        "name = {name}\nticks = 3\nmap.size = 4\n\
+         map.places = {{ {name} = {{ area = [0, 0, 4, 4] }} }}\n\
          spawn = [{{ name = {name}, count = 5, behavior = 'wander' }}]"
     ));
     let text =

@@ -33,7 +33,9 @@ fn a_case_counted_by_hand() {
         assert_eq!(number(traffic, metric), expected, "{metric}");
     }
     assert_eq!(traffic["groups"].as_object().unwrap().len(), 1);
-    let spot = json!({ "area": [0, 0, 1, 1], "layer": 1, "place": null, "bytes_per_s": 556.5, "share": 1.0 });
+    let spot = json!({
+        "area": [0, 0, 1, 1], "layer": 1, "place": null, "bytes_per_s": 556.5, "share": 1.0,
+    });
     assert_eq!(traffic["hot_spots"], json!([spot]));
 }
 
@@ -146,9 +148,8 @@ fn assert_percentiles(spread: &Value, mut samples: Vec<usize>) {
 
 /// `seconds` are the first ticks of the seconds.
 fn assert_flow(flow: &Value, packets: &[&Packet<'_>], seconds: &[usize]) {
-    let sizes: [(_, fn(&Packet<'_>) -> usize); 2] =
-        [("bytes", |it| it.bytes), ("messages", |it| it.messages)];
-    for (unit, size) in sizes {
+    for unit in ["bytes", "messages"] {
+        let size = |it: &Packet<'_>| if unit == "bytes" { it.bytes } else { it.messages };
         let (mut clients, mut server) = (BTreeMap::new(), vec![0; seconds.len()]);
         for (&start, sum) in seconds.iter().zip(&mut server) {
             for packet in packets.iter().filter(|it| (start..start + 5).contains(&it.tick)) {

@@ -75,7 +75,7 @@ pub(super) struct Entry {
 pub(super) struct Part {
     pub file: String,
     pub header: Header,
-    /// Each point's [`Entry`] as text, which is small enough to leave later points' peak memory alone.
+    /// Each point's [`Entry`] as text, which adds little to later points' peak memory.
     pub entries: BTreeMap<usize, String>,
 }
 

@@ -200,6 +200,7 @@ impl Summary {
         let rows =
             self.rows.iter().map(|row| self.names().zip(Self::values(row)).collect::<Map<_, _>>());
         let rows: Vec<_> = rows.collect();
-        json!({ "name": self.name, "passed": self.passed(), "rows": rows, "warnings": self.warnings })
+        let Self { name, warnings, .. } = self;
+        json!({ "name": name, "passed": self.passed(), "rows": rows, "warnings": warnings })
     }
 }
