@@ -1,0 +1,210 @@
+// What the reader has chosen, and every way to change it. It touches no element.
+
+import { Cursor, NOBODY } from "./cursor.js";
+import { clamp } from "./dom.js";
+import { Heat } from "./heat.js";
+import { arrange, fitted, shownLayers } from "./layout.js";
+
+/** @import { Pos } from "./bytes.js" */
+/** @import { Camera, Point } from "./layout.js" */
+/** @import { Replay } from "./replay.js" */
+
+/** @typedef {ReturnType<Player["scene"]>} Scene */
+
+export const LAYOUTS = ["stacked", "tilted", "side", "alone"];
+export const HEATS = ["off", "presence", "pairs", "changes"];
+export const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
+
+const LARGEST_SCALE = 128;
+/** A replay that would be over sooner than this, in seconds, starts at a lower speed. */
+const SHORTEST_PLAY = 4;
+
+export class Player {
+  /** @type {Map<string, Heat>} */
+  #heats = new Map();
+  /** The part of a frame that playing has not yet spent. */
+  #credit = 0;
+
+  /**
+   * @param {Replay} replay
+   * @param {import("./terrain.js").Terrain} terrain
+   * @param {import("./views.js").Views} views
+   */
+  constructor(replay, terrain, views) {
+    this.replay = replay;
+    this.terrain = terrain;
+    this.views = views;
+    this.cursor = new Cursor(replay);
+    this.lastFrame = replay.frames.length - 1;
+    this.screen = { width: 1, height: 1 };
+    this.isPlaying = false;
+    this.follows = false;
+    this.speed = SPEEDS.findLast((speed) => speed <= 1 && this.lastFrame >= SHORTEST_PLAY * speed * replay.tickRate) ?? SPEEDS[0];
+    this.layout = replay.isBuilding ? "side" : "stacked";
+    this.layer = replay.layers[replay.layers.length - 1];
+    this.heat = "off";
+    /** @type {Camera | null} Null keeps the whole map in view. */
+    this.camera = null;
+    /** @type {Pos | null} */
+    this.hover = null;
+    this.cursor.seek(0, replay.watched[0] ?? NOBODY);
+  }
+
+  get frame() {
+    return this.cursor.frame;
+  }
+
+  get selected() {
+    return this.cursor.selected;
+  }
+
+  /** @param {number} frame */
+  seek(frame) {
+    const { cursor, selected } = this;
+    const before = cursor.layer[selected];
+    cursor.seek(clamp(frame, 0, this.lastFrame), selected);
+    this.terrain.seek(this.frame);
+    if (cursor.layer[selected] !== before) this.#revealLayer();
+  }
+
+  /** @param {number} frames */
+  step(frames) {
+    this.isPlaying = false;
+    this.seek(this.frame + frames);
+  }
+
+  togglePlay() {
+    this.isPlaying = !this.isPlaying;
+    this.#credit = 0;
+    if (this.isPlaying && this.frame === this.lastFrame) this.seek(0);
+  }
+
+  /** @param {number} seconds */
+  advance(seconds) {
+    this.#credit += seconds * this.replay.tickRate * this.speed;
+    const frames = Math.floor(this.#credit);
+    this.#credit -= frames;
+    this.seek(this.frame + frames);
+    if (this.frame === this.lastFrame) this.isPlaying = false;
+  }
+
+  /**
+   * Goes to the next or the previous failure or, in a replay with none, shot or broadcast.
+   * @param {1 | -1} way
+   */
+  skip(way) {
+    const { frames } = this.replay;
+    const hasFailures = frames.some(({ failures }) => failures.length > 0);
+    for (let frame = this.frame + way; frames[frame]; frame += way) {
+      const { failures, shots, broadcasts } = frames[frame];
+      if (hasFailures ? failures.length > 0 : shots + broadcasts > 0) return this.step(frame - this.frame);
+    }
+  }
+
+  /** @param {number} slot */
+  select(slot) {
+    this.cursor.seek(this.frame, slot);
+    this.#revealLayer();
+  }
+
+  /**
+   * Selects an entity and brings it into view, in time as well as on the map.
+   * @param {number} slot
+   */
+  visit(slot) {
+    if (!this.cursor.has(slot)) this.seek(this.replay.firstFrames[slot] ?? this.frame);
+    this.select(slot);
+    if (!this.cursor.has(slot)) return;
+    const { sheets: [sheet], camera } = this.#framing();
+    const { x, y } = this.cursor.pos(slot);
+    const side = Math.min(sheet.box.width, sheet.box.height);
+    const scale = camera.scale >= 7 ? camera.scale : Math.max(camera.scale, Math.min(20, side / (2.4 * this.cursor.range(slot))));
+    if (scale > camera.scale || !sheet.project({ x, y }, camera)) this.camera = { x: x + 0.5, y: y + 0.5, scale };
+  }
+
+  /**
+   * Visits the entity after or before the selected one.
+   * @param {number[]} slots
+   * @param {1 | -1} way
+   */
+  visitNext(slots, way) {
+    const index = slots.indexOf(this.selected);
+    const slot = slots.at(index < 0 ? Math.min(way, 0) : (index + way) % slots.length);
+    if (slot !== undefined) this.visit(slot);
+  }
+
+  /** @param {Point} by In a sheet's pixels. */
+  pan(by) {
+    const { x, y, scale } = this.#framing().camera;
+    this.follows = false;
+    this.look({ x: x + by.x / scale, y: y + by.y / scale, scale });
+  }
+
+  /**
+   * @param {number} factor
+   * @param {Point} anchor What stays in place, in pixels from a sheet's centre.
+   */
+  zoom(factor, anchor = { x: 0, y: 0 }) {
+    const { sheets: [sheet], camera } = this.#framing();
+    const scale = clamp(camera.scale * factor, fitted(this.replay.area, sheet.box).scale / 2, LARGEST_SCALE);
+    const shift = 1 / camera.scale - 1 / scale;
+    this.look({ x: camera.x + anchor.x * shift, y: camera.y + anchor.y * shift, scale });
+  }
+
+  /** @param {Camera} camera */
+  look({ x, y, scale }) {
+    const { area } = this.replay;
+    this.camera = {
+      x: clamp(x, area.x, area.x + area.width),
+      y: clamp(y, area.y, area.y + area.height),
+      scale: clamp(scale, 1e-3, LARGEST_SCALE),
+    };
+  }
+
+  fit() {
+    this.camera = null;
+    this.follows = false;
+  }
+
+  /** @param {number} slot */
+  isShaded(slot) {
+    return this.replay.shadesAll || this.replay.watched.includes(slot);
+  }
+
+  /** Everything that is drawn. */
+  scene() {
+    const { replay, terrain, cursor, selected, hover } = this;
+    if (this.heat !== "off" && !this.#heats.has(this.heat)) this.#heats.set(this.heat, new Heat(replay, this.heat));
+    const hasView = cursor.has(selected) && !cursor.isOutside[selected] && this.isShaded(selected);
+    return {
+      replay,
+      terrain,
+      cursor,
+      hover,
+      ...this.#framing(),
+      passages: terrain.passages(),
+      heat: this.#heats.get(this.heat),
+      relations: cursor.relations(),
+      view: hasView ? this.views.runs(cursor.pos(selected), cursor.range(selected), this.frame) : [],
+    };
+  }
+
+  #shownLayers() {
+    return shownLayers(this.layout, this.replay.layers, this.layer);
+  }
+
+  #framing() {
+    const { replay: { area }, cursor, selected } = this;
+    const sheets = arrange(this.layout, this.#shownLayers(), area, this.screen);
+    const camera = this.camera ?? fitted(area, sheets[0].box);
+    if (!this.follows || !cursor.has(selected)) return { sheets, camera };
+    this.camera = { x: cursor.x[selected] + 0.5, y: cursor.y[selected] + 0.5, scale: camera.scale };
+    return { sheets, camera: this.camera };
+  }
+
+  #revealLayer() {
+    const layer = this.cursor.layer[this.selected];
+    const isHidden = this.cursor.has(this.selected) && !this.#shownLayers().includes(layer);
+    if (isHidden && this.replay.layers.includes(layer)) this.layer = layer;
+  }
+}
