@@ -8,6 +8,7 @@ mod diff;
 mod export;
 mod line;
 mod new;
+mod output;
 mod path;
 mod recover;
 mod render;

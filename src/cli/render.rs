@@ -1,10 +1,184 @@
 //! `layersim render`.
 
+use std::env;
+use std::io::{self, BufWriter, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, ensure};
+use clap::ColorChoice;
+use serde_json::json;
+
 use super::Outcome;
+use super::common::{SimFlags, print, progress, tell, use_threads};
+use super::output::{Output, title, without_ticks};
+use super::replay::{conclude, progress_through};
+use crate::draw::{self, Area, Film, Format, Framing, Layout, Picture};
+use crate::import;
+use crate::record::is_recording;
+use crate::replay::Source;
 
+/// Draw a map, a tick or an entity's view: as PNG, as an animation, or as text
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:
+  layersim render scenarios/bridge.toml --tick 2 --watch over
+  layersim render scenarios/tower.toml --map-only --output tower.png
+  layersim render scenarios/archers.toml --from 100 --to 160 --output archers.gif")]
+pub(super) struct Args {
+    /// A map, a recording, or a scenario to simulate
+    file: PathBuf,
+    /// The picture to write: .png, or .gif or .apng for an animation [default: print text]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Draw this tick [default: the first, or all in an animation]
+    #[arg(long, value_name = "T", conflicts_with_all = ["from", "to", "every"])]
+    tick: Option<u64>,
+    /// Draw each tick from this one on
+    #[arg(long, value_name = "T")]
+    from: Option<u64>,
+    /// Draw each tick up to this one
+    #[arg(long, value_name = "T")]
+    to: Option<u64>,
+    /// Draw every Nth tick
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    every: Option<u64>,
+    /// Shade the view of this name or id and mark whom it sees; without --area, follow it
+    #[arg(long, value_name = "WHO")]
+    watch: Option<String>,
+    /// Draw a scenario's or a recording's map without its entities
+    #[arg(long, conflicts_with = "watch")]
+    map_only: bool,
+    /// Draw only these columns
+    #[arg(long, value_name = "X,Y,W,H")]
+    area: Option<Area>,
+    /// Draw only this layer; may be repeated
+    #[arg(long, value_name = "L", value_delimiter = ',')]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..))]
+    layer: Vec<u8>,
+    /// [default: side for text and for buildings, otherwise stacked]
+    #[arg(long)]
+    layout: Option<Layout>,
+    /// The side of a cell in pixels [default: what suits a screen]
+    #[arg(long, value_name = "PIXELS", requires = "output")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=256))]
+    scale: Option<u16>,
+    /// Play an animation this many times as fast as the tick rate
+    #[arg(long, value_name = "X", default_value = "1", requires = "output")]
+    #[arg(value_parser = parse_speed)]
+    speed: f64,
+    /// Leave out the heading, the captions and the legend
+    #[arg(long)]
+    bare: bool,
+    /// Whether text has colours; `auto` obeys NO_COLOR
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    color: ColorChoice,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    flags: SimFlags,
+}
 
-pub(super) fn run(_: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("`render` is not built yet")
+pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
+    use_threads(args.flags.threads)?;
+    let format = args.output.as_deref().map(format_of).transpose()?;
+    let output = args.output.as_deref().map(|path| Output::create(path, &args.file)).transpose()?;
+    let framing = Framing {
+        area: args.area,
+        layers: args.layer.clone(),
+        layout: args.layout.or(output.is_none().then_some(Layout::Side)),
+        watch: args.watch.clone(),
+        has_entities: !args.map_only,
+        every: args.every.unwrap_or(1),
+    };
+    let picture = output.zip(format.map(|(format, _)| format));
+    if let Some(film) = map_alone(&args, &framing)? {
+        show(&args, &film, picture, 1.0)?;
+        return Ok(Outcome::Done);
+    }
+
+    let (from, to) = (args.tick.or(args.from), args.tick.or(args.to));
+    let SimFlags { seed, ticks, .. } = args.flags;
+    let mut source = Source::open(&args.file, seed, ticks)?.window(from, to)?;
+    let is_moving = args.tick.is_none()
+        && (from.or(to).or(args.every).is_some() || format.is_some_and(|(_, moves)| moves));
+    let (title, bar) = (title(source.info().name(), &args.file), progress_through(&source));
+    let film = Film::shoot(&mut source, &title, &framing, is_moving, || bar.inc(1))?;
+    drop(bar);
+    let Some(film) = film else { return without_ticks(&source, from) };
+    film.notes.iter().for_each(tell);
+    show(&args, &film, picture, framing.every as f64 / source.info().tick_rate() / args.speed)?;
+    Ok(conclude(&source))
+}
+
+/// The format, and whether the name asks for an animation.
+fn format_of(path: &Path) -> anyhow::Result<(Format, bool)> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("png") => Ok((Format::Png, false)),
+        Some("apng") => Ok((Format::Png, true)),
+        Some("gif") => Ok((Format::Gif, true)),
+        _ => bail!(
+            "--output {}: the name must end in .png, .apng or .gif; for text, leave --output out",
+            path.display()
+        ),
+    }
+}
+
+/// The film of a file that is only a map.
+fn map_alone(args: &Args, framing: &Framing) -> anyhow::Result<Option<Film>> {
+    if is_recording(&args.file) {
+        return Ok(None);
+    }
+    let (loaded, None) = import::load_with_scenario(&args.file)? else { return Ok(None) };
+    let SimFlags { seed, ticks, .. } = args.flags;
+    let numbers = [args.tick, args.from, args.to, args.every, seed, ticks];
+    ensure!(
+        args.watch.is_none() && numbers.iter().all(Option::is_none),
+        "{} is a map, with no ticks or entities to choose from: give a scenario or a recording",
+        args.file.display()
+    );
+    loaded.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    Film::of_map(&title(None, &args.file), loaded.map, framing).map(Some)
+}
+
+/// `seconds` is how long an animation shows each frame.
+fn show(
+    args: &Args,
+    film: &Film,
+    picture: Option<(Output, Format)>,
+    seconds: f64,
+) -> anyhow::Result<()> {
+    let frames = film.len();
+    let Some(((mut output, format), path)) = picture.zip(args.output.as_ref()) else {
+        if !args.json {
+            let mut out = BufWriter::new(io::stdout().lock());
+            return Ok(draw::text(film, args.bare, wants_colour(args.color), &mut out)?);
+        }
+        let mut text = Vec::new();
+        draw::text(film, args.bare, false, &mut text)?;
+        return Ok(print(json!({ "text": String::from_utf8(text)?, "frames": frames }))?);
+    };
+    let picture = Picture::new(film, args.scale, args.bare)?;
+    let bar = progress(frames as u64, "frames");
+    output.write(|out| draw::write_picture(&picture, format, seconds, out, || bar.inc(1)))?;
+    drop(bar);
+    let (name, Picture { width, height, .. }) = (path.display().to_string(), picture);
+    if args.json {
+        print(json!({ "output": name, "width": width, "height": height, "frames": frames }))?;
+    } else {
+        let frames = if frames > 1 { format!(", {frames} frames") } else { String::new() };
+        print(format_args!("{name}: {width}x{height} pixels{frames}"))?;
+    }
+    Ok(())
+}
+
+fn wants_colour(choice: ColorChoice) -> bool {
+    let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || env::var_os("TERM").is_some_and(|term| term == "dumb");
+    choice == ColorChoice::Always
+        || choice == ColorChoice::Auto && io::stdout().is_terminal() && !is_refused
+}
+
+fn parse_speed(text: &str) -> Result<f64, &'static str> {
+    let speed = text.parse::<f64>().ok().filter(|speed| speed.is_finite() && *speed > 0.0);
+    speed.ok_or("give a number above 0")
 }

@@ -1,10 +1,111 @@
 //! `layersim view`.
 
+use std::path::PathBuf;
+
+use serde_json::json;
+
 use super::Outcome;
+use super::common::{SimFlags, print, progress, tell, use_threads};
+use super::output::{Output, title, without_ticks};
+use super::replay::{conclude, lost};
+use crate::draw::Area;
+use crate::replay::Source;
+use crate::view::{Page, Request};
 
+/// Write a replay as one HTML page that needs no network or server
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Examples:
+  layersim view scenarios/bridge.toml --output bridge.html
+  layersim view city.lsr --output plaza.html --from 200 --to 400 --area 96,96,64,64 --watch 17")]
+pub(super) struct Args {
+    /// A recording, or a scenario to simulate
+    file: PathBuf,
+    /// The page to write; `-` is standard output
+    #[arg(short, long, value_name = "PAGE")]
+    output: PathBuf,
+    /// Start at this tick
+    #[arg(long, value_name = "T")]
+    from: Option<u64>,
+    /// Stop after this tick
+    #[arg(long, value_name = "T")]
+    to: Option<u64>,
+    /// Show only these columns
+    #[arg(long, value_name = "X,Y,W,H")]
+    area: Option<Area>,
+    /// Shade the view of this name or id even when not everyone's fits; may be repeated
+    #[arg(long, value_name = "WHO")]
+    watch: Vec<String>,
+    /// The most that the page may take, in megabytes
+    #[arg(long, value_name = "MB", default_value = "25", value_parser = parse_megabytes)]
+    max_size: u64,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    flags: SimFlags,
+}
 
-pub(super) fn run(_: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("`view` is not built yet")
+pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
+    let SimFlags { threads, seed, ticks } = args.flags;
+    use_threads(threads)?;
+    let mut source = Source::open(&args.file, seed, ticks)?.window(args.from, args.to)?;
+    let mut output = Output::create(&args.output, &args.file)?;
+    let flags = [("seed", seed), ("ticks", ticks)].into_iter();
+    let flags: String = flags.filter_map(|(flag, it)| Some(format!(" --{flag} {}", it?))).collect();
+    let request = Request {
+        title: title(source.info().name(), &args.file),
+        why: format!("layersim why {}{flags}", shell_word(source.file())),
+        area: args.area,
+        watch: args.watch,
+        max_bytes: args.max_size,
+    };
+    let bar = progress(0, "ticks");
+    let page = Page::build(&mut source, &request, |unit, done, total| {
+        bar.set_message(unit);
+        bar.set_length(total);
+        bar.set_position(done);
+    })?;
+    drop(bar);
+    let Some(Page { html, ticks: [from, to], entities, failures, unshaded }) = page else {
+        return without_ticks(&source, args.from);
+    };
+    output.write(|out| Ok(out.write_all(html.as_bytes())?))?;
+
+    let (name, bytes) = (args.output.display(), html.len());
+    if output.is_stdout {
+        // The page has taken the summary's place.
+    } else if args.json {
+        print(json!({
+            "output": name.to_string(),
+            "bytes": bytes,
+            "from": from,
+            "to": to,
+            "entities": entities,
+            "failures": failures,
+            "all_shaded": unshaded.is_none(),
+            "lost": lost(source.losses()),
+        }))?;
+    } else {
+        let size = bytes as f64 / 1e6;
+        let failed = (failures > 0).then(|| format!(", failed expectations {failures}"));
+        let failed = failed.unwrap_or_default();
+        print(format!("{name}: {size:.1} MB, ticks {from} to {to}, entities {entities}{failed}"))?;
+    }
+    unshaded.into_iter().for_each(tell);
+    Ok(conclude(&source))
+}
+
+/// A browser's strings end at about 500 MB.
+fn parse_megabytes(text: &str) -> Result<u64, &'static str> {
+    let size = text.parse::<f64>().ok().filter(|size| (0.1..=500.0).contains(size));
+    size.map(|size| (size * 1e6).round() as u64).ok_or("give a number from 0.1 to 500")
+}
+
+/// The text as one word of a shell's command.
+fn shell_word(text: &str) -> String {
+    if text.chars().all(|it| it.is_alphanumeric() || "/._-".contains(it)) {
+        text.into()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
 }

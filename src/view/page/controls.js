@@ -51,7 +51,9 @@ export function connectControls(player) {
   };
   for (const [id, act] of Object.entries(clicks)) byId(id).addEventListener("click", act);
 
-  byId("layer").append(...replay.layers.map((layer) => new Option(`layer ${layer}`, String(layer))));
+  byId("layer").append(
+    ...replay.layers.map((layer) => new Option(`layer ${layer}`, String(layer))),
+  );
   byId("speed").append(...SPEEDS.map((speed) => new Option(`${speed}\u00d7`, String(speed))));
   /** @type {Record<string, (value: string) => unknown>} */
   const choices = {
@@ -86,7 +88,9 @@ export function showControls(player, { heat }) {
     const menu = typed(id, HTMLSelectElement);
     if (menu.value !== String(value)) menu.value = String(value);
   }
-  const showsAll = layout !== "stacked" && shownLayers(layout, replay.layers, layer).length === replay.layers.length;
+  const showsAll =
+    layout !== "stacked" &&
+    shownLayers(layout, replay.layers, layer).length === replay.layers.length;
   typed("layer", HTMLSelectElement).disabled = showsAll || replay.layers.length === 1;
   setText("layer-role", { stacked: "Up to", alone: "Only" }[layout] ?? "Around");
   setText("play", player.isPlaying ? "Pause" : "Play");

@@ -107,22 +107,31 @@ export class Figures {
   }
 
   #drawSight() {
-    const { cursor, relations: { sees, left } } = this.scene;
+    const {
+      cursor,
+      relations: { sees, left },
+    } = this.scene;
     if (sees.length + left.length > MOST_LINES) return;
     const eye = cursor.pos(cursor.selected);
     for (const slot of sees) this.#line(eye, cursor.pos(slot), `${this.inks.text}90`, 1.25);
-    for (const slot of left) if (cursor.has(slot)) this.#line(eye, cursor.pos(slot), this.inks.alarm, 1.25, [4, 4]);
+    for (const slot of left)
+      if (cursor.has(slot)) this.#line(eye, cursor.pos(slot), this.inks.alarm, 1.25, [4, 4]);
   }
 
   #drawEntities() {
-    const { pen, radius, scene: { cursor, terrain, replay, relations, heat } } = this;
+    const {
+      pen,
+      radius,
+      scene: { cursor, terrain, replay, relations, heat },
+    } = this;
     const concerned = new Set([cursor.selected, ...Object.values(relations).flat()]);
     const dimmed = cursor.has(cursor.selected) || heat ? 0.5 : 1;
     pen.setLineDash([]);
     for (const [slot, point] of this.points) {
       const [name, layer] = [cursor.name[slot], cursor.layer[slot]];
       const layers = this.sheetOf[layer]?.layers ?? [];
-      const isCovered = layers.length > 1 && terrain.top(cursor.x[slot], cursor.y[slot], layers) > layer;
+      const isCovered =
+        layers.length > 1 && terrain.top(cursor.x[slot], cursor.y[slot], layers) > layer;
       const colour = groupColour(replay.palette, name);
       pen.globalAlpha = concerned.has(slot) ? 1 : dimmed;
       if (radius < 2.5) {
@@ -143,11 +152,18 @@ export class Figures {
   }
 
   #drawRelations() {
-    const { points, inks, radius, scene: { cursor, relations } } = this;
+    const {
+      points,
+      inks,
+      radius,
+      scene: { cursor, relations },
+    } = this;
     const ring = radius * 1.3 + 1.5;
-    for (const slot of relations.sees) this.#ring(points.get(slot), ring, inks.text, radius < 4 ? 1 : 1.5);
+    for (const slot of relations.sees)
+      this.#ring(points.get(slot), ring, inks.text, radius < 4 ? 1 : 1.5);
     if (radius >= 2.5) {
-      for (const slot of relations.watchers) this.#ring(points.get(slot), ring + 3.5, inks.text, 1.5, [1.5, 3]);
+      for (const slot of relations.watchers)
+        this.#ring(points.get(slot), ring + 3.5, inks.text, 1.5, [1.5, 3]);
       for (const slot of relations.missed) this.#badge(points.get(slot), "?", inks.quiet);
       for (const slot of relations.entered) this.#badge(points.get(slot), "+", inks.text);
       for (const slot of relations.left) this.#badge(points.get(slot), "\u2212", inks.alarm);
@@ -170,7 +186,11 @@ export class Figures {
     pen.arc(x, y, size, 0, 2 * Math.PI);
     pen.fillStyle = colour;
     pen.fill();
-    Object.assign(pen, { fillStyle: this.inks.background, textAlign: "center", textBaseline: "middle" });
+    Object.assign(pen, {
+      fillStyle: this.inks.background,
+      textAlign: "center",
+      textBaseline: "middle",
+    });
     pen.font = `bold ${size * 1.7}px system-ui, sans-serif`;
     pen.fillText(sign, x, y + 0.5);
   }
@@ -199,25 +219,42 @@ export class Figures {
   }
 
   #drawBroadcasts() {
-    const { inks, radius, scene: { cursor } } = this;
+    const {
+      inks,
+      radius,
+      scene: { cursor },
+    } = this;
     const lines = cursor.broadcasts.reduce((sum, { recipients }) => sum + recipients.length, 0);
     for (const { at, message, recipients } of cursor.broadcasts) {
       const point = this.#project(at);
-      for (const step of [1, 2, 3]) this.#ring(point, radius + step * (3 + radius / 3), inks.passage, 2.5 - step * 0.6);
+      for (const step of [1, 2, 3])
+        this.#ring(point, radius + step * (3 + radius / 3), inks.passage, 2.5 - step * 0.6);
       for (const slot of lines > MOST_LINES ? [] : recipients) {
         if (cursor.has(slot)) this.#line(at, cursor.pos(slot), inks.passage, 1.5, [2, 4]);
       }
-      if (point) this.#label(`\u201c${message}\u201d`, point.x, point.y - 2 * radius - 20, inks.passage);
+      if (point)
+        this.#label(`\u201c${message}\u201d`, point.x, point.y - 2 * radius - 20, inks.passage);
     }
   }
 
   #drawNames() {
-    const { points, radius, inks, scene: { cursor, replay } } = this;
+    const {
+      points,
+      radius,
+      inks,
+      scene: { cursor, replay },
+    } = this;
     const others = points.size <= MOST_LABELS && radius >= 4 ? points.keys() : [];
     for (const slot of new Set([cursor.selected, ...others])) {
       const point = points.get(slot);
       const name = replay.names[cursor.name[slot]] || cursor.label(slot);
-      if (point) this.#label(name, point.x, point.y + radius * 1.3 + 16, slot === cursor.selected ? inks.light : inks.text);
+      if (point)
+        this.#label(
+          name,
+          point.x,
+          point.y + radius * 1.3 + 16,
+          slot === cursor.selected ? inks.light : inks.text,
+        );
     }
   }
 
@@ -232,11 +269,21 @@ export class Figures {
     const { pen } = this;
     if (this.#labels.length > MOST_LABELS) return;
     const letters = [...text];
-    const shown = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL).join("")}\u2026` : text;
-    Object.assign(pen, { font: "12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+    const shown =
+      letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL).join("")}\u2026` : text;
+    Object.assign(pen, {
+      font: "12px system-ui, sans-serif",
+      textAlign: "center",
+      textBaseline: "middle",
+    });
     const half = pen.measureText(shown).width / 2 + 4;
     const [left, right] = [x - half, x + half];
-    if (this.#labels.some((other) => left < other.right && other.left < right && Math.abs(y - other.y) < 16)) return;
+    if (
+      this.#labels.some(
+        (other) => left < other.right && other.left < right && Math.abs(y - other.y) < 16,
+      )
+    )
+      return;
     this.#labels.push({ left, right, y });
     pen.fillStyle = `${this.inks.background}c8`;
     pen.fillRect(left, y - 8, 2 * half, 16);

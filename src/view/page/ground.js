@@ -22,8 +22,14 @@ export class Ground {
     this.pen = pen;
     this.scene = scene;
     this.sheet = sheet;
-    const { camera, replay: { area } } = scene;
-    const [across, down] = [sheet.box.width / 2 / camera.scale, sheet.box.height / 2 / camera.scale];
+    const {
+      camera,
+      replay: { area },
+    } = scene;
+    const [across, down] = [
+      sheet.box.width / 2 / camera.scale,
+      sheet.box.height / 2 / camera.scale,
+    ];
     this.west = Math.max(area.x, Math.floor(camera.x - across));
     this.north = Math.max(area.y, Math.floor(camera.y - down));
     this.east = Math.min(area.x + area.width, Math.ceil(camera.x + across));
@@ -44,7 +50,8 @@ export class Ground {
     }
     // A faint lowest layer shows where the cells of a sparse one lie.
     const lowest = replay.layers[0];
-    if (sheet.layers[0] !== lowest) this.#drawTiles(terrain, lowest, terrain.coloursOf(lowest), 0.16);
+    if (sheet.layers[0] !== lowest)
+      this.#drawTiles(terrain, lowest, terrain.coloursOf(lowest), 0.16);
     for (const [index, layer] of sheet.layers.entries()) {
       const drop = Math.min(6, Math.ceil(camera.scale / 4));
       if (index > 0) this.#drawTiles(terrain, layer, terrain.silhouette, 0.4, drop);
@@ -74,7 +81,12 @@ export class Ground {
       Math.round((cells * camera.scale + side / 2) * devicePixelRatio) / devicePixelRatio;
     const { width: across, height: down } = this.sheet.box;
     const [left, top] = [snap(x - camera.x, across), snap(y - camera.y, down)];
-    return [left, top, snap(x + width - camera.x, across) - left, snap(y + height - camera.y, down) - top];
+    return [
+      left,
+      top,
+      snap(x + width - camera.x, across) - left,
+      snap(y + height - camera.y, down) - top,
+    ];
   }
 
   /**
@@ -95,7 +107,17 @@ export class Ground {
       if (width <= 0 || height <= 0) continue;
       const [left, top, across, down] = this.#box(x, y, width, height);
       const picture = pictureOf(block.pattern, colours);
-      pen.drawImage(picture, x - block.x, y - block.y, width, height, left + drop, top + drop, across, down);
+      pen.drawImage(
+        picture,
+        x - block.x,
+        y - block.y,
+        width,
+        height,
+        left + drop,
+        top + drop,
+        across,
+        down,
+      );
     }
     pen.globalAlpha = 1;
   }
@@ -117,7 +139,9 @@ export class Ground {
   #drawSigns(layer) {
     const { terrain, replay, camera } = this.scene;
     const isFine = (/** @type {string} */ kind) => kind === "water" || kind === "bush";
-    const signs = replay.kinds.map((kind) => (isFine(kind) && camera.scale < GRID_SCALE ? undefined : CELL_SIGNS.get(kind)));
+    const signs = replay.kinds.map((kind) =>
+      isFine(kind) && camera.scale < GRID_SCALE ? undefined : CELL_SIGNS.get(kind),
+    );
     for (let y = this.north; y < this.south; y++) {
       for (let x = this.west; x < this.east; x++) {
         const kind = terrain.get(x, y, layer);
@@ -163,24 +187,46 @@ export class Ground {
     for (const { x: start, y, layer, length } of scene.view) {
       if (y < this.north || y >= this.south) continue;
       for (let x = start; x < start + length; x++) {
-        if (scene.terrain.top(x, y, sheet.layers) > layer) pen.fillRect(...this.#box(x + 0.42, y + 0.42, 0.16, 0.16));
+        if (scene.terrain.top(x, y, sheet.layers) > layer)
+          pen.fillRect(...this.#box(x + 0.42, y + 0.42, 0.16, 0.16));
       }
     }
   }
 
   #drawGrid() {
-    const [left, top, width, height] = this.#box(this.west, this.north, this.east - this.west, this.south - this.north);
+    const [left, top, width, height] = this.#box(
+      this.west,
+      this.north,
+      this.east - this.west,
+      this.south - this.north,
+    );
     this.pen.fillStyle = `${this.scene.replay.palette.inks.background}40`;
-    for (let x = this.west; x < this.east; x++) this.pen.fillRect(this.#box(x, 0, 1, 1)[0], top, 1, height);
-    for (let y = this.north; y < this.south; y++) this.pen.fillRect(left, this.#box(0, y, 1, 1)[1], width, 1);
+    for (let x = this.west; x < this.east; x++)
+      this.pen.fillRect(this.#box(x, 0, 1, 1)[0], top, 1, height);
+    for (let y = this.north; y < this.south; y++)
+      this.pen.fillRect(left, this.#box(0, y, 1, 1)[1], width, 1);
   }
 
   #drawRange() {
-    const { pen, scene: { cursor, camera, replay } } = this;
+    const {
+      pen,
+      scene: { cursor, camera, replay },
+    } = this;
     if (!cursor.has(cursor.selected)) return;
-    const [left, top, width, height] = this.#box(cursor.x[cursor.selected], cursor.y[cursor.selected], 1, 1);
+    const [left, top, width, height] = this.#box(
+      cursor.x[cursor.selected],
+      cursor.y[cursor.selected],
+      1,
+      1,
+    );
     pen.beginPath();
-    pen.arc(left + width / 2, top + height / 2, cursor.range(cursor.selected) * camera.scale, 0, 2 * Math.PI);
+    pen.arc(
+      left + width / 2,
+      top + height / 2,
+      cursor.range(cursor.selected) * camera.scale,
+      0,
+      2 * Math.PI,
+    );
     pen.strokeStyle = `${replay.palette.inks.light}70`;
     pen.stroke();
   }

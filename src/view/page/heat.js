@@ -1,12 +1,21 @@
 // Sums over every frame, by cell.
 
 import { Cursor, NOBODY } from "./cursor.js";
-import { Tiles, pixelsOf } from "./tiles.js";
+import { pixelsOf, Tiles } from "./tiles.js";
 
 /** @import { Replay } from "./replay.js" */
 
 /** Brightness alone carries the order, so it reads the same with any colour vision. */
-export const HEAT_RAMP = ["#3b1c6b", "#641f80", "#8f2c80", "#bb3b76", "#e35560", "#f88152", "#fdb863", "#fcf3a8"];
+export const HEAT_RAMP = [
+  "#3b1c6b",
+  "#641f80",
+  "#8f2c80",
+  "#bb3b76",
+  "#e35560",
+  "#f88152",
+  "#fdb863",
+  "#fcf3a8",
+];
 export const HEAT_COLOURS = pixelsOf(["#000000", ...HEAT_RAMP]);
 
 /** @type {Record<string, { unit: string, weigh: (cursor: Cursor, slot: number) => number }>} */
@@ -50,7 +59,11 @@ export class Heat extends Tiles {
     const sorted = Float64Array.from(this.#sums.values()).sort();
     this.high = sorted[Math.floor(sorted.length * 0.98)] ?? 0;
     for (const [key, sum] of this.#sums) {
-      const at = { x: key % 16384, y: Math.floor(key / 16384) % 16384, layer: Math.floor(key / 16384 ** 2) };
+      const at = {
+        x: key % 16384,
+        y: Math.floor(key / 16384) % 16384,
+        layer: Math.floor(key / 16384 ** 2),
+      };
       this.set(at, Math.ceil(Math.min(1, sum / this.high) * HEAT_RAMP.length));
     }
   }

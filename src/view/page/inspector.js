@@ -51,8 +51,14 @@ export class Inspector {
     byId("invitation").hidden = selected !== NOBODY;
     if (selected === NOBODY) return;
 
-    byId("who").replaceChildren(figureSwatch(replay.palette, cursor.name[selected]), cursor.label(selected));
-    const { range, policies } = replay.settings[cursor.settings[selected]] ?? { range: 0, policies: [] };
+    byId("who").replaceChildren(
+      figureSwatch(replay.palette, cursor.name[selected]),
+      cursor.label(selected),
+    );
+    const { range, policies } = replay.settings[cursor.settings[selected]] ?? {
+      range: 0,
+      policies: [],
+    };
     const facts = [`At ${posText(cursor.pos(selected))}`, `range ${range}`, ...policies];
     byId("facts").textContent = cursor.has(selected) ? facts.join(", ") : "Not here on this tick.";
     byId("caveat").textContent = cursor.has(selected) ? this.#caveat(policies) : "";
@@ -61,18 +67,23 @@ export class Inspector {
     // Ids are decimal texts, as they may be too large for a number.
     const byNumber = (/** @type {number} */ a, /** @type {number} */ b) =>
       ids[a].length - ids[b].length || (ids[a] < ids[b] ? -1 : 1);
-    for (const [list, slots] of Object.entries(relations)) this.#list(list, slots.toSorted(byNumber), MOST_LISTED);
+    for (const [list, slots] of Object.entries(relations))
+      this.#list(list, slots.toSorted(byNumber), MOST_LISTED);
 
     const [target] = relations.missed.toSorted(byNumber);
     const command = `${replay.why} --tick ${replay.frames[frame].tick} --watcher ${ids[selected]} --target ${ids[target]}`;
-    byId("why").replaceChildren(...(target === undefined ? [] : ["For the reason, run", make("code", command)]));
+    byId("why").replaceChildren(
+      ...(target === undefined ? [] : ["For the reason, run", make("code", command)]),
+    );
   }
 
   /** @param {string[]} policies */
   #caveat(policies) {
     const { cursor, selected } = this.player;
-    if (cursor.isOutside[selected]) return "Outside the page's area: of those it sees and is seen by, only the ones inside are sure to be listed.";
-    if (!this.player.isShaded(selected)) return "Its view is not shaded in this page: name it with --watch.";
+    if (cursor.isOutside[selected])
+      return "Outside the page's area: of those it sees and is seen by, only the ones inside are sure to be listed.";
+    if (!this.player.isShaded(selected))
+      return "Its view is not shaded in this page: name it with --watch.";
     return policies.length > 0 ? "The shading is plain sight. The lists follow the policies." : "";
   }
 
@@ -83,7 +94,8 @@ export class Inspector {
    */
   #list(list, slots, most) {
     const chips = slots.slice(0, most).map((slot) => chip(this.player, slot));
-    if (slots.length > most) chips.push(button(() => this.#list(list, slots, most * 10), `${slots.length - most} more`));
+    if (slots.length > most)
+      chips.push(button(() => this.#list(list, slots, most * 10), `${slots.length - most} more`));
     byId(`${list}-count`).textContent = String(slots.length);
     byId(list).replaceChildren(...chips);
   }
@@ -95,11 +107,18 @@ export class Inspector {
       ...(followsGap ? ["The ticks just before this one are missing."] : []),
       ...failures.map(({ message }) => `Failed: ${message}`),
       ...cursor.broadcasts.map(({ sender, message, channel, recipients }) => {
-        const reached = channel ? `${counted(recipients.length, "entity", "entities")} by ${channel}` : counted(recipients.length, "watcher");
+        const reached = channel
+          ? `${counted(recipients.length, "entity", "entities")} by ${channel}`
+          : counted(recipients.length, "watcher");
         return `${cursor.label(sender)} says \u201c${message}\u201d to ${reached}`;
       }),
       ...cursor.shots.map(({ shooter, at, outcome, victim }) => {
-        const fate = { flying: "is in flight", hit: `hits ${cursor.label(victim)}`, miss: "misses", blocked: "is blocked" }[outcome];
+        const fate = {
+          flying: "is in flight",
+          hit: `hits ${cursor.label(victim)}`,
+          miss: "misses",
+          blocked: "is blocked",
+        }[outcome];
         return `A shot by ${cursor.label(shooter)} ${fate} at ${posText(at)}`;
       }),
     ];

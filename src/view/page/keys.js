@@ -33,20 +33,32 @@ function cycled(items, item) {
  * @returns {[string, string, Record<string, (event: KeyboardEvent) => unknown>][]}
  */
 function bindings(player) {
-  const step = (/** @type {number} */ way) => (/** @type {KeyboardEvent} */ event) => player.step(event.shiftKey ? 10 * way : way);
-  const speed = (/** @type {number} */ by) => () => (player.speed = neighbour(SPEEDS, player.speed, by));
-  const layer = (/** @type {number} */ by) => () => (player.layer = neighbour(player.replay.layers, player.layer, by));
-  const pan = (/** @type {number} */ x, /** @type {number} */ y) => () => player.pan({ x: x * PAN, y: y * PAN });
+  const step = (/** @type {number} */ way) => (/** @type {KeyboardEvent} */ event) =>
+    player.step(event.shiftKey ? 10 * way : way);
+  const speed = (/** @type {number} */ by) => () =>
+    (player.speed = neighbour(SPEEDS, player.speed, by));
+  const layer = (/** @type {number} */ by) => () =>
+    (player.layer = neighbour(player.replay.layers, player.layer, by));
+  const pan = (/** @type {number} */ x, /** @type {number} */ y) => () =>
+    player.pan({ x: x * PAN, y: y * PAN });
   const zoom = (/** @type {number} */ factor) => () => player.zoom(factor);
   const visit = (/** @type {1 | -1} */ way) => () => player.visitNext(player.cursor.present, way);
   return [
     ["Space", "Play or pause", { " ": () => player.togglePlay() }],
     ["\u2190 \u2192", "Step a tick; with Shift, ten", { arrowleft: step(-1), arrowright: step(1) }],
     ["Home End", "First and last tick", { home: step(-Infinity), end: step(Infinity) }],
-    ["[ ]", "Previous and next failure or, with none, event", { "[": () => player.skip(-1), "]": () => player.skip(1) }],
+    [
+      "[ ]",
+      "Previous and next failure or, with none, event",
+      { "[": () => player.skip(-1), "]": () => player.skip(1) },
+    ],
     [", .", "Slower, faster", { ",": speed(-1), ".": speed(1) }],
     ["W A S D", "Pan", { w: pan(0, -1), a: pan(-1, 0), s: pan(0, 1), d: pan(1, 0) }],
-    ["+ - 0", "Zoom in, out, and to fit", { "+": zoom(ZOOM), "=": zoom(ZOOM), "-": zoom(1 / ZOOM), 0: () => player.fit() }],
+    [
+      "+ - 0",
+      "Zoom in, out, and to fit",
+      { "+": zoom(ZOOM), "=": zoom(ZOOM), "-": zoom(1 / ZOOM), 0: () => player.fit() },
+    ],
     ["\u2191 \u2193", "A layer up or down", { arrowup: layer(1), arrowdown: layer(-1) }],
     ["L", "Next layout", { l: () => (player.layout = cycled(LAYOUTS, player.layout)) }],
     ["H", "Next heat map", { h: () => (player.heat = cycled(HEATS, player.heat)) }],
@@ -63,7 +75,8 @@ function bindings(player) {
  * @param {KeyboardEvent} event
  */
 function belongsToControl({ target, key }) {
-  if (target instanceof HTMLInputElement && target.type !== "range") return target.type !== "checkbox" || key === " ";
+  if (target instanceof HTMLInputElement && target.type !== "range")
+    return target.type !== "checkbox" || key === " ";
   if (target instanceof HTMLSelectElement) return [" ", "ArrowUp", "ArrowDown"].includes(key);
   return target instanceof HTMLButtonElement && key === " ";
 }
@@ -72,12 +85,22 @@ function belongsToControl({ target, key }) {
 export function connectKeys(player) {
   const lines = bindings(player);
   const actions = new Map(lines.flatMap(([, , keys]) => Object.entries(keys)));
-  byId("keys").append(...lines.flatMap(([keys, meaning]) => [make("dt", keys), make("dd", meaning)]));
+  byId("keys").append(
+    ...lines.flatMap(([keys, meaning]) => [make("dt", keys), make("dd", meaning)]),
+  );
   document.addEventListener("keydown", (event) => {
     const action = actions.get(event.key.toLowerCase());
     // Many keyboards need AltGr, which can read as Ctrl and Alt, for the brackets.
-    const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !"[]".includes(event.key);
-    if (!action || isShortcut || event.metaKey || belongsToControl(event) || typed("help", HTMLDialogElement).open) return;
+    const isShortcut =
+      (event.ctrlKey || event.metaKey || event.altKey) && !"[]".includes(event.key);
+    if (
+      !action ||
+      isShortcut ||
+      event.metaKey ||
+      belongsToControl(event) ||
+      typed("help", HTMLDialogElement).open
+    )
+      return;
     event.preventDefault();
     action(event);
   });

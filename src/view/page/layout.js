@@ -62,7 +62,10 @@ export class Sheet {
    */
   offset({ x, y }) {
     const down = (y - this.box.y) / this.squash;
-    return { x: x - this.box.x + down * this.lean - this.box.width / 2, y: down - this.box.height / 2 };
+    return {
+      x: x - this.box.x + down * this.lean - this.box.width / 2,
+      y: down - this.box.height / 2,
+    };
   }
 
   /** @param {Point} point */
@@ -121,7 +124,10 @@ function tilted(layers, area, screen) {
   const pitch = height * SQUASH + MARGIN;
   const x = (screen.width - width + height * LEAN) / 2;
   const bottom = (screen.height + pitch * layers.length + MARGIN) / 2;
-  return layers.map((layer, index) => new Sheet([layer], { x, y: bottom - (index + 1) * pitch, width, height }, true));
+  return layers.map(
+    (layer, index) =>
+      new Sheet([layer], { x, y: bottom - (index + 1) * pitch, width, height }, true),
+  );
 }
 
 /**
@@ -133,10 +139,14 @@ function sideBySide(layers, area, screen) {
   const grids = layers.map((_, index) => {
     const columns = index + 1;
     const width = Math.floor(Math.max(1, (screen.width - MARGIN) / columns - MARGIN));
-    const height = Math.floor(Math.max(1, (screen.height - MARGIN) / Math.ceil(layers.length / columns) - CAPTION));
+    const height = Math.floor(
+      Math.max(1, (screen.height - MARGIN) / Math.ceil(layers.length / columns) - CAPTION),
+    );
     return { columns, width, height, scale: Math.min(width / area.width, height / area.height) };
   });
-  const { columns, width, height } = grids.reduce((best, grid) => (grid.scale > best.scale ? grid : best));
+  const { columns, width, height } = grids.reduce((best, grid) =>
+    grid.scale > best.scale ? grid : best,
+  );
   return layers.map((layer, index) => {
     const x = MARGIN + (index % columns) * (width + MARGIN);
     const y = CAPTION + Math.floor(index / columns) * (height + CAPTION);

@@ -12,7 +12,10 @@ export function linkOf({ replay, frame, selected, layout, layer, heat, camera, f
   if (selected !== NOBODY) fields.push(`select=${replay.ids[selected]}`);
   fields.push(`layout=${layout}`, `layer=${layer}`);
   if (heat !== "off") fields.push(`heat=${heat}`);
-  if (camera) fields.push(`camera=${[camera.x, camera.y, camera.scale].map((value) => Number(value.toFixed(3)))}`);
+  if (camera)
+    fields.push(
+      `camera=${[camera.x, camera.y, camera.scale].map((value) => Number(value.toFixed(3)))}`,
+    );
   if (follows) fields.push("follow=1");
   return `#${fields.join("&")}`;
 }
@@ -33,13 +36,15 @@ export function followLink(player, link) {
   const named = replay.slotNames.indexOf(who === null ? -1 : replay.names.indexOf(who));
   player.layout = LAYOUTS.find((layout) => layout === fields.get("layout")) ?? player.layout;
   player.select(slot === NOBODY ? named : slot);
-  player.layer = replay.layers.find((layer) => String(layer) === fields.get("layer")) ?? player.layer;
+  player.layer =
+    replay.layers.find((layer) => String(layer) === fields.get("layer")) ?? player.layer;
   player.heat = HEATS.find((heat) => heat === fields.get("heat")) ?? "off";
   player.fit();
   const [x, y, scale] = (fields.get("camera") ?? "").split(",").map(Number);
   if ([x, y, scale].every(Number.isFinite) && scale > 0) player.look({ x, y, scale });
   player.follows = fields.has("follow");
 
-  if (tick !== null && tick !== String(replay.frames[player.frame].tick)) return `This page has no tick ${tick}.`;
+  if (tick !== null && tick !== String(replay.frames[player.frame].tick))
+    return `This page has no tick ${tick}.`;
   return who !== null && player.selected === NOBODY ? `This page has no entity ${who}.` : "";
 }

@@ -27,11 +27,19 @@ function start(player) {
 
   const draw = (/** @type {number} */ now) => {
     isDue = false;
-    if (player.isPlaying) player.advance(Math.min(LONGEST_STEP, (now - (playedUntil ?? now)) / 1000));
+    if (player.isPlaying)
+      player.advance(Math.min(LONGEST_STEP, (now - (playedUntil ?? now)) / 1000));
     playedUntil = player.isPlaying ? now : null;
     if (player.isPlaying) redraw();
     stage.measure();
-    const state = JSON.stringify([linkOf(player), player.hover, player.screen, player.isPlaying, player.speed, devicePixelRatio]);
+    const state = JSON.stringify([
+      linkOf(player),
+      player.hover,
+      player.screen,
+      player.isPlaying,
+      player.speed,
+      devicePixelRatio,
+    ]);
     if (player.isPlaying && state === drawn) return;
     drawn = state;
     const scene = player.scene();
@@ -55,19 +63,27 @@ function start(player) {
   showOverview(player);
   connectControls(player);
   connectKeys(player);
-  for (const type of ["click", "input", "change", "keydown", "focusout"]) document.addEventListener(type, redraw, true);
-  for (const type of ["pointermove", "pointerleave", "wheel"]) byId("stage").addEventListener(type, redraw, { passive: true });
+  for (const type of ["click", "input", "change", "keydown", "focusout"])
+    document.addEventListener(type, redraw, true);
+  for (const type of ["pointermove", "pointerleave", "wheel"])
+    byId("stage").addEventListener(type, redraw, { passive: true });
   addEventListener("hashchange", obeyLink);
   new ResizeObserver(redraw).observe(byId("stage"));
   new ResizeObserver(() => drawTimeline(player.replay)).observe(byId("track"));
 
   stage.measure();
-  if (location.hash.length <= 1 && player.replay.watched.length > 0) player.visit(player.replay.watched[0]);
+  if (location.hash.length <= 1 && player.replay.watched.length > 0)
+    player.visit(player.replay.watched[0]);
   obeyLink();
 }
 
 try {
-  const [replay, cells, index, masks] = await Promise.all([loadReplay(), section("terrain"), section("views"), section("masks")]);
+  const [replay, cells, index, masks] = await Promise.all([
+    loadReplay(),
+    section("terrain"),
+    section("views"),
+    section("masks"),
+  ]);
   start(new Player(replay, new Terrain(replay, cells), new Views(index, masks)));
   requestAnimationFrame(() => (document.body.dataset.state = "ready"));
 } catch (error) {

@@ -62,10 +62,15 @@ function connectSearch(player) {
 
 /** @param {Player} player */
 function showFailures(player) {
-  const all = player.replay.frames.flatMap(({ tick, failures }, frame) => failures.map((failure) => ({ tick, frame, ...failure })));
+  const all = player.replay.frames.flatMap(({ tick, failures }, frame) =>
+    failures.map((failure) => ({ tick, frame, ...failure })),
+  );
   const items = all.slice(0, MOST_FAILURES).map(({ tick, frame, place, message }) => {
     const where = Object.assign(make("div", place), { className: "quiet" });
-    return make("li", button(() => player.step(frame - player.frame), make("b", `Tick ${tick}: `), message, where));
+    return make(
+      "li",
+      button(() => player.step(frame - player.frame), make("b", `Tick ${tick}: `), message, where),
+    );
   });
   if (all.length > MOST_FAILURES) items.push(make("li", "The rest are on the timeline."));
   byId("failures-section").hidden = all.length === 0;
@@ -78,7 +83,9 @@ function showGroups(player) {
   const { names, slotNames, firstFrames, palette } = player.replay;
   /** @type {number[][]} */
   const members = names.map(() => []);
-  slotNames.forEach((name, slot) => firstFrames[slot] !== null && members[name].push(slot));
+  for (const [slot, name] of slotNames.entries()) {
+    if (firstFrames[slot] !== null) members[name].push(slot);
+  }
   const groups = [...members.entries()].filter(([, slots]) => slots.length > 0);
   for (const [name, slots] of groups.slice(0, MOST_GROUPS)) {
     const visit = () => {
@@ -86,9 +93,12 @@ function showGroups(player) {
       player.visitNext(here.length > 0 ? here : slots, 1);
     };
     const count = slots.length > 1 ? ` \u00d7${slots.length.toLocaleString("en")}` : "";
-    byId("groups").append(button(visit, figureSwatch(palette, name), (names[name] || "no name") + count));
+    byId("groups").append(
+      button(visit, figureSwatch(palette, name), (names[name] || "no name") + count),
+    );
   }
-  if (groups.length > MOST_GROUPS) byId("groups").append(`and ${groups.length - MOST_GROUPS} more names`);
+  if (groups.length > MOST_GROUPS)
+    byId("groups").append(`and ${groups.length - MOST_GROUPS} more names`);
   if (groups.length === 0) byId("groups").append("None.");
 }
 
@@ -116,9 +126,17 @@ function showLegend({ replay: { kinds, palette, passages, layers }, terrain }) {
     });
   });
   if (layers.length > 1) add("higher floor", floors[1]);
-  const [from, to] = [{ x: 0, y: 0, layer: 1 }, { x: 1, y: 0, layer: 2 }];
+  const [from, to] = [
+    { x: 0, y: 0, layer: 1 },
+    { x: 1, y: 0, layer: 2 },
+  ];
   for (const kind of new Set(passages.map((passage) => passage.kind))) {
-    const text = { ramp: "ramp", lift: "portal up, down", portal: "portal", barrier: "no step here" }[kind];
+    const text = {
+      ramp: "ramp",
+      lift: "portal up, down",
+      portal: "portal",
+      barrier: "no step here",
+    }[kind];
     add(text, floors[0], (pen) => drawPassage(pen, { kind, from, to }, palette));
   }
   add("in view", floors[0], (pen) => {
@@ -132,7 +150,11 @@ function showLegend({ replay: { kinds, palette, passages, layers }, terrain }) {
   });
   add("entity below", floors[1], (pen) => {
     traceFigure(pen, 0, { x: 0.5, y: 0.5 }, 0.3);
-    Object.assign(pen, { fillStyle: inks.background, strokeStyle: palette.groups[0], lineWidth: 0.1 });
+    Object.assign(pen, {
+      fillStyle: inks.background,
+      strokeStyle: palette.groups[0],
+      lineWidth: 0.1,
+    });
     pen.fill();
     pen.stroke();
   });

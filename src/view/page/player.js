@@ -39,7 +39,10 @@ export class Player {
     this.screen = { width: 1, height: 1 };
     this.isPlaying = false;
     this.follows = false;
-    this.speed = SPEEDS.findLast((speed) => speed <= 1 && this.lastFrame >= SHORTEST_PLAY * speed * replay.tickRate) ?? SPEEDS[0];
+    this.speed =
+      SPEEDS.findLast(
+        (speed) => speed <= 1 && this.lastFrame >= SHORTEST_PLAY * speed * replay.tickRate,
+      ) ?? SPEEDS[0];
     this.layout = replay.isBuilding ? "side" : "stacked";
     this.layer = replay.layers[replay.layers.length - 1];
     this.heat = "off";
@@ -97,7 +100,8 @@ export class Player {
     const hasFailures = frames.some(({ failures }) => failures.length > 0);
     for (let frame = this.frame + way; frames[frame]; frame += way) {
       const { failures, shots, broadcasts } = frames[frame];
-      if (hasFailures ? failures.length > 0 : shots + broadcasts > 0) return this.step(frame - this.frame);
+      if (hasFailures ? failures.length > 0 : shots + broadcasts > 0)
+        return this.step(frame - this.frame);
     }
   }
 
@@ -115,11 +119,18 @@ export class Player {
     if (!this.cursor.has(slot)) this.seek(this.replay.firstFrames[slot] ?? this.frame);
     this.select(slot);
     if (!this.cursor.has(slot)) return;
-    const { sheets: [sheet], camera } = this.#framing();
+    const {
+      sheets: [sheet],
+      camera,
+    } = this.#framing();
     const { x, y } = this.cursor.pos(slot);
     const side = Math.min(sheet.box.width, sheet.box.height);
-    const scale = camera.scale >= 7 ? camera.scale : Math.max(camera.scale, Math.min(20, side / (2.4 * this.cursor.range(slot))));
-    if (scale > camera.scale || !sheet.project({ x, y }, camera)) this.camera = { x: x + 0.5, y: y + 0.5, scale };
+    const scale =
+      camera.scale >= 7
+        ? camera.scale
+        : Math.max(camera.scale, Math.min(20, side / (2.4 * this.cursor.range(slot))));
+    if (scale > camera.scale || !sheet.project({ x, y }, camera))
+      this.camera = { x: x + 0.5, y: y + 0.5, scale };
   }
 
   /**
@@ -145,8 +156,15 @@ export class Player {
    * @param {Point} anchor What stays in place, in pixels from a sheet's centre.
    */
   zoom(factor, anchor = { x: 0, y: 0 }) {
-    const { sheets: [sheet], camera } = this.#framing();
-    const scale = clamp(camera.scale * factor, fitted(this.replay.area, sheet.box).scale / 2, LARGEST_SCALE);
+    const {
+      sheets: [sheet],
+      camera,
+    } = this.#framing();
+    const scale = clamp(
+      camera.scale * factor,
+      fitted(this.replay.area, sheet.box).scale / 2,
+      LARGEST_SCALE,
+    );
     const shift = 1 / camera.scale - 1 / scale;
     this.look({ x: camera.x + anchor.x * shift, y: camera.y + anchor.y * shift, scale });
   }
@@ -174,7 +192,8 @@ export class Player {
   /** Everything that is drawn. */
   scene() {
     const { replay, terrain, cursor, selected, hover } = this;
-    if (this.heat !== "off" && !this.#heats.has(this.heat)) this.#heats.set(this.heat, new Heat(replay, this.heat));
+    if (this.heat !== "off" && !this.#heats.has(this.heat))
+      this.#heats.set(this.heat, new Heat(replay, this.heat));
     const hasView = cursor.has(selected) && !cursor.isOutside[selected] && this.isShaded(selected);
     return {
       replay,
@@ -185,7 +204,9 @@ export class Player {
       passages: terrain.passages(),
       heat: this.#heats.get(this.heat),
       relations: cursor.relations(),
-      view: hasView ? this.views.runs(cursor.pos(selected), cursor.range(selected), this.frame) : [],
+      view: hasView
+        ? this.views.runs(cursor.pos(selected), cursor.range(selected), this.frame)
+        : [],
     };
   }
 
@@ -194,7 +215,11 @@ export class Player {
   }
 
   #framing() {
-    const { replay: { area }, cursor, selected } = this;
+    const {
+      replay: { area },
+      cursor,
+      selected,
+    } = this;
     const sheets = arrange(this.layout, this.#shownLayers(), area, this.screen);
     const camera = this.camera ?? fitted(area, sheets[0].box);
     if (!this.follows || !cursor.has(selected)) return { sheets, camera };

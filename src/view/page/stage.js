@@ -29,16 +29,22 @@ export class Stage {
       this.#pointers.set(event.pointerId, pointOf(event));
     });
     canvas.addEventListener("pointermove", (event) => this.#move(event));
-    canvas.addEventListener("lostpointercapture", (event) => this.#pointers.delete(event.pointerId));
+    canvas.addEventListener("lostpointercapture", (event) =>
+      this.#pointers.delete(event.pointerId),
+    );
     canvas.addEventListener("pointerleave", () => (player.hover = null));
     canvas.addEventListener("click", (event) => {
       if (this.#dragged <= SLACK) this.#pick(pointOf(event));
     });
-    canvas.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      const pixels = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : 30);
-      player.zoom(Math.exp(-pixels / 400), this.#sheetAt(pointOf(event))?.offset(pointOf(event)));
-    }, { passive: false });
+    canvas.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        const pixels = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : 30);
+        player.zoom(Math.exp(-pixels / 400), this.#sheetAt(pointOf(event))?.offset(pointOf(event)));
+      },
+      { passive: false },
+    );
   }
 
   measure() {
@@ -77,7 +83,10 @@ export class Stage {
     if (this.#dragged <= SLACK) return;
     const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
     if (other) {
-      this.player.zoom((distance(point, other) + 1) / (distance(before, other) + 1), sheet.offset(other));
+      this.player.zoom(
+        (distance(point, other) + 1) / (distance(before, other) + 1),
+        sheet.offset(other),
+      );
     } else {
       const [from, to] = [sheet.offset(before), sheet.offset(point)];
       this.player.pan({ x: from.x - to.x, y: from.y - to.y });
@@ -88,9 +97,19 @@ export class Stage {
   #cellAt(point) {
     const [sheet, scene] = [this.#sheetAt(point), this.#figures?.scene];
     if (!sheet || !scene) return null;
-    const [offset, { camera, replay: { area } }] = [sheet.offset(point), scene];
-    const [x, y] = [Math.floor(camera.x + offset.x / camera.scale), Math.floor(camera.y + offset.y / camera.scale)];
-    if (x < area.x || y < area.y || x >= area.x + area.width || y >= area.y + area.height) return null;
+    const [
+      offset,
+      {
+        camera,
+        replay: { area },
+      },
+    ] = [sheet.offset(point), scene];
+    const [x, y] = [
+      Math.floor(camera.x + offset.x / camera.scale),
+      Math.floor(camera.y + offset.y / camera.scale),
+    ];
+    if (x < area.x || y < area.y || x >= area.x + area.width || y >= area.y + area.height)
+      return null;
     return { x, y, layer: scene.terrain.top(x, y, sheet.layers) || sheet.layers[0] };
   }
 
@@ -130,12 +149,16 @@ function describeHover({ hover, terrain, replay, cursor, passages, heat }) {
   const parts = [`${posText(hover)} ${replay.kinds[terrain.get(x, y, layer)]}`];
   for (const { kind, from, to } of passages) {
     if (from.x !== x || from.y !== y || from.layer !== layer) continue;
-    parts.push(`${{ barrier: "no step", lift: "portal", portal: "portal", ramp: "ramp" }[kind]} to ${posText(to)}`);
+    parts.push(
+      `${{ barrier: "no step", lift: "portal", portal: "portal", ramp: "ramp" }[kind]} to ${posText(to)}`,
+    );
   }
   if (heat) parts.push(`${heat.unit}: ${heat.sum(hover)}`);
   const here = cursor.present.filter((slot) => cursor.x[slot] === x && cursor.y[slot] === y);
   for (const slot of here.slice(0, 4)) {
-    parts.push(cursor.label(slot) + (cursor.layer[slot] === layer ? "" : ` on layer ${cursor.layer[slot]}`));
+    parts.push(
+      cursor.label(slot) + (cursor.layer[slot] === layer ? "" : ` on layer ${cursor.layer[slot]}`),
+    );
   }
   if (here.length > 4) parts.push(`${here.length - 4} more`);
   return parts.join(" \u00b7 ");

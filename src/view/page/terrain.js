@@ -1,7 +1,7 @@
 // The map as it is on one frame.
 
 import { Bytes } from "./bytes.js";
-import { BLOCK, Tiles, patternOf, pixelsOf } from "./tiles.js";
+import { BLOCK, patternOf, pixelsOf, Tiles } from "./tiles.js";
 
 /** @import { Replay } from "./replay.js" */
 
@@ -23,7 +23,7 @@ export class Terrain extends Tiles {
     this.kinds = new Set(replay.frames.flatMap(({ edits }) => edits.map(({ after }) => after)));
     const isUsed = new Uint8Array(replay.kinds.length);
     for (const { cells } of patterns) for (const kind of cells) isUsed[kind] = 1;
-    isUsed.forEach((used, kind) => used && this.kinds.add(kind));
+    for (const [kind, used] of isUsed.entries()) if (used) this.kinds.add(kind);
 
     const { cells, floors } = replay.palette;
     const floor = replay.kinds.indexOf("floor");
@@ -49,7 +49,9 @@ export class Terrain extends Tiles {
 
   passages() {
     const frame = this.#frame;
-    return this.replay.passages.filter(({ first, end }) => first <= frame && frame < (end ?? Infinity));
+    return this.replay.passages.filter(
+      ({ first, end }) => first <= frame && frame < (end ?? Infinity),
+    );
   }
 
   /**

@@ -36,7 +36,8 @@ export class Tiles {
 
   /** @param {number} layer */
   blocks(layer) {
-    return (this.#layers[layer] ??= new Map());
+    this.#layers[layer] ??= new Map();
+    return this.#layers[layer];
   }
 
   /**

@@ -10,14 +10,17 @@ export function drawTimeline({ frames, palette: { inks } }) {
   const canvas = typed("track", HTMLCanvasElement);
   const pen = freshPen(canvas);
   const { clientWidth: width, clientHeight: height } = canvas;
-  const place = (/** @type {number} */ frame) => INSET + (frame / Math.max(1, frames.length - 1)) * (width - 2 * INSET);
+  const place = (/** @type {number} */ frame) =>
+    INSET + (frame / Math.max(1, frames.length - 1)) * (width - 2 * INSET);
   pen.fillStyle = inks.background;
   pen.fillRect(0, 0, width, height);
 
   const most = frames.reduce((high, { pairs }) => Math.max(high, pairs), 1);
   pen.beginPath();
   pen.moveTo(INSET, height);
-  frames.forEach(({ pairs }, frame) => pen.lineTo(place(frame), height - 1 - (pairs / most) * (height - 16)));
+  for (const [frame, { pairs }] of frames.entries()) {
+    pen.lineTo(place(frame), height - 1 - (pairs / most) * (height - 16));
+  }
   pen.lineTo(place(frames.length - 1), height);
   pen.fillStyle = "#2f3745";
   pen.fill();
@@ -44,5 +47,9 @@ export function drawTimeline({ frames, palette: { inks } }) {
   mark((head) => head.followsGap, inks.text, dashes);
   mark((head) => head.broadcasts, inks.passage, "M0 35l4 8h-8Z");
   mark((head) => head.shots, inks.text, "M-2.5 26a2.5 2.5 0 1 1 0 .01Z");
-  mark((head) => head.failures.length, inks.alarm, "M-6 4l2-2 4 4 4-4 2 2-4 4 4 4-2 2-4-4-4 4-2-2 4-4Z");
+  mark(
+    (head) => head.failures.length,
+    inks.alarm,
+    "M-6 4l2-2 4 4 4-4 2 2-4 4 4 4-2 2-4-4-4 4-2-2 4-4Z",
+  );
 }

@@ -1,0 +1,247 @@
+//! The ticks to draw, gathered first, since the size and legend of a picture depend on them all.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use anyhow::{bail, ensure};
+
+use super::{Area, Names, is_building, layers_in, nobody};
+use crate::map::{Map, Pos};
+use crate::record::{Entity, Frame, Shot};
+use crate::replay::Source;
+
+const MAX_SCENES: usize = 10_000;
+const MAX_FIGURES: usize = 50_000_000;
+/// Columns round a watcher's range, so that those just out of it show too.
+const SURROUNDINGS: u16 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Layout {
+    /// The layers over each other, as seen from above
+    Stacked,
+    /// Each layer by itself
+    Side,
+}
+
+/// What the user asked to see.
+pub(crate) struct Framing {
+    pub(crate) area: Option<Area>,
+    /// Empty for all.
+    pub(crate) layers: Vec<u8>,
+    pub(crate) layout: Option<Layout>,
+    pub(crate) watch: Option<String>,
+    pub(crate) has_entities: bool,
+    pub(crate) every: u64,
+}
+
+pub(crate) struct Film {
+    pub(super) title: String,
+    pub(super) names: Names,
+    /// The layers of each panel, from the lowest.
+    pub(super) panels: Vec<Vec<u8>>,
+    /// Never empty, and all with areas of one size.
+    pub(super) scenes: Vec<Scene>,
+    pub(crate) notes: Vec<String>,
+}
+
+pub(super) struct Scene {
+    /// `None` for a map by itself.
+    pub(super) tick: Option<u64>,
+    pub(super) map: Arc<Map>,
+    pub(super) area: Area,
+    pub(super) figures: Vec<Figure>,
+    pub(super) watcher: Option<Watcher>,
+    pub(super) shots: Vec<Shot>,
+    pub(super) broadcasts: Vec<Pos>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Figure {
+    pub(super) at: Pos,
+    pub(super) name: u32,
+    pub(super) role: Role,
+}
+
+/// What an entity is to the watcher. Later ones are drawn over earlier ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Role {
+    Other,
+    /// In range, but not in the set.
+    Missed,
+    Seen,
+    Watcher,
+}
+
+pub(super) struct Watcher {
+    pub(super) label: String,
+    pub(super) at: Pos,
+    pub(super) range: u8,
+    pub(super) set_size: usize,
+}
+
+impl Film {
+    pub(crate) fn of_map(title: &str, map: Map, framing: &Framing) -> anyhow::Result<Self> {
+        let area = Area::on(&map, framing.area)?;
+        let scenes = vec![Scene::bare(Arc::new(map), area)];
+        Self::new(title, Names::default(), scenes, framing)
+    }
+
+    /// Takes the source's first tick or, if `is_moving`, all of them. `None` if it has none.
+    pub(crate) fn shoot(
+        source: &mut Source,
+        title: &str,
+        framing: &Framing,
+        is_moving: bool,
+        mut progress: impl FnMut(),
+    ) -> anyhow::Result<Option<Self>> {
+        let known = source.names();
+        let mut names = Names::new(known.as_deref());
+        let (mut scenes, mut notes) = (Vec::<Scene>::new(), Vec::new());
+        let (mut watched, mut figures, mut skip) = (None, 0, 0);
+        while let Some(frame) = source.next_frame()? {
+            progress();
+            if skip > 0 {
+                skip -= 1;
+                continue;
+            }
+            skip = framing.every - 1;
+            if let Some(who) = framing.watch.as_ref().filter(|_| watched.is_none()) {
+                let found = frame.find(who);
+                watched = found.first().map(Entity::id);
+                if let [first, _, ..] = found[..] {
+                    let (count, id) = (found.len(), first.id());
+                    notes.push(format!("{count} are named `{who}`: watching the one with id {id}"));
+                }
+            }
+            let unchanged = scenes.last().filter(|it| it.map.revision() == frame.map().revision());
+            let map = unchanged.map_or_else(|| frame.map().clone().into(), |it| it.map.clone());
+            let mut scene = Scene::bare(map, Area::on(frame.map(), framing.area)?);
+            scene.tick = Some(frame.tick());
+            if framing.has_entities {
+                scene.fill(&frame, watched, &mut names);
+            }
+            figures += scene.figures.len();
+            scenes.push(scene);
+            ensure!(
+                scenes.len() <= MAX_SCENES && figures <= MAX_FIGURES,
+                "by tick {} this is too much to draw: the limits are {MAX_SCENES} ticks, and \
+                 {MAX_FIGURES} entities summed over them. Choose less with --from, --to, --every \
+                 or --area",
+                frame.tick(),
+            );
+            if !is_moving {
+                break;
+            }
+        }
+        let Some(last) = scenes.last().and_then(|scene| scene.tick) else { return Ok(None) };
+        if let Some(who) = framing.watch.as_ref().filter(|_| watched.is_none()) {
+            let place = if is_moving { "on these ticks".into() } else { format!("on tick {last}") };
+            bail!(nobody(who, known.as_deref(), &place));
+        }
+        if framing.area.is_none() {
+            follow_watcher(&mut scenes);
+        }
+        Ok(Some(Self { notes, ..Self::new(title, names, scenes, framing)? }))
+    }
+
+    fn new(title: &str, names: Names, scenes: Vec<Scene>, wish: &Framing) -> anyhow::Result<Self> {
+        let mut layers: BTreeSet<u8> = wish.layers.iter().copied().collect();
+        let top = scenes.iter().map(|scene| scene.map.top_layer()).fold(1, u8::max);
+        if let Some(layer) = layers.last().filter(|&&layer| layer > top) {
+            bail!("--layer {layer}: the map's highest layer is {top}");
+        }
+        for scene in scenes.iter().filter(|_| wish.layers.is_empty()) {
+            layers.extend(layers_in(&scene.map, scene.area));
+            layers.extend(scene.figures.iter().map(|figure| figure.at.layer));
+        }
+        let layers: Vec<u8> = if layers.is_empty() { vec![1] } else { Vec::from_iter(layers) };
+        let is_stacked = wish.layout.map_or_else(
+            || !is_building(&scenes[0].map, scenes[0].area),
+            |layout| layout == Layout::Stacked,
+        );
+        let panels = layers.chunks(if is_stacked { layers.len() } else { 1 }).map(Vec::from);
+        Ok(Self { title: title.into(), names, panels: panels.collect(), scenes, notes: Vec::new() })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.scenes.len()
+    }
+
+    pub(super) fn heading(&self, scene: &Scene) -> String {
+        let tick = scene.tick.map(|tick| format!(", tick {tick}")).unwrap_or_default();
+        let watcher = scene.watcher.as_ref().map(|Watcher { label, at, set_size, .. }| {
+            format!(": {label} at {at} sees {set_size}")
+        });
+        format!("{}{tick}{}", self.title, watcher.unwrap_or_default())
+    }
+
+    pub(super) fn name(&self, name: u32) -> &str {
+        Some(self.names.texts()[name as usize].as_str())
+            .filter(|text| !text.is_empty())
+            .unwrap_or("no name")
+    }
+}
+
+impl Scene {
+    fn bare(map: Arc<Map>, area: Area) -> Self {
+        let (figures, shots, broadcasts) = Default::default();
+        Self { tick: None, map, area, figures, watcher: None, shots, broadcasts }
+    }
+
+    fn fill(&mut self, frame: &Frame<'_>, watched: Option<u64>, names: &mut Names) {
+        let watcher = watched.and_then(|id| frame.entity(id));
+        let set = watcher.map(|it| it.sees()).unwrap_or_default();
+        let role = |entity: &Entity<'_>| {
+            let Some(watcher) = watcher else { return Role::Other };
+            let range = u64::from(watcher.settings().range());
+            let distance = watcher.position().distance_squared(entity.position());
+            match entity.id() {
+                id if id == watcher.id() => Role::Watcher,
+                id if set.binary_search(&id).is_ok() => Role::Seen,
+                _ if range > 0 && distance <= range * range => Role::Missed,
+                _ => Role::Other,
+            }
+        };
+        for entity in frame.entities().iter().filter(|it| self.area.contains(it.position())) {
+            let name = names.number(entity.name());
+            self.figures.push(Figure { at: entity.position(), name, role: role(entity) });
+        }
+        self.figures.sort_by_key(|figure| (figure.role, figure.at.layer));
+        self.watcher = watcher.map(|it| Watcher {
+            label: format!("{} #{}", it.name(), it.id()).trim_start().into(),
+            at: it.position(),
+            range: it.settings().range(),
+            set_size: set.len(),
+        });
+        self.shots = frame.shots().into();
+        self.broadcasts = frame.broadcasts().iter().map(|broadcast| broadcast.at).collect();
+    }
+
+    /// The cells in the area that the engine finds visible to the watcher.
+    pub(super) fn view(&self) -> BTreeSet<Pos> {
+        let cells = self.watcher.iter().flat_map(|it| self.map.visible_cells(it.at, it.range));
+        cells.flatten().filter(|&at| self.area.contains(at)).collect()
+    }
+
+    /// The highest of `layers` that has a cell in a column.
+    pub(super) fn top(&self, at: Pos, layers: &[u8]) -> Option<u8> {
+        layers.iter().copied().rfind(|&layer| !self.map.cell(at.on_layer(layer)).is_void())
+    }
+
+    /// Whether a higher one of `layers` hides a position from the picture's reader.
+    pub(super) fn is_covered(&self, at: Pos, layers: &[u8]) -> bool {
+        self.top(at, layers) > Some(at.layer)
+    }
+}
+
+/// Cuts each scene to the watcher's surroundings. While it is absent, the window waits.
+fn follow_watcher(scenes: &mut [Scene]) {
+    let watchers = || scenes.iter().filter_map(|scene| scene.watcher.as_ref());
+    let range = watchers().map(|watcher| watcher.range).max();
+    let Some((mut centre, range)) = watchers().next().map(|it| it.at).zip(range) else { return };
+    for scene in scenes {
+        centre = scene.watcher.as_ref().map_or(centre, |watcher| watcher.at);
+        scene.area = Area::around(&scene.map, centre, u16::from(range) + SURROUNDINGS);
+        scene.figures.retain(|figure| scene.area.contains(figure.at));
+    }
+}

@@ -1,0 +1,78 @@
+//! The kinds of cell that a picture tells apart.
+
+use super::palette::{self, Colour};
+use crate::map::{Cell, Channel};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    Void,
+    Floor,
+    Wall,
+    Window,
+    Water,
+    Bush,
+    OpenDoor,
+    ClosedDoor,
+    StairsUp,
+    StairsDown,
+}
+
+impl Kind {
+    /// In the order of their numbers.
+    pub(crate) const ALL: [Self; 10] = [
+        Self::Void,
+        Self::Floor,
+        Self::Wall,
+        Self::Window,
+        Self::Water,
+        Self::Bush,
+        Self::OpenDoor,
+        Self::ClosedDoor,
+        Self::StairsUp,
+        Self::StairsDown,
+    ];
+
+    /// A cell from a custom legend looks like the built-in one that treats steps and sight alike.
+    pub(crate) fn of(cell: Cell) -> Self {
+        match (cell.is_walkable(), cell.blocks(Channel::SIGHT)) {
+            _ if cell.is_void() => Self::Void,
+            (true, _) if cell.is_door() => Self::OpenDoor,
+            _ if cell.is_door() => Self::ClosedDoor,
+            _ if cell.leads_up() => Self::StairsUp,
+            _ if cell.leads_down() => Self::StairsDown,
+            (true, false) => Self::Floor,
+            (true, true) => Self::Bush,
+            (false, true) => Self::Wall,
+            _ if cell == Cell::WATER => Self::Water,
+            _ => Self::Window,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        self.look().0
+    }
+
+    /// As in the default legend, which has none for a closed door.
+    pub(super) fn character(self) -> char {
+        self.look().1
+    }
+
+    pub(crate) fn colour(self, layer: u8) -> Colour {
+        if self == Self::Floor { palette::floor(layer) } else { self.look().2 }
+    }
+
+    fn look(self) -> (&'static str, char, Colour) {
+        match self {
+            Self::Void => ("void", ' ', palette::BACKGROUND),
+            Self::Floor => ("floor", '.', palette::FLOORS[0]),
+            Self::Wall => ("wall", '#', Colour(0x7c8494)),
+            Self::Window => ("window", '=', Colour(0xa5d3e8)),
+            Self::Water => ("water", '~', Colour(0x173a63)),
+            Self::Bush => ("bush", '*', Colour(0x2c6a45)),
+            Self::OpenDoor => ("open door", '+', Colour(0xc9935a)),
+            Self::ClosedDoor => ("closed door", '|', Colour(0xc9935a)),
+            Self::StairsUp => ("stairs up", '<', palette::PASSAGE),
+            Self::StairsDown => ("stairs down", '>', palette::PASSAGE),
+        }
+    }
+}

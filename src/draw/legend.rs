@@ -1,0 +1,139 @@
+//! The key to a picture: what it has to explain, and a small sample of each.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::canvas::{Canvas, shortened};
+use super::figures::{draw_broadcast, draw_figure, draw_role, draw_shot};
+use super::film::{Film, Role, Scene};
+use super::ground::{VIEW_OPACITY, draw_cell_sign, draw_passage_sign, draw_view_below};
+use super::passage::PassageKind;
+use super::{Kind, Passage, palette, passages};
+use crate::map::Pos;
+use crate::record::ShotOutcome;
+
+pub(super) const SAMPLE: i32 = 20;
+const MOST_NAMES: usize = 28;
+const LONGEST_NAME: usize = 24;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Entry {
+    Name(u32),
+    EntityBelow,
+    Role(Role),
+    View,
+    ViewBelow,
+    Shot,
+    Broadcast,
+    Cell(Kind),
+    Floor(u8),
+    Passage(PassageKind),
+}
+
+/// What any of the scenes shows.
+pub(super) fn entries(film: &Film) -> Vec<Entry> {
+    let mut found = BTreeSet::new();
+    let panel_of = |at: Pos| film.panels.iter().find(|layers| layers.contains(&at.layer));
+    let is_stacked = film.panels[0].len() > 1;
+    for (index, scene) in film.scenes.iter().enumerate() {
+        for figure in &scene.figures {
+            let Some(layers) = panel_of(figure.at) else { continue };
+            found.insert(Entry::Name(figure.name));
+            found.extend((figure.role != Role::Other).then_some(Entry::Role(figure.role)));
+            found.extend(scene.is_covered(figure.at, layers).then_some(Entry::EntityBelow));
+        }
+        if scene.watcher.is_some() {
+            found.insert(Entry::View);
+            let is_below = |at| scene.is_covered(at, &film.panels[0]);
+            if is_stacked && !found.contains(&Entry::ViewBelow) {
+                found.extend(scene.view().into_iter().any(is_below).then_some(Entry::ViewBelow));
+            }
+        }
+        found.extend(scene.shots.first().map(|_| Entry::Shot));
+        found.extend(scene.broadcasts.first().map(|_| Entry::Broadcast));
+
+        let is_same = |it: &Scene| Arc::ptr_eq(&it.map, &scene.map) && it.area == scene.area;
+        if film.scenes[..index].last().is_some_and(is_same) {
+            continue;
+        }
+        for (corner, _, part) in scene.area.blocks(&scene.map).filter(|it| panel_of(it.0).is_some())
+        {
+            let mut has = [false; Kind::ALL.len()];
+            for y in part.rows() {
+                let cells = part.columns().map(|x| scene.map.cell(Pos::new(x, y, corner.layer)));
+                cells.for_each(|cell| has[Kind::of(cell) as usize] = true);
+            }
+            let kinds = Kind::ALL.into_iter().filter(|&it| it != Kind::Void && has[it as usize]);
+            found.extend(kinds.map(|kind| match kind {
+                Kind::Floor if is_stacked => Entry::Floor(corner.layer),
+                kind => Entry::Cell(kind),
+            }));
+        }
+        let passages = passages(&scene.map, scene.area).into_iter();
+        let shown = passages.filter(|it| panel_of(it.from).is_some());
+        found.extend(shown.map(|passage| Entry::Passage(passage.kind)));
+    }
+    let names = found.iter().take_while(|it| matches!(it, Entry::Name(_))).count();
+    let mut entries = Vec::from_iter(found);
+    entries.drain(names.min(MOST_NAMES)..names);
+    entries
+}
+
+impl Entry {
+    pub(super) fn meaning(self, film: &Film) -> String {
+        match self {
+            Self::Name(name) => return shortened(film.name(name), LONGEST_NAME),
+            Self::Floor(layer) => return format!("layer {layer}"),
+            Self::EntityBelow => "under a higher layer",
+            Self::Role(Role::Watcher) => "watcher",
+            Self::Role(Role::Seen) => "seen",
+            Self::Role(Role::Missed | Role::Other) => "in range, not seen",
+            Self::View => "in view",
+            Self::ViewBelow => "in view, below",
+            Self::Shot => "shot",
+            Self::Broadcast => "broadcast",
+            Self::Cell(kind) => kind.name(),
+            Self::Passage(PassageKind::Barrier) => "no step here",
+            Self::Passage(PassageKind::Ramp) => "ramp",
+            Self::Passage(PassageKind::Lift) => "portal up, down",
+            Self::Passage(PassageKind::Portal) => "portal",
+        }
+        .into()
+    }
+
+    pub(super) fn sample(self) -> Canvas {
+        let mut sample = Canvas::new(SAMPLE, SAMPLE);
+        let (canvas, centre, side) = (&mut sample, [SAMPLE as f32 / 2.0; 2], SAMPLE as f32 - 4.0);
+        let mut cell = |colour, opacity| canvas.fill([2, 2], [SAMPLE - 4; 2], colour, opacity);
+        match self {
+            Self::Name(name) => draw_figure(canvas, name, centre, 6.0, false, 1.0),
+            Self::EntityBelow => {
+                cell(palette::floor(2), 1.0);
+                canvas.shape(super::shape::figure(0), centre, 6.0, palette::QUIET, 1.0);
+                canvas.shape(super::shape::figure(0), centre, 3.7, palette::BACKGROUND, 1.0);
+            }
+            Self::Role(role) => draw_role(canvas, role, centre, 3.0),
+            Self::View => {
+                cell(palette::floor(1), 1.0);
+                cell(palette::LIGHT, VIEW_OPACITY);
+            }
+            Self::ViewBelow => {
+                cell(palette::floor(2), 1.0);
+                draw_view_below(canvas, centre, side * 1.3);
+            }
+            Self::Shot => draw_shot(canvas, [2.0, 16.0], [14.0, 6.0], ShotOutcome::Flying, 4.0),
+            Self::Broadcast => draw_broadcast(canvas, centre, 0.0),
+            Self::Floor(layer) => cell(palette::floor(layer), 1.0),
+            Self::Cell(kind) => {
+                cell(kind.colour(1), 1.0);
+                draw_cell_sign(canvas, kind, centre, side);
+            }
+            Self::Passage(kind) => {
+                cell(palette::floor(1), 1.0);
+                let (from, to) = (Pos::new(0, 0, 1), Pos::new(1, 0, 2));
+                draw_passage_sign(canvas, Passage { kind, from, to }, centre, side);
+            }
+        }
+        sample
+    }
+}

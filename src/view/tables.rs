@@ -1,0 +1,61 @@
+//! What holds for the whole replay, as JSON. `Tables` in `page/replay.js` describes it.
+
+use serde_json::{Value, json};
+
+use super::cast::Cast;
+use super::terrain::Terrain;
+use crate::draw::{Kind, Passage, palette};
+use crate::{Pos, Settings};
+
+/// The tables that follow from the entities and the map.
+pub(super) fn tables(cast: &mut Cast, terrain: &Terrain) -> Value {
+    let pos = |Pos { x, y, layer }| json!({ "x": x, "y": y, "layer": layer });
+    let passages = terrain.passages().map(|(Passage { kind, from, to }, first, end)| {
+        json!({ "kind": kind, "from": pos(from), "to": pos(to), "first": first, "end": end })
+    });
+    let entrances = || cast.members.iter().map(|member| member.entrance);
+    let names = entrances().map(|it| it.map_or_else(|| cast.names.number(""), |(_, name)| name));
+    let slot_names: Value = names.collect();
+    let settings = cast.settings.iter();
+    json!({
+        "palette": {
+            "cells": Kind::ALL.map(|kind| kind.colour(1)),
+            "floors": palette::FLOORS,
+            "groups": palette::GROUPS,
+            "inks": {
+                "background": palette::BACKGROUND,
+                "text": palette::TEXT,
+                "quiet": palette::QUIET,
+                "light": palette::LIGHT,
+                "alarm": palette::ALARM,
+                "passage": palette::PASSAGE,
+            },
+        },
+        "kinds": Kind::ALL.map(Kind::name),
+        "layers": if terrain.layers.is_empty() { json!([1]) } else { json!(terrain.layers) },
+        "passages": Value::from_iter(passages),
+        "names": cast.names.texts(),
+        "settings": Value::from_iter(
+            settings.map(|it| json!({ "range": it.range(), "policies": policies(it) }))
+        ),
+        "ids": Value::from_iter(cast.members.iter().map(|member| member.id.to_string())),
+        "slotNames": slot_names,
+        "firstFrames": Value::from_iter(entrances().map(|it| it.map(|(frame, _)| frame))),
+    })
+}
+
+fn policies(settings: &Settings) -> Vec<String> {
+    let flag = |name: &str, is_on: bool| is_on.then(|| name.to_owned());
+    let amount = |name: &str, amount: u32| (amount > 0).then(|| format!("{name} {amount}"));
+    let policies = [
+        flag("hidden", settings.hidden()),
+        amount("keep_range", settings.keep_range().into()),
+        flag("xray", settings.xray()),
+        amount("lookahead", settings.lookahead().into()),
+        flag("in a team", settings.team().is_some()),
+        amount("linger", settings.linger()),
+        settings.cap().map(|cap| format!("cap {cap}")),
+        flag("always_visible", settings.always_visible()),
+    ];
+    policies.into_iter().flatten().collect()
+}
