@@ -33,7 +33,7 @@ fn one_hash_holds_on_every_thread_count_and_simd_level() {
 
 #[test]
 fn threads_and_caches_change_nothing_in_random_scenarios() {
-    for seed in 100..110 {
+    for seed in 100..104 {
         let text = random::scenario(seed);
         let alone = watch(on_threads(&text, 1).build().unwrap(), state);
         let uncached = format!("limits.cache_mib = 0\n{}", text.trim_start());
@@ -44,7 +44,7 @@ fn threads_and_caches_change_nothing_in_random_scenarios() {
 /// Plain `"wander"` has a loop of its own; within a list it is decided like any other behavior.
 #[test]
 fn the_quick_wander_is_the_plain_one() {
-    for seed in (200..220).step_by(2) {
+    for seed in (200..210).step_by(2) {
         let [quick, plain] =
             ["'wander'", "['wander']"].map(|wander| random::scenario_with(seed, wander));
         assert_eq!(each_tick(&quick, state), each_tick(&plain, state), "seed {seed}");

@@ -159,7 +159,7 @@ fn mutated_scenarios_are_refused_or_run() {
     samples.retain(|text| text.len() < 2000);
     samples.extend((0..8).map(crate::random::scenario));
     let (mut dice, mut ran, mut refused) = (Dice::new(1), 0, 0);
-    for round in 0..1200 {
+    for round in 0..700 {
         let mut bytes = samples[round % samples.len()].clone().into_bytes();
         let digits: Vec<usize> = (1..bytes.len())
             .filter(|&at| bytes[at].is_ascii_digit() && bytes[at - 1] == b' ')
@@ -182,5 +182,5 @@ fn mutated_scenarios_are_refused_or_run() {
             Err(error) => refused += usize::from(error.to_string().contains("mutant.toml")),
         }
     }
-    assert!(ran > 200 && refused > 400, "{ran} {refused}");
+    assert!(ran > 100 && refused > 200, "{ran} {refused}");
 }

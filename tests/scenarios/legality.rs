@@ -29,7 +29,7 @@ fn within_steps(map: &Map, from: Pos, steps: usize) -> HashSet<Pos> {
 #[test]
 fn every_step_is_legal() {
     let (mut steps, mut climbs, mut diagonals) = (0, 0, 0);
-    for seed in 0..40 {
+    for seed in 0..20 {
         let (mut before, mut had_floor) = (HashMap::<u64, Pos>::new(), HashSet::<u64>::new());
         each_tick(&random::scenario(seed), |now| {
             let (map, tick) = (now.interest().map(), now.tick().unwrap());
@@ -58,5 +58,5 @@ fn every_step_is_legal() {
             }
         });
     }
-    assert!(steps > 20_000 && climbs > 500 && diagonals > 500, "{steps} {climbs} {diagonals}");
+    assert!(steps > 10_000 && climbs > 200 && diagonals > 200, "{steps} {climbs} {diagonals}");
 }

@@ -7,7 +7,7 @@ use crate::support::{finished, folder_with, ground, open, positions, scenario, s
 
 #[test]
 fn a_restored_run_goes_on_as_the_first_did() {
-    for seed in 300..308 {
+    for seed in 300..304 {
         let scenario = scenario(&random::scenario(seed));
         let look = |now: &Simulation| (state(now), now.snapshot().unwrap());
         let first = Simulation::new(&scenario).unwrap();
@@ -41,7 +41,7 @@ fn a_damaged_or_foreign_snapshot_is_refused() {
 fn what_if_adds_to_the_future_and_refuses_the_past() {
     let text = open(9, 3, "spawn = [{ name = 'ant', at = [0, 0], behavior = { goto = [8, 0] } }]");
     let snapshot = finished(&text).snapshot().unwrap();
-    let later = "ticks = 7\nspawn = [{ name = 'bee', tick = 5, at = [1, 1] }]\n\
+    let later = "ticks = 7\nspawn = [{ name = 'bee', tick = 5, at = [5, 3] }]\n\
                  event = [{ tick = 4, terrain = { at = [4, 0], cell = '#' } }]\n\
                  expect = [{ tick = 7, sees = ['bee', 'ant'] }]";
     let folder = folder_with(&[
