@@ -1,6 +1,6 @@
 //! What behaviors cost beside the visibility pass.
 //!
-//! `cargo bench --bench travel [-- PART...]` runs the parts `wander`, `million` and `hotspots` on
+//! `cargo bench --bench travel [-- PART...]` runs the parts `wander`, `million`, `hotspots`, `hunt` on
 //! the map of Berlin in `../shared/data/movingai`, or on a generated city where that is absent.
 //! `RAYON_NUM_THREADS` sets the threads.
 
@@ -26,8 +26,12 @@ fn main() {
         generated(1024)
     };
     println!("{} threads", rayon::current_num_threads());
-    let parts: [(&str, &dyn Fn()); 3] =
-        [("wander", &|| wander(&map)), ("million", &million), ("hotspots", &|| hotspots(&map))];
+    let parts: [(&str, &dyn Fn()); 4] = [
+        ("wander", &|| wander(&map)),
+        ("million", &million),
+        ("hotspots", &|| hotspots(&map)),
+        ("hunt", &|| hunt(&map)),
+    ];
     for (name, part) in parts {
         if named.is_empty() || named.iter().any(|one| one == name) {
             // Where this fails, a peak covers the earlier parts too.
@@ -117,6 +121,17 @@ fn hotspots(map: &str) {
     let cost = measure(&crowd(map, ENTITIES, &behavior, 1000), 1);
     report("routes and movement over visibility", cost.rest_ms / cost.pass_ms, 1.0);
     report_memory(1024.0);
+}
+
+fn hunt(map: &str) {
+    for eyes in ["range = 16", "range = 0, sense_range = 16"] {
+        println!("hunt: 1,000 players, and monsters with {eyes} that follow them");
+        let text = format!(
+            "ticks = 100\nspawn = [{{ name = 'player', count = 1000, behavior = 'wander' }}, \
+             {{ count = {ENTITIES}, {eyes}, speed = 0.5, behavior = {{ follow = 'player', within = 8, otherwise = 'wander' }} }}]\n[map]\n{map}"
+        );
+        measure(&Scenario::parse(&text, "hunt.toml").unwrap(), WARMUP);
+    }
 }
 
 /// In each sixteenth of the map, the first cell from its middle on that the map's middle reaches.

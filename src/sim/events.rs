@@ -77,9 +77,10 @@ impl Simulation {
     }
 
     fn take_aim(&mut self, plan: &Plan, who: GroupId, shoot: ShootId) {
-        let senses = Senses { interest: &self.people.interest, members: &self.people.members };
+        let senses =
+            &Senses::new(&self.people.interest, &self.people.members, &self.people.rosters);
         let shooters = self.people.world.view::<(&Body, &Role)>();
-        for (body, role) in self.people.entities(who).iter().filter_map(|&one| shooters.get(one)) {
+        for (body, role) in self.people.entities(who).filter_map(|one| shooters.get(one)) {
             self.orders.extend(Order::aimed(plan, shoot, senses, body, role));
         }
     }

@@ -44,10 +44,18 @@ pub(super) struct Member {
 #[derive(Clone, Default)]
 pub(super) struct Roster {
     /// In order of id. Some may be dead.
-    entities: Vec<Entity>,
+    entities: Vec<(Entity, Handle)>,
     pub living: usize,
     /// Whether anyone has been spawned.
     pub begun: bool,
+}
+
+impl Roster {
+    /// The handles of the living, and some stale ones. None that another entity has taken over.
+    pub(super) fn handles(&self, members: &[Member]) -> impl Iterator<Item = Handle> {
+        let is_own = |one: &&(Entity, Handle)| members[one.1.index()].entity == one.0;
+        self.entities.iter().filter(is_own).map(|&(_, handle)| handle)
+    }
 }
 
 pub(super) struct Population {
@@ -113,7 +121,7 @@ impl Population {
         }
         self.members[index] = member;
         let roster = &mut self.rosters[group as usize];
-        roster.entities.push(entity);
+        roster.entities.push((entity, body.handle));
         roster.living += 1;
         roster.begun = true;
         self.crowd.iter_mut().for_each(|crowd| crowd.enter(id, at));
@@ -129,7 +137,7 @@ impl Population {
         let roster = &mut self.rosters[group as usize];
         roster.living -= 1;
         if roster.entities.len() > 2 * roster.living {
-            roster.entities.retain(|&entity| self.world.contains(entity));
+            roster.entities.retain(|&(entity, _)| self.world.contains(entity));
         }
         Ok(())
     }
@@ -206,14 +214,14 @@ impl Population {
     }
 
     /// A group's entities in order of id, with some that are dead.
-    pub(super) fn entities(&self, group: GroupId) -> &[Entity] {
-        &self.rosters[group as usize].entities
+    pub(super) fn entities(&self, group: GroupId) -> impl Iterator<Item = Entity> {
+        self.rosters[group as usize].entities.iter().map(|&(entity, _)| entity)
     }
 
     /// A group's living members, in order of id.
     pub(super) fn bodies(&self, group: GroupId) -> Vec<Body> {
         let bodies = self.world.view::<&Body>();
-        self.entities(group).iter().filter_map(|&entity| bodies.get(entity).copied()).collect()
+        self.entities(group).filter_map(|entity| bodies.get(entity).copied()).collect()
     }
 
     /// Everyone who stands on a cell that is `wanted`, in order of id.

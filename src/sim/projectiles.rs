@@ -23,7 +23,7 @@ impl Order {
     pub(super) fn aimed(
         plan: &Plan,
         shoot: ShootId,
-        senses: Senses<'_>,
+        senses: &Senses<'_>,
         body: &Body,
         role: &Role,
     ) -> Option<Self> {

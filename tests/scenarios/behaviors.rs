@@ -101,6 +101,25 @@ fn a_sense_range_finds_others_without_a_set() {
 }
 
 #[test]
+fn a_sense_range_picks_the_target_that_a_set_would() {
+    for (seed, range) in [(1, 3), (2, 9), (3, 20)] {
+        let shots = |eyes: String| {
+            let text = format!(
+                "seed = {seed}\nticks = 8\nmap.generate = {{ kind = 'city', size = 64 }}\n\
+                 spawn = [{{ name = 'ant', count = 120, {eyes}, behavior = {{ repeat = \
+                 {{ shoot = {{ target = 'ant', speed = 1, despawn = true }} }} }} }}, \
+                 {{ name = 'ant', rate = 20, range = 0, behavior = 'wander' }}, \
+                 {{ name = 'ant', count = 30, range = 0, hidden = true }}]"
+            );
+            each_tick(&text, |now| now.shots().to_vec()).concat()
+        };
+        let seen = shots(format!("range = {range}"));
+        assert!(seen.len() > 50, "{}", seen.len());
+        assert_eq!(shots(format!("range = 0, sense_range = {range}")), seen);
+    }
+}
+
+#[test]
 fn flee_runs_until_it_sees_nobody_and_then_does_otherwise() {
     let text = |otherwise: &str| {
         let keys = format!("range = 2, behavior = {{ flee = 'cat', otherwise = {otherwise} }}");

@@ -41,7 +41,7 @@ const MINDS_A_TASK: usize = 128;
 struct Scene<'a> {
     plan: &'a Plan,
     map: &'a Map,
-    senses: Senses<'a>,
+    senses: &'a Senses<'a>,
     routes: Routes<'a>,
     grounds: &'a Grounds,
     registry: &'a Registry,
@@ -172,15 +172,16 @@ impl<'a> Scene<'a> {
 impl Simulation {
     pub(super) fn act(&mut self, plan: &Plan, tick: u64) -> Result<(), SimError> {
         let dice = Dice::new(self.scenario.seed(), tick, Purpose::Behavior);
-        let Population { world, interest, members, crowd, .. } = &mut self.people;
+        let Population { world, interest, members, rosters, crowd } = &mut self.people;
         wander::move_all(world, interest, dice, tick)?;
         if !world.archetypes().any(|table| table.has::<Mind>() && !table.is_empty()) {
             return Ok(());
         }
+        let senses = Senses::new(interest, members, rosters);
         let scene = Scene {
             plan,
             map: interest.map(),
-            senses: Senses { interest, members },
+            senses: &senses,
             routes: self.router.on(interest.map()),
             grounds: &self.grounds,
             registry: &self.registry,

@@ -1,13 +1,20 @@
 //! What an entity knows of the others: the sets and positions of the last tick.
 
-use crate::scenario::GroupId;
-use crate::sim::population::{Body, Member, Role};
-use crate::{Channel, Handle, Interest, Pos};
+use std::sync::OnceLock;
 
-#[derive(Clone, Copy)]
+use crate::scenario::GroupId;
+use crate::sim::population::{Body, Member, Role, Roster};
+use crate::{Channel, Interest, Pos};
+
+/// The height of the strips into which a group is sorted.
+const STRIP: u16 = 8;
+
 pub(in crate::sim) struct Senses<'a> {
     pub interest: &'a Interest,
     pub members: &'a [Member],
+    rosters: &'a [Roster],
+    /// For each group that a `sense_range` looks for, its members by strip and then by x.
+    sorted: OnceLock<Vec<OnceLock<Vec<Sighting>>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -17,7 +24,25 @@ pub(in crate::sim) struct Sighting {
     pub at: Pos,
 }
 
-impl Senses<'_> {
+impl Sighting {
+    fn rank(&self, from: Pos) -> (u64, u64) {
+        (from.distance_squared(self.at), self.id)
+    }
+
+    fn strip_and_x(&self) -> (u16, u16) {
+        (self.at.y / STRIP, self.at.x)
+    }
+}
+
+impl<'a> Senses<'a> {
+    pub(in crate::sim) fn new(
+        interest: &'a Interest,
+        members: &'a [Member],
+        rosters: &'a [Roster],
+    ) -> Self {
+        Self { interest, members, rosters, sorted: OnceLock::new() }
+    }
+
     /// The nearest living member of `group` that an entity sees; ties go to the lower id.
     pub(in crate::sim) fn nearest(
         &self,
@@ -26,25 +51,48 @@ impl Senses<'_> {
         group: GroupId,
     ) -> Option<Sighting> {
         let interest = self.interest;
-        let mut best: Option<(u64, u64, Pos)> = None;
-        let mut consider = |other: Handle| {
-            if self.members[other.index()].group == group
-                && interest.position(other).is_some()
-                && let Some(view) = interest.view(other)
-            {
-                let found = (body.at.distance_squared(view.position()), view.id(), view.position());
-                best = Some(best.map_or(found, |best| best.min(found)));
-            }
-        };
         if role.sense_range > 0 && interest.settings(body.handle)?.range() == 0 {
-            let near = interest.within(body.at, role.sense_range, Channel::SIGHT).ok()?;
-            (near.into_iter().filter(|&id| id != body.id))
-                .filter_map(|id| interest.handle(id))
-                .filter(|&other| interest.settings(other).is_some_and(|other| !other.hidden()))
-                .for_each(consider);
-        } else {
-            interest.view(body.handle)?.sees().handles().for_each(&mut consider);
+            return self.sense(body, role.sense_range, group);
         }
-        best.map(|(_, id, at)| Sighting { id, at })
+        (interest.view(body.handle)?.sees().handles())
+            .filter(|&other| self.members[other.index()].group == group)
+            .filter(|&other| interest.position(other).is_some())
+            .filter_map(|other| interest.view(other))
+            .map(|view| Sighting { id: view.id(), at: view.position() })
+            .min_by_key(|other| other.rank(body.at))
+    }
+
+    fn sense(&self, &Body { id, at, .. }: &Body, range: u8, group: GroupId) -> Option<Sighting> {
+        let (sorted, range) = (self.sorted(group), u16::from(range));
+        let (mut best, mut to_beat) = (None, (u64::from(range).pow(2), u64::MAX));
+        let mut rest = sorted;
+        for strip in at.y.saturating_sub(range) / STRIP..=(at.y + range) / STRIP {
+            let (west, east) = ((strip, at.x.saturating_sub(range)), (strip, at.x + range));
+            rest = &rest[rest.partition_point(|other| other.strip_and_x() < west)..];
+            for other in rest.iter().take_while(|other| other.strip_and_x() <= east) {
+                // The line comes last, so that few are walked.
+                if other.rank(at) < to_beat
+                    && other.id != id
+                    && self.interest.map().trace_line(at, other.at, Channel::SIGHT).is_clear()
+                {
+                    (best, to_beat) = (Some(*other), other.rank(at));
+                }
+            }
+        }
+        best
+    }
+
+    fn sorted(&self, group: GroupId) -> &[Sighting] {
+        let groups = self.sorted.get_or_init(|| vec![OnceLock::new(); self.rosters.len()]);
+        groups[group as usize].get_or_init(|| {
+            let interest = self.interest;
+            let mut found: Vec<Sighting> = (self.rosters[group as usize].handles(self.members))
+                .filter(|&one| interest.settings(one).is_some_and(|own| !own.hidden()))
+                .filter_map(|one| interest.view(one))
+                .map(|view| Sighting { id: view.id(), at: view.position() })
+                .collect();
+            found.sort_unstable_by_key(Sighting::strip_and_x);
+            found
+        })
     }
 }

@@ -34,10 +34,18 @@ pub(super) fn any_step(map: &Map, from: Pos, dice: &mut Dice) -> Option<Pos> {
     ends.nth(chosen as usize)
 }
 
+/// As `Map::plain_exits`, for the cells whose neighbours lie in another block.
+#[cold]
+fn exits_at_chunk_edge(map: &Map, from: Pos) -> Option<u8> {
+    let exit = |way: Direction| u8::from(map.cell(from.towards(way)).is_walkable()) << way as u8;
+    let is_plain = map.cell(from).is_walkable() && !map.is_special(from);
+    is_plain.then(|| Direction::ALL.into_iter().map(exit).sum())
+}
+
 /// The same as `any_step`, with no branch on most cells.
 #[inline]
 fn quick_step(map: &Map, from: Pos, dice: &mut Dice) -> Pos {
-    let Some(exits) = map.plain_exits(from) else {
+    let Some(exits) = map.plain_exits(from).or_else(|| exits_at_chunk_edge(map, from)) else {
         return any_step(map, from, dice).unwrap_or(from);
     };
     let (count, offsets) = &CHOICES[usize::from(exits) % 16];

@@ -20,9 +20,7 @@ pub(super) fn put(people: &Population, bytes: &mut Vec<u8>) -> Result<()> {
     for (roster, group) in people.rosters.iter().zip(0..) {
         (roster.begun, roster.living).put(bytes);
         let (mut last_id, mut last_traits) = (0, None);
-        for (body, pace, role, mind) in
-            people.entities(group).iter().filter_map(|&one| rows.get(one))
-        {
+        for (body, pace, role, mind) in people.entities(group).filter_map(|one| rows.get(one)) {
             let traits = people.traits(body, pace, role);
             let is_new = last_traits.replace(traits) != Some(traits);
             let flags = u64::from(is_new) * NEW_TRAITS + u64::from(pace.credit != 0) * HAS_CREDIT;
