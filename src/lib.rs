@@ -31,7 +31,8 @@ mod load;
 mod view;
 
 pub use interest::{
-    Handle, Interest, InterestError, Key, Leave, Members, Reason, Settings, Simd, Totals, View,
+    Handle, Interest, InterestError, Key, Leave, Members, Reason, Settings, Totals, View,
 };
 pub use map::{Cell, Channel, CrossLayer, Direction, Edit, Map, MapError, Pos};
 pub use sight::Line;
+pub use simd::Simd;

@@ -1,5 +1,7 @@
 //! How far an entity sees, and its policies.
 
+use super::InterestError;
+
 pub(crate) const MAX_LOOKAHEAD: u8 = 3;
 
 /// An entity's range and policies. Every policy starts out off.
@@ -127,6 +129,13 @@ impl Settings {
     /// See [`Settings::with_cap`].
     pub const fn cap(&self) -> Option<u32> {
         self.cap
+    }
+
+    pub(super) fn check(&self) -> Result<(), InterestError> {
+        if self.lookahead > MAX_LOOKAHEAD {
+            return Err(InterestError::Lookahead(self.lookahead));
+        }
+        Ok(())
     }
 
     /// The farthest that direct sight can go.

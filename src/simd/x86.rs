@@ -220,6 +220,21 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn sum_differing(self, items: &[[u32; 64]], one: &[u64], other: &[u64]) -> u32 {
+        unsafe {
+            let mut sums = [_mm512_setzero_si512(); 4];
+            for ((items, one), other) in items.iter().zip(one).zip(other) {
+                for (part, sum) in sums.iter_mut().enumerate() {
+                    let picked = ((one ^ other) >> (16 * part)) as u16;
+                    *sum = _mm512_mask_add_epi32(*sum, picked, *sum, load(items, part));
+                }
+            }
+            let (low, high) = (_mm512_add_epi32(sums[0], sums[1]), _mm512_add_epi32(sums[2], sums[3]));
+            _mm512_reduce_add_epi32(_mm512_add_epi32(low, high)) as u32
+        }
+    }
+
+    #[inline(always)]
     fn fold_picked<B>(
         self,
         items: &[[u32; 64]],

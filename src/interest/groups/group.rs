@@ -1,0 +1,317 @@
+//! Watchers that stand in one tile and share their candidates, and the steps of their update.
+
+use super::budget::Budget;
+use super::key::Method;
+use super::look::{Look, Sheets};
+use super::row::Watcher;
+use super::slots::{SlotFinder, Slots, Survey, Window};
+use super::table::{Table, set_bit};
+use super::{GroupKey, Row};
+use crate::interest::Handle;
+use crate::interest::pass::{Pass, Tally};
+use crate::interest::piece::count_bits;
+use crate::interest::places::Places;
+use crate::interest::transfer::Joiner;
+use crate::sight::MaskCache;
+use crate::simd::Lanes;
+
+#[derive(Clone)]
+pub(in crate::interest) struct Group {
+    pub(super) key: GroupKey,
+    pub(super) watchers: Vec<Watcher>,
+    pub(super) joiners: Vec<Joiner>,
+    /// Their rows.
+    pub(super) leavers: Vec<u32>,
+    slots: Slots,
+    pub(super) now: Table,
+    pub(super) before: Table,
+    pub(super) planes: Table,
+    tally: Tally,
+    /// Its sets may change even if nothing round it does.
+    is_restless: bool,
+    /// The last pass in which it had a watcher.
+    pub(super) last_awake: u64,
+    /// It keeps no masks before this pass.
+    shunned_until: u64,
+    pub(super) cache: MaskCache,
+}
+
+/// One thread's working memory.
+#[derive(Default)]
+pub(super) struct Scratch {
+    finder: SlotFinder,
+    survey: Survey,
+    sheets: Sheets,
+    /// The slots of the joiners' pasts, one after the other.
+    carried: Vec<u32>,
+    marks: Vec<[u8; 64]>,
+    needed: Vec<u64>,
+}
+
+/// What a group's step needs from the collection that it is in.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub(super) number: usize,
+    pub(super) places: &'a Places,
+    pub(super) budget: &'a Budget,
+}
+
+impl Group {
+    pub(super) fn new(key: GroupKey) -> Self {
+        Self {
+            key,
+            watchers: Vec::new(),
+            joiners: Vec::new(),
+            leavers: Vec::new(),
+            slots: Slots::default(),
+            now: Table::new(1),
+            before: Table::new(1),
+            planes: Table::new(key.planes.into()),
+            tally: Tally::default(),
+            is_restless: false,
+            last_awake: 0,
+            shunned_until: 0,
+            cache: MaskCache::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub(in crate::interest) fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> {
+        (0..self.watchers.len()).map(|number| Row { group: self, number })
+    }
+
+    /// The raw handle in each slot.
+    #[inline(always)]
+    pub(in crate::interest) fn targets(&self) -> &[[u32; 64]] {
+        &self.slots.handles
+    }
+
+    #[cfg(feature = "record")]
+    #[inline(always)]
+    pub(in crate::interest) fn used(&self) -> impl Iterator<Item = u64> {
+        self.slots.used()
+    }
+
+    /// Whether anyone entered or left a set.
+    #[inline(always)]
+    pub(in crate::interest) fn has_changes(&self) -> bool {
+        self.tally.enters | self.tally.leaves != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn step(
+        &mut self,
+        lanes: impl Lanes,
+        pass: &Pass<'_>,
+        context: Context<'_>,
+        scratch: &mut Scratch,
+    ) -> Tally {
+        let regions = &pass.scene.regions;
+        let is_edited = regions.has_edits() && self.take_edits(pass);
+        if self.watchers.len() == self.leavers.len() && self.joiners.is_empty() {
+            self.sleep(context.budget);
+            return Tally::default();
+        }
+        self.last_awake = pass.number;
+        let is_busy = is_edited
+            || self.is_restless
+            || pass.scene.always_changed
+            || !self.joiners.is_empty()
+            || !self.leavers.is_empty()
+            || regions.is_stirred(self.key.window(regions.grid));
+        if !is_busy {
+            self.tally = Tally { enters: 0, leaves: 0, ..self.tally };
+            pass.spend(self.tally.pairs);
+            return self.tally;
+        }
+        if pass.is_overdrawn() {
+            return Tally::default();
+        }
+        self.drop_leavers(context);
+        self.free_slots();
+        self.take_arrivals(pass, scratch);
+        self.take_joiners(lanes, pass, context, scratch);
+        scratch.survey.take(lanes, &self.slots, self.key, &pass.scene.spots);
+        std::mem::swap(&mut self.now, &mut self.before);
+        self.now.reshape_to_overwrite(self.watchers.len(), self.slots.words());
+        if pass.frozen && !self.key.teamed {
+            self.freeze();
+        } else {
+            self.look(lanes, pass, context.budget, scratch);
+        }
+        self.choose_slots_to_keep(pass, scratch);
+        self.tally
+    }
+
+    /// Outdates masks, and says whether any edit is near.
+    fn take_edits(&mut self, pass: &Pass<'_>) -> bool {
+        let (regions, mut is_near) = (&pass.scene.regions, false);
+        regions.for_each_edit(self.key.surroundings(regions.grid), |at| {
+            is_near = true;
+            if let Method::Masks(tier) = self.key.method() {
+                self.cache.outdate(self.key.viewpoints(tier), at);
+            }
+        });
+        is_near
+    }
+
+    /// A group without watchers keeps only its masks, for those who come next.
+    #[inline]
+    fn sleep(&mut self, budget: &Budget) {
+        if !self.watchers.is_empty() {
+            let (cache, last_awake) = (std::mem::take(&mut self.cache), self.last_awake);
+            *self = Self { cache, last_awake, ..Self::new(self.key) };
+        }
+        if budget.is_tight() {
+            budget.discard(&mut self.cache);
+        }
+    }
+
+    #[inline(always)]
+    fn drop_leavers(&mut self, context: Context<'_>) {
+        // From the last row down, so that the row that fills a gap is never a leaver's, whose
+        // place another thread may be writing.
+        self.leavers.sort_unstable();
+        while let Some(row) = self.leavers.pop() {
+            let row = row as usize;
+            self.watchers.swap_remove(row);
+            self.now.swap_remove(row);
+            self.planes.swap_remove(row);
+            if let Some(moved) = self.watchers.get(row) {
+                context.places.set(moved.handle, context.number, row);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn free_slots(&mut self) {
+        let used = self.slots.release();
+        // The room to spare keeps a group from shrinking and growing by turns.
+        let words = (used + used / 8 + 8).div_ceil(64);
+        if words < self.slots.words() {
+            let new_slots = self.slots.shrink(words);
+            self.now.shrink(self.watchers.len(), words, &new_slots);
+            self.planes.shrink(self.watchers.len(), words, &new_slots);
+            for watcher in &mut self.watchers {
+                if let Some(surplus) = (watcher.slot as usize).checked_sub(words * 64) {
+                    watcher.slot = new_slots[surplus];
+                }
+            }
+        }
+    }
+
+    /// Gives a slot to each new candidate, and leaves the finder ready for the joiners.
+    #[inline(always)]
+    fn take_arrivals(&mut self, pass: &Pass<'_>, scratch: &mut Scratch) {
+        let (scene, finder, slots) = (pass.scene, &mut scratch.finder, &mut self.slots);
+        let (area, window) = (self.key.window(scene.regions.grid), Window::of(self.key));
+        let is_new = slots.words() == 0;
+        slots.introduce(finder, scene.spots.len());
+        let consider = |handle: Handle| {
+            if window.admits(scene.spot(handle)) {
+                slots.find(finder, handle);
+            }
+        };
+        if is_new {
+            scene.regions.all_in(area).for_each(consider);
+        } else {
+            scene.regions.for_each_arrival(area, consider);
+        }
+        if (is_new || scene.always_changed) && !self.key.teamed {
+            for &raw in &scene.always {
+                slots.find(finder, Handle(raw));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn take_joiners(
+        &mut self,
+        lanes: impl Lanes,
+        pass: &Pass<'_>,
+        context: Context<'_>,
+        scratch: &mut Scratch,
+    ) {
+        let Scratch { finder, carried, marks, .. } = scratch;
+        let first = self.watchers.len();
+        carried.clear();
+        for &joiner in &self.joiners {
+            let (handle, past) = (joiner.handle, pass.transfers.past(joiner));
+            context.places.set(handle, context.number, self.watchers.len());
+            let slot = self.slots.find(finder, handle);
+            self.watchers.push(Watcher::new(handle, slot, &pass.scene.settings[handle.index()]));
+            let all = past.sees.iter().chain(past.lingering.iter().map(|(raw, _)| raw));
+            carried.extend(all.map(|&raw| self.slots.find(finder, Handle(raw)) as u32));
+        }
+        let words = self.slots.words();
+        self.now.reshape(self.watchers.len(), words);
+        self.planes.reshape(self.watchers.len(), words);
+
+        marks.resize(words, [0; 64]);
+        let mut carried = &carried[..];
+        for (row, joiner) in (first..).zip(self.joiners.drain(..)) {
+            let past = pass.transfers.past(joiner);
+            let (sees, rest) = carried.split_at(past.sees.len());
+            let (lingering, rest) = rest.split_at(past.lingering.len());
+            carried = rest;
+            if !sees.is_empty() {
+                // Setting bits one by one would have each wait for the one before.
+                sees.iter().for_each(|&slot| marks.as_flattened_mut()[slot as usize] = 1);
+                for (word, marks) in self.now.row_mut(row).iter_mut().zip(&mut *marks) {
+                    *word = lanes.having(&std::mem::replace(marks, [0; 64]), 1);
+                }
+            }
+            for (digit, plane) in self.planes.row_mut(row).chunks_exact_mut(words).enumerate() {
+                for (&slot, (_, ticks)) in lingering.iter().zip(past.lingering) {
+                    plane[slot as usize / 64] |= u64::from(ticks >> digit & 1) << (slot % 64);
+                }
+            }
+        }
+    }
+
+    fn freeze(&mut self) {
+        self.now.bits.copy_from_slice(&self.before.bits);
+        let (pairs, lingering) = (count_bits(&self.now.bits), count_bits(&self.planes.bits));
+        self.tally = Tally { pairs, lingering, ..Tally::default() };
+        self.is_restless = true;
+    }
+
+    #[inline(always)]
+    fn look(&mut self, lanes: impl Lanes, pass: &Pass<'_>, budget: &Budget, scratch: &mut Scratch) {
+        let Scratch { survey, sheets, .. } = scratch;
+        let charged = self.cache.bytes();
+        sheets.prepare(lanes, pass, self.key, survey, &self.watchers, &mut self.cache);
+        let (key, slots, cache) = (self.key, &self.slots, &self.cache);
+        let look = Look { pass, key, slots, survey, sheets, cache, watchers: &self.watchers };
+        let outcome = look.all(lanes, &self.before.bits, &mut self.now.bits, &mut self.planes.bits);
+        (self.tally, self.is_restless) = (outcome.tally, outcome.is_restless);
+
+        let may_keep = pass.number >= self.shunned_until;
+        if !budget.recharge(&mut self.cache, charged, may_keep) && may_keep {
+            // If it tried again at once, it would only crowd out the groups that do fit.
+            self.shunned_until = pass.number + 64;
+        }
+    }
+
+    #[inline(always)]
+    fn choose_slots_to_keep(&mut self, pass: &Pass<'_>, scratch: &mut Scratch) {
+        let Scratch { survey, needed, .. } = scratch;
+        needed.clear();
+        needed.extend(survey.visible.iter().zip(&survey.always).map(|(visible, always)| visible | always));
+        // Only `hidden` keeps a watcher from being its own group's candidate.
+        for watcher in &self.watchers {
+            let slot = watcher.slot as usize;
+            if needed[slot / 64] >> (slot % 64) & 1 == 0 {
+                set_bit(needed, slot);
+            }
+        }
+        if self.key.planes > 0 || pass.frozen {
+            for table in [&self.now, &self.planes] {
+                for plane in table.bits.chunks_exact(needed.len()) {
+                    needed.iter_mut().zip(plane).for_each(|(needed, bits)| *needed |= bits);
+                }
+            }
+        }
+        self.slots.keep(needed);
+    }
+}

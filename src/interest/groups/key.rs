@@ -1,0 +1,112 @@
+//! What the watchers of one group have in common.
+
+use crate::interest::Settings;
+use crate::interest::regions::{Area, Grid};
+use crate::interest::spot::Spot;
+use crate::sight::{Square, Tier, Viewpoints};
+
+const SMALL_TILE: u16 = 32;
+const LARGE_TILE: u16 = 64;
+
+/// Sorting by it puts neighbours on the map near each other in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(in crate::interest) struct GroupKey {
+    /// The north-west cell of the tile that the watchers stand in.
+    pub(super) y: u16,
+    pub(super) x: u16,
+    /// The watchers' layer, or 0 with `xray`, to which layers are nothing.
+    pub(super) layer: u8,
+    /// Targets above this layer cannot be seen.
+    pub(super) top: u8,
+    /// How far they see at most, in sixteens of cells.
+    reach: u8,
+    pub(super) lookahead: u8,
+    /// The rows of bits that each watcher has besides its sets: the binary digits of its lingers,
+    /// or in a team, one for those who are within `keep_range` only.
+    pub(super) planes: u8,
+    /// The group gives direct sight alone, from which teams make the sets.
+    pub(super) teamed: bool,
+}
+
+/// How a group tests its lines.
+#[derive(Clone, Copy)]
+pub(super) enum Method {
+    Masks(Tier),
+    /// With `xray`.
+    RangeOnly(Tier),
+    /// One by one, since no mask is large enough.
+    Lines,
+}
+
+impl GroupKey {
+    #[inline]
+    pub(in crate::interest) fn of(spot: Spot, settings: &Settings) -> Self {
+        let sixteens = settings.reach().div_ceil(16);
+        let reach = if sixteens <= 4 { sixteens } else { sixteens.next_multiple_of(4) };
+        let (at, corner, teamed) = (spot.pos(), !(tile_side(reach) - 1), settings.team.is_some());
+        let planes = match teamed {
+            true => u8::from(settings.keep_range > settings.range),
+            false => (u32::BITS - settings.linger.leading_zeros()) as u8,
+        };
+        let (layer, top, lookahead) = match settings.lookahead {
+            _ if settings.xray => (0, u8::MAX, 0),
+            0 => (at.layer, spot.open_to(), 0),
+            steps => (at.layer, u8::MAX, steps),
+        };
+        Self { y: at.y & corner, x: at.x & corner, layer, top, reach, lookahead, planes, teamed }
+    }
+
+    /// Whether a watcher keeps its key whatever its settings, which are slower to fetch.
+    #[inline]
+    pub(in crate::interest) fn surely_stays(old: Spot, new: Spot) -> bool {
+        old.is_like(new, SMALL_TILE.into())
+    }
+
+    #[inline]
+    pub(super) fn side(self) -> usize {
+        tile_side(self.reach).into()
+    }
+
+    /// The window, in which the candidates stand, reaches this far beyond the tile.
+    #[inline]
+    pub(super) fn radius(self) -> usize {
+        16 * usize::from(self.reach)
+    }
+
+    /// Targets whose column is not open up to this layer cannot be seen.
+    #[inline]
+    pub(super) fn floor(self) -> u8 {
+        if self.lookahead == 0 { self.layer } else { 0 }
+    }
+
+    #[inline]
+    pub(super) fn window(self, grid: Grid) -> Area {
+        grid.around_square(self.x, self.y, self.side(), self.radius())
+    }
+
+    /// Where an edit may change what the watchers see.
+    pub(super) fn surroundings(self, grid: Grid) -> Area {
+        let margin = self.radius() + 3 * usize::from(self.lookahead);
+        grid.around_square(self.x, self.y, self.side(), margin)
+    }
+
+    #[inline]
+    pub(super) fn method(self) -> Method {
+        match Tier::holding(self.radius()) {
+            Some(tier) if self.layer == 0 => Method::RangeOnly(tier),
+            Some(tier) if self.lookahead == 0 || tier != Tier::R64 => Method::Masks(tier),
+            _ => Method::Lines,
+        }
+    }
+
+    #[inline]
+    pub(super) fn viewpoints(self, tier: Tier) -> Viewpoints {
+        let square = Square { x: self.x.into(), y: self.y.into(), side: self.side() };
+        Viewpoints { square, layer: self.layer, tier, lookahead: self.lookahead }
+    }
+}
+
+#[inline]
+fn tile_side(reach: u8) -> u16 {
+    if reach <= 4 { SMALL_TILE } else { LARGE_TILE }
+}

@@ -1,0 +1,165 @@
+//! Watchers in groups, by where they stand and how they see.
+
+mod budget;
+mod group;
+mod key;
+mod look;
+mod policies;
+mod row;
+mod slots;
+mod table;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::Handle;
+use super::pass::{Pass, Spares, Tally, batch};
+use super::places::{Place, Places};
+use super::transfer::Joiner;
+use crate::simd::{Lanes, with_lanes};
+use budget::Budget;
+pub(super) use group::Group;
+use group::{Context, Scratch};
+pub(super) use key::GroupKey;
+pub(super) use row::Row;
+
+/// At least this many groups without watchers are kept for their masks.
+const SLEEPERS: usize = 4096;
+
+#[derive(Clone, Default)]
+pub(super) struct Groups {
+    pub(super) places: Places,
+    groups: Vec<Group>,
+    by_key: FxHashMap<GroupKey, u32>,
+    watchers: usize,
+    /// How many groups there were when they were last put in order.
+    ordered: usize,
+    budget: Budget,
+    scratches: Spares<Scratch>,
+}
+
+impl Groups {
+    /// Gives the entity's place, where its row can be read until the next step.
+    #[inline]
+    pub(super) fn leave(&mut self, handle: Handle) -> Option<Place> {
+        let place = self.places.take(handle)?;
+        self.groups[place.holder as usize].leavers.push(place.row);
+        self.watchers -= 1;
+        Some(place)
+    }
+
+    #[inline]
+    pub(super) fn join(&mut self, key: GroupKey, joiner: Joiner) {
+        let number = *self.by_key.entry(key).or_insert_with(|| {
+            self.groups.push(Group::new(key));
+            self.groups.len() as u32 - 1
+        });
+        self.groups[number as usize].joiners.push(joiner);
+        self.watchers += 1;
+    }
+
+    pub(super) fn step(&mut self, pass: &Pass<'_>) -> Tally {
+        if self.groups.len() > self.ordered + self.ordered / 4 + 8 {
+            self.put_in_order();
+        }
+        if !self.budget.begin(pass.cache_budget) {
+            self.groups.iter_mut().for_each(|group| self.budget.discard(&mut group.cache));
+        }
+        let Self { groups, places, budget, scratches, .. } = self;
+        let size = batch(groups.len(), self.watchers);
+        let tallies = groups.par_chunks_mut(size).enumerate().map_init(
+            || scratches.lend(),
+            |scratch, (batch, groups)| {
+                with_lanes!(pass.level, lanes => lanes.enter(
+                    #[inline(always)]
+                    || {
+                        let mut tally = Tally::default();
+                        for (number, group) in (batch * size..).zip(groups) {
+                            let context = Context { number, places, budget };
+                            tally = tally + group.step(lanes, pass, context, scratch);
+                        }
+                        tally
+                    }
+                ))
+            },
+        );
+        tallies.reduce(Tally::default, |one, other| one + other)
+    }
+
+    /// Drops the groups that have slept longest, and sorts the rest. The caches have no say in
+    /// it, since the order of the groups is the order in which views are read.
+    fn put_in_order(&mut self) {
+        let is_asleep = |group: &Group| group.watchers.is_empty() && group.joiners.is_empty();
+        let mut sleepers: Vec<_> =
+            self.groups.iter().filter(|it| is_asleep(it)).map(|it| (it.last_awake, it.key)).collect();
+        let room = SLEEPERS.max(self.groups.len() - sleepers.len());
+        if let Some(surplus) = sleepers.len().checked_sub(room) {
+            let oldest_kept = *sleepers.select_nth_unstable(surplus).1;
+            self.groups.retain_mut(|group| {
+                let goes = is_asleep(group) && (group.last_awake, group.key) < oldest_kept;
+                if goes {
+                    self.budget.discard(&mut group.cache);
+                }
+                !goes
+            });
+        }
+        self.groups.sort_by_cached_key(|group| group.key);
+        self.by_key.clear();
+        for (number, group) in self.groups.iter().enumerate() {
+            self.by_key.insert(group.key, number as u32);
+            for (row, watcher) in group.watchers.iter().enumerate() {
+                // A leaver has no place, and must not get one back.
+                if self.places.get(watcher.handle).is_some() {
+                    self.places.set(watcher.handle, number, row);
+                }
+            }
+        }
+        self.ordered = self.groups.len();
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&self, place: Place) -> Row<'_> {
+        Row { group: &self.groups[place.holder as usize], number: place.row as usize }
+    }
+
+    /// The groups whose rows are their watchers' sets.
+    #[inline]
+    pub(super) fn with_sets(&self) -> impl Iterator<Item = &Group> {
+        self.groups.iter().filter(|group| !group.key.teamed)
+    }
+
+    #[inline]
+    pub(super) fn par_with_sets(&self) -> impl ParallelIterator<Item = &Group> {
+        let all = self.groups.par_iter().with_min_len(batch(self.groups.len(), self.watchers));
+        all.filter(|group| !group.key.teamed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Cell, Interest, Map, Pos, Settings};
+
+    #[test]
+    fn caches_keep_to_the_budget_and_are_all_accounted_for() {
+        let mut map = Map::new(256, 256).unwrap();
+        map.fill(Pos::new(0, 0, 1), 256, 256, Cell::FLOOR).unwrap();
+        (0..256).step_by(9).for_each(|x| map.fill(Pos::new(x, 0, 1), 1, 256, Cell::WALL).unwrap());
+        let at = |id: u64, tick: u64| Pos::new((id * 7 + tick) as u8 as u16, (id / 3) as u8 as u16, 1);
+        let used_with = |budget| {
+            let mut interest = Interest::new(map.clone()).with_cache_budget(budget);
+            (0..700).for_each(|id| drop(interest.insert(id, at(id, 0), Settings::new(16))));
+            let used = (0..12).map(|tick| {
+                (0..700).for_each(|id| interest.move_to(id, at(id, tick)).unwrap());
+                interest.update().unwrap();
+                let groups = &interest.world.groups;
+                let bytes: usize = groups.groups.iter().map(|group| group.cache.bytes()).sum();
+                assert_eq!(bytes, groups.budget.used());
+                bytes
+            });
+            used.max().unwrap()
+        };
+        assert!(used_with(usize::MAX) > 400_000);
+        assert!((100_000..=200_000).contains(&used_with(200_000)));
+        assert_eq!(used_with(0), 0);
+    }
+}

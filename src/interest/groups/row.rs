@@ -1,0 +1,96 @@
+//! One watcher of a group, and reading its results.
+
+use super::Group;
+use crate::interest::piece::{Piece, bits_of};
+use crate::interest::{Handle, Settings};
+
+#[derive(Clone, Copy)]
+pub(super) struct Watcher {
+    pub(super) handle: Handle,
+    /// It has a slot like any candidate, which is where its position is read.
+    pub(super) slot: u32,
+    pub(super) linger: u32,
+    /// `u32::MAX` for none.
+    pub(super) cap: u32,
+    pub(super) range: u8,
+    /// The larger of `range` and `keep_range`.
+    pub(super) reach: u8,
+}
+
+impl Watcher {
+    #[inline]
+    pub(super) fn new(handle: Handle, slot: usize, settings: &Settings) -> Self {
+        let Settings { range, linger, cap, team, .. } = *settings;
+        let (linger, cap) = if team.is_some() { (0, None) } else { (linger, cap) };
+        let (cap, reach) = (cap.unwrap_or(u32::MAX), settings.reach());
+        Self { handle, slot: slot as u32, linger, cap, range, reach }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::interest) struct Row<'a> {
+    pub(super) group: &'a Group,
+    pub(super) number: usize,
+}
+
+impl<'a> Row<'a> {
+    #[inline(always)]
+    pub(in crate::interest) fn handle(self) -> Handle {
+        self.group.watchers[self.number].handle
+    }
+
+    #[inline(always)]
+    pub(in crate::interest) fn now(self) -> &'a [u64] {
+        self.group.now.row(self.number)
+    }
+
+    /// Only of a group that has changes.
+    #[inline(always)]
+    pub(in crate::interest) fn before(self) -> &'a [u64] {
+        self.group.before.row(self.number)
+    }
+
+    #[inline(always)]
+    fn picked(self, plus: &'a [u64], minus: &'a [u64]) -> Piece<'a> {
+        Piece::Bits { items: self.group.targets(), plus, minus }
+    }
+
+    #[inline(always)]
+    pub(in crate::interest) fn sees(self) -> Piece<'a> {
+        self.picked(self.now(), &[])
+    }
+
+    #[inline(always)]
+    pub(in crate::interest) fn entered(self) -> Piece<'a> {
+        if self.group.has_changes() { self.picked(self.now(), self.before()) } else { Piece::EMPTY }
+    }
+
+    #[inline(always)]
+    pub(in crate::interest) fn left(self) -> Piece<'a> {
+        if self.group.has_changes() { self.picked(self.before(), self.now()) } else { Piece::EMPTY }
+    }
+
+    /// Those whom a team member sees directly if they were in its last set.
+    #[inline(always)]
+    pub(in crate::interest) fn fringe(self) -> Piece<'a> {
+        match self.group.planes.row(self.number) {
+            [] => Piece::EMPTY,
+            plane => self.picked(plane, &[]),
+        }
+    }
+
+    #[inline]
+    pub(in crate::interest) fn append_lingering(self, list: &mut Vec<(u32, u32)>) {
+        let (planes, targets) = (self.group.planes.row(self.number), self.group.targets());
+        if planes.is_empty() {
+            return;
+        }
+        for (word, handles) in targets.iter().enumerate() {
+            let digits = || planes.iter().skip(word).step_by(targets.len());
+            for lane in bits_of(digits().fold(0, |any, digit| any | digit)) {
+                let ticks = digits().rev().fold(0, |ticks, digit| ticks << 1 | (digit >> lane & 1));
+                list.push((handles[lane], ticks as u32));
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Rows of bits, one for each watcher of a group.
+
+use crate::interest::piece::bits_in;
+
+/// Each row has `depth` planes of `words` words.
+#[derive(Clone, Default)]
+pub(super) struct Table {
+    pub(super) bits: Vec<u64>,
+    words: usize,
+    depth: usize,
+}
+
+impl Table {
+    pub(super) fn new(depth: usize) -> Self {
+        Self { bits: Vec::new(), words: 0, depth }
+    }
+
+    #[inline(always)]
+    pub(super) fn stride(&self) -> usize {
+        self.words * self.depth
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&self, row: usize) -> &[u64] {
+        &self.bits[row * self.stride()..][..self.stride()]
+    }
+
+    #[inline(always)]
+    pub(super) fn row_mut(&mut self, row: usize) -> &mut [u64] {
+        let stride = self.stride();
+        &mut self.bits[row * stride..][..stride]
+    }
+
+    #[inline(always)]
+    pub(super) fn swap_remove(&mut self, row: usize) {
+        let (stride, last) = (self.stride(), self.bits.len() - self.stride());
+        if stride > 0 {
+            self.bits.copy_within(last.., row * stride);
+            self.bits.truncate(last);
+        }
+    }
+
+    /// Adds empty rows up to `rows`, and pads or cuts each plane to `words`.
+    #[inline(always)]
+    pub(super) fn reshape(&mut self, rows: usize, words: usize) {
+        let length = rows * words * self.depth;
+        if words == self.words && length <= 2 * self.bits.capacity() {
+            self.bits.resize(length, 0);
+        } else {
+            self.rebuild(length, words);
+        }
+    }
+
+    /// Fresh zeros take no memory until they are written, so an update that is refused for its
+    /// pairs has taken little.
+    fn rebuild(&mut self, length: usize, words: usize) {
+        let (mut bits, kept) = (vec![0; length], words.min(self.words));
+        if kept > 0 {
+            for (new, old) in bits.chunks_exact_mut(words).zip(self.bits.chunks_exact(self.words)) {
+                new[..kept].copy_from_slice(&old[..kept]);
+            }
+        }
+        (self.bits, self.words) = (bits, words);
+    }
+
+    /// As [`Table::reshape`], for a table whose bits no longer matter.
+    #[inline(always)]
+    pub(super) fn reshape_to_overwrite(&mut self, rows: usize, words: usize) {
+        let length = rows * words * self.depth;
+        if length > 2 * self.bits.capacity() || length < self.bits.capacity() / 4 {
+            self.bits = vec![0; length];
+        }
+        self.bits.resize(length, 0);
+        self.words = words;
+    }
+
+    /// Moves the bits past the first `words` words to `new_slots`, and drops those words.
+    pub(super) fn shrink(&mut self, rows: usize, words: usize, new_slots: &[u32]) {
+        for plane in self.bits.chunks_exact_mut(self.words) {
+            let (kept, surplus) = plane.split_at_mut(words);
+            bits_in(surplus).for_each(|old| set_bit(kept, new_slots[old] as usize));
+        }
+        self.reshape(rows, words);
+    }
+}
+
+#[inline(always)]
+pub(super) fn set_bit(words: &mut [u64], bit: usize) {
+    words[bit / 64] |= 1 << (bit % 64);
+}
+
+#[inline(always)]
+pub(super) fn clear_bit(words: &mut [u64], bit: usize) {
+    words[bit / 64] &= !(1 << (bit % 64));
+}

@@ -1,0 +1,120 @@
+//! Iterating over a set of entities.
+
+use std::fmt;
+use std::iter::FusedIterator;
+
+use super::piece::{Piece, bits_of};
+use super::watchers::Holdings;
+use super::{Handle, Interest};
+
+/// The ids of a set of entities, in no particular order.
+///
+/// Nothing is copied. [`for_each`](Iterator::for_each), [`fold`](Iterator::fold) and what is
+/// built on them use vector instructions, and are faster than a `for` loop.
+#[derive(Clone)]
+#[must_use]
+pub struct Members<'a>(Handles<'a>);
+
+#[derive(Clone)]
+struct Handles<'a> {
+    interest: &'a Interest,
+    /// What `next` has split off the piece and not yet given.
+    front: (u64, &'a [u32]),
+    piece: Piece<'a>,
+    rest: Holdings<'a>,
+}
+
+impl<'a> Members<'a> {
+    #[inline(always)]
+    pub(super) fn new(interest: &'a Interest, piece: Piece<'a>) -> Self {
+        Self(Handles { interest, front: (0, &[]), piece, rest: Holdings::NONE })
+    }
+
+    pub(super) fn of_holdings(interest: &'a Interest, rest: Holdings<'a>) -> Self {
+        Self(Handles { interest, front: (0, &[]), piece: Piece::EMPTY, rest })
+    }
+
+    /// The same entities as handles, which spares looking up each id.
+    #[inline(always)]
+    pub fn handles(self) -> impl ExactSizeIterator<Item = Handle> + Clone + use<'a> {
+        self.0
+    }
+}
+
+impl Iterator for Handles<'_> {
+    type Item = Handle;
+
+    #[inline]
+    fn next(&mut self) -> Option<Handle> {
+        while self.front.0 == 0 {
+            match self.piece.take_word() {
+                Some(front) => self.front = front,
+                None => self.piece = self.rest.next()?,
+            }
+        }
+        let (word, items) = self.front;
+        self.front.0 = word & (word - 1);
+        Some(Handle(items[word.trailing_zeros() as usize]))
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let level = self.interest.tuning.level;
+        let rest: usize = self.rest.clone().map(|piece| piece.len(level)).sum();
+        let len = self.front.0.count_ones() as usize + self.piece.len(level) + rest;
+        (len, Some(len))
+    }
+
+    #[inline]
+    fn count(self) -> usize {
+        self.len()
+    }
+
+    #[inline(always)]
+    fn fold<B, F: FnMut(B, Handle) -> B>(mut self, init: B, mut f: F) -> B {
+        let (word, items) = self.front;
+        let mut folded = bits_of(word).fold(init, |folded, bit| f(folded, Handle(items[bit])));
+        loop {
+            let level = self.interest.tuning.level;
+            folded = self.piece.fold(level, folded, |folded, raw| f(folded, Handle(raw)));
+            let Some(piece) = self.rest.next() else { return folded };
+            self.piece = piece;
+        }
+    }
+}
+
+impl ExactSizeIterator for Handles<'_> {}
+
+impl Iterator for Members<'_> {
+    type Item = u64;
+
+    #[inline]
+    fn next(&mut self) -> Option<u64> {
+        self.0.next().map(|handle| self.0.interest.roster.ids[handle.index()])
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+
+    #[inline]
+    fn count(self) -> usize {
+        self.len()
+    }
+
+    #[inline(always)]
+    fn fold<B, F: FnMut(B, u64) -> B>(self, init: B, mut f: F) -> B {
+        let ids = &self.0.interest.roster.ids[..];
+        self.0.fold(init, |folded, handle| f(folded, ids[handle.index()]))
+    }
+}
+
+impl ExactSizeIterator for Members<'_> {}
+impl FusedIterator for Members<'_> {}
+
+impl fmt::Debug for Members<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.clone()).finish()
+    }
+}

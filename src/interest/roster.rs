@@ -1,0 +1,218 @@
+//! The entities as the caller has left them, which the next update takes up.
+
+use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::handle::{GENERATIONS, INDEXES, Name};
+use super::{Handle, InterestError, MAX_ENTITIES, Settings};
+use crate::map::Pos;
+
+/// Indexes wait in a queue this long, so that generations come round slowly.
+const RESTING: usize = 1024;
+
+/// What a move needs of an entity, in eight bytes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entrant {
+    x: u16,
+    y: u16,
+    layer: u8,
+    marks: u8,
+    generation: u16,
+}
+
+impl Entrant {
+    pub(super) const LIVING: u8 = 1;
+    const TOUCHED: u8 = 2;
+    /// No update has seen it yet.
+    pub(super) const NEW: u8 = 4;
+    /// Its settings have been written since the last update.
+    pub(super) const SET: u8 = 8;
+    /// Its `linger` has been changed since the last update, if only for a while.
+    pub(super) const RELINGERED: u8 = 16;
+
+    #[inline]
+    pub(super) fn pos(self) -> Pos {
+        Pos::new(self.x, self.y, self.layer)
+    }
+
+    #[inline]
+    pub(super) fn is(self, marks: u8) -> bool {
+        self.marks & marks != 0
+    }
+
+    /// Whether its position is all that can have changed.
+    #[inline]
+    pub(super) fn has_only_moved(self) -> bool {
+        self.marks == Self::LIVING | Self::TOUCHED
+    }
+}
+
+/// Each array is by handle index.
+pub(super) struct Roster {
+    pub(super) ids: Vec<u64>,
+    pub(super) settings: Vec<Settings>,
+    entrants: Vec<Entrant>,
+    by_id: FxHashMap<u64, Handle>,
+    /// Those removed since the last update, whose results can still be read.
+    departing: FxHashMap<u64, Handle>,
+    /// Those that the last update removed, whom its leaves still name.
+    departed: Vec<u32>,
+    touched: Vec<u32>,
+    free: VecDeque<u32>,
+}
+
+impl Roster {
+    pub(super) fn new() -> Self {
+        Self {
+            ids: vec![0],
+            settings: vec![Settings::new(0)],
+            entrants: vec![Entrant::default()],
+            by_id: FxHashMap::default(),
+            departing: FxHashMap::default(),
+            departed: Vec::new(),
+            touched: Vec::new(),
+            free: VecDeque::new(),
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.by_id.len()
+    }
+
+    #[inline]
+    pub(super) fn entrant(&self, handle: Handle) -> Entrant {
+        self.entrants[handle.index()]
+    }
+
+    #[inline]
+    pub(super) fn handle_at(&self, index: usize) -> Handle {
+        Handle::new(index, self.entrants[index].generation)
+    }
+
+    /// Whether `handle` is the latest for its index.
+    #[inline]
+    pub(super) fn is_current(&self, handle: Handle) -> bool {
+        self.entrants.get(handle.index()).is_some_and(|it| it.generation == handle.generation())
+    }
+
+    #[inline]
+    pub(super) fn living(&self, name: Name) -> Result<Handle, InterestError> {
+        let found = match name {
+            Name::Id(id) => self.by_id.get(&id).copied(),
+            Name::Handle(handle) => Some(handle)
+                .filter(|&it| self.is_current(it) && self.entrant(it).is(Entrant::LIVING)),
+        };
+        found.ok_or_else(|| InterestError::missing(name))
+    }
+
+    /// The entity that `name` may have meant at the last update.
+    #[inline]
+    pub(super) fn at_last_update(&self, name: Name) -> Option<Handle> {
+        match name {
+            Name::Id(id) => self.departing.get(&id).or_else(|| self.by_id.get(&id)).copied(),
+            Name::Handle(handle) => Some(handle).filter(|&handle| self.is_current(handle)),
+        }
+    }
+
+    pub(super) fn all_living(&self) -> impl Iterator<Item = (Pos, &Settings)> + Clone {
+        let all = self.entrants.iter().zip(&self.settings);
+        all.filter(|(it, _)| it.is(Entrant::LIVING)).map(|(it, settings)| (it.pos(), settings))
+    }
+
+    #[inline]
+    pub(super) fn touched(&self) -> impl ExactSizeIterator<Item = (Handle, Entrant)> {
+        self.touched.iter().map(|&index| {
+            let entrant = self.entrants[index as usize];
+            (Handle::new(index as usize, entrant.generation), entrant)
+        })
+    }
+
+    pub(super) fn insert(
+        &mut self,
+        id: u64,
+        pos: Pos,
+        settings: Settings,
+    ) -> Result<Handle, InterestError> {
+        let is_full = self.len() >= MAX_ENTITIES;
+        let Entry::Vacant(vacancy) = self.by_id.entry(id) else {
+            return Err(InterestError::DuplicateId(id));
+        };
+        let can_grow = self.entrants.len() < INDEXES;
+        if is_full || (!can_grow && self.free.is_empty()) {
+            return Err(InterestError::TooManyEntities);
+        }
+        let reused = (self.free.len() > RESTING || !can_grow).then(|| self.free.pop_front());
+        let index = reused.flatten().map_or(self.entrants.len(), |index| index as usize);
+        if index == self.entrants.len() {
+            self.ids.push(id);
+            self.settings.push(settings);
+            self.entrants.push(Entrant::default());
+        }
+        (self.ids[index], self.settings[index]) = (id, settings);
+        let handle = *vacancy.insert(Handle::new(index, self.entrants[index].generation));
+        self.touch(handle, Entrant::LIVING | Entrant::NEW);
+        self.move_to(handle, pos);
+        Ok(handle)
+    }
+
+    /// Has the next update look at the entity.
+    #[inline]
+    pub(super) fn touch(&mut self, handle: Handle, marks: u8) -> &mut Entrant {
+        let entrant = &mut self.entrants[handle.index()];
+        if !entrant.is(Entrant::TOUCHED) {
+            self.touched.push(handle.index() as u32);
+        }
+        entrant.marks |= Entrant::TOUCHED | marks;
+        entrant
+    }
+
+    #[inline]
+    pub(super) fn move_to(&mut self, handle: Handle, pos: Pos) {
+        let entrant = self.touch(handle, 0);
+        (entrant.x, entrant.y, entrant.layer) = (pos.x, pos.y, pos.layer);
+    }
+
+    pub(super) fn set(&mut self, handle: Handle, settings: Settings) {
+        let old = std::mem::replace(&mut self.settings[handle.index()], settings);
+        let relingered = if old.linger == settings.linger { 0 } else { Entrant::RELINGERED };
+        self.touch(handle, Entrant::SET | relingered);
+    }
+
+    pub(super) fn remove(&mut self, handle: Handle) {
+        let id = self.ids[handle.index()];
+        self.by_id.remove(&id);
+        let entrant = self.touch(handle, 0);
+        let is_new = entrant.is(Entrant::NEW);
+        entrant.marks = Entrant::TOUCHED;
+        if is_new {
+            self.release(handle.index() as u32);
+        } else {
+            self.departing.insert(id, handle);
+        }
+    }
+
+    fn release(&mut self, index: u32) {
+        let generation = &mut self.entrants[index as usize].generation;
+        *generation = (*generation + 1) % GENERATIONS;
+        self.free.push_back(index);
+    }
+
+    /// Forgets the changes, which an update has taken up. It removed `removed`.
+    pub(super) fn commit(&mut self, removed: &[u32]) {
+        if self.touched.len() > self.entrants.len() / 8 {
+            self.entrants.iter_mut().for_each(|entrant| entrant.marks &= Entrant::LIVING);
+        } else {
+            for &index in &self.touched {
+                self.entrants[index as usize].marks &= Entrant::LIVING;
+            }
+        }
+        self.touched.clear();
+        self.departing.clear();
+        while let Some(index) = self.departed.pop() {
+            self.release(index);
+        }
+        self.departed.extend(removed.iter().map(|&raw| Handle(raw).index() as u32));
+    }
+}

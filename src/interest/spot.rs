@@ -1,0 +1,66 @@
+//! All that the pass needs to know of a target, in one word.
+
+use super::Settings;
+use crate::map::{Channel, CrossLayer, Map, Pos};
+
+/// From the low end: x, y, layer, `open_to` and flags. All zero for nobody.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Spot(u64);
+
+impl Spot {
+    pub(super) const LIVING: u8 = 1;
+    /// Living and not hidden.
+    pub(super) const SHOWN: u8 = 2;
+    /// Shown and always visible.
+    pub(super) const ALWAYS: u8 = 4;
+    /// Its range is not 0.
+    pub(super) const WATCHES: u8 = 8;
+
+    pub(super) fn flags_of(settings: &Settings) -> u8 {
+        let flag = |flag, holds| if holds { flag } else { 0 };
+        Self::LIVING
+            | flag(Self::SHOWN, !settings.hidden)
+            | flag(Self::ALWAYS, settings.always_visible && !settings.hidden)
+            | flag(Self::WATCHES, settings.range > 0)
+    }
+
+    #[inline(always)]
+    pub(super) fn new(map: &Map, at: Pos, flags: u8) -> Self {
+        let open_to = match map.cross_layer(Channel::SIGHT) {
+            CrossLayer::TopDown => u8::MAX,
+            CrossLayer::Roofed => {
+                map.cover(at, map.top_layer()).map_or(u8::MAX, |floor| floor.layer - 1)
+            }
+            CrossLayer::Isolated => at.layer,
+        };
+        let rest = u32::from_le_bytes([at.layer, open_to, flags, 0]);
+        Self(u64::from(at.x) | u64::from(at.y) << 16 | u64::from(rest) << 32)
+    }
+
+    #[inline(always)]
+    pub(super) fn pos(self) -> Pos {
+        Pos::new(self.0 as u16, (self.0 >> 16) as u16, (self.0 >> 32) as u8)
+    }
+
+    /// The highest layer that a line from here can reach, as far as this column decides it.
+    #[inline(always)]
+    pub(super) fn open_to(self) -> u8 {
+        (self.0 >> 40) as u8
+    }
+
+    #[inline(always)]
+    pub(super) fn flags(self) -> u8 {
+        (self.0 >> 48) as u8
+    }
+
+    #[inline(always)]
+    pub(super) fn is(self, flag: u8) -> bool {
+        self.flags() & flag != 0
+    }
+
+    /// Whether the two differ at most in where they are within one aligned square of `side`.
+    #[inline(always)]
+    pub(super) fn is_like(self, other: Self, side: usize) -> bool {
+        (self.0 ^ other.0) & !((side as u64 - 1) * 0x1_0001) == 0
+    }
+}
