@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Settings;
 use super::regions::{Grid, REGION};
 use super::roster::Roster;
-use super::Settings;
 use crate::map::{Map, Pos};
 
 pub(super) struct Census {

@@ -86,7 +86,8 @@ impl Interest {
         let mut shared = None;
         let parts = team.seats().map(|seat| {
             let own = || tokens([seat.entered(), seat.left()]);
-            let tokens = if seat.shares_changes() { *shared.get_or_insert_with(own) } else { own() };
+            let tokens =
+                if seat.shares_changes() { *shared.get_or_insert_with(own) } else { own() };
             changes(id(seat.handle().0), tokens)
         });
         parts.fold(0, u64::wrapping_add)
@@ -99,12 +100,18 @@ fn sum(parts: impl ParallelIterator<Item = u64>) -> u64 {
 
 #[inline(always)]
 fn positions(spots: &[Spot], ids: &[u64]) -> u64 {
-    let part = |(spot, &id): (&Spot, _)| position(id, spot.pos()) * u64::from(spot.is(Spot::LIVING));
+    let part =
+        |(spot, &id): (&Spot, _)| position(id, spot.pos()) * u64::from(spot.is(Spot::LIVING));
     spots.iter().zip(ids).map(part).fold(0, u64::wrapping_add)
 }
 
 #[inline(always)]
-fn group_changes(lanes: impl Lanes, group: &Group, ids: &[u64], tokens: &mut Vec<[u32; 64]>) -> u64 {
+fn group_changes(
+    lanes: impl Lanes,
+    group: &Group,
+    ids: &[u64],
+    tokens: &mut Vec<[u32; 64]>,
+) -> u64 {
     if !group.has_changes() {
         return 0;
     }

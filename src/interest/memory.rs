@@ -66,7 +66,12 @@ impl Interest {
         let scene = &self.world.scene;
         let living = scene.spots.iter().enumerate().filter(|(_, spot)| spot.is(Spot::LIVING));
         living.map(|(index, spot)| {
-            (self.roster.handle_at(index), self.roster.ids[index], spot.pos(), scene.settings[index])
+            (
+                self.roster.handle_at(index),
+                self.roster.ids[index],
+                spot.pos(),
+                scene.settings[index],
+            )
         })
     }
 

@@ -87,7 +87,9 @@ impl fmt::Display for Reason {
             Self::NotWatching => write!(f, "the watcher has range 0, and watches nothing"),
             Self::Capped(cap) => write!(f, "the cap of {cap} is filled by nearer entities"),
             Self::Hidden => write!(f, "it is hidden"),
-            Self::OutOfRange(range) => write!(f, "out of range: the watcher sees {range} cells far"),
+            Self::OutOfRange(range) => {
+                write!(f, "out of range: the watcher sees {range} cells far")
+            }
             Self::Blocked { at, what } => write!(f, "the line is blocked by {what} at {at}"),
             Self::Covered(at) => write!(f, "the floor at {at} covers the lower of the two"),
             Self::Isolated => write!(f, "they are on different layers, and layers are isolated"),

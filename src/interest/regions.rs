@@ -129,7 +129,7 @@ impl Regions {
     /// Starts an update with room for `indexes` entities, in which `edited` have changed.
     pub(super) fn begin(&mut self, indexes: usize, edited: impl Iterator<Item = Pos>) {
         self.links.resize(indexes, [Handle::NOBODY; 2]);
-        [&mut self.stirred, &mut self.arrived, &mut self.edited].map(Flags::clear);
+        [&mut self.stirred, &mut self.arrived, &mut self.edited].into_iter().for_each(Flags::clear);
         self.edits.clear();
         self.edits.extend(edited.map(|at| (self.grid.region_of(at), at)));
         self.edits.sort_unstable();

@@ -83,7 +83,8 @@ impl Transfers {
     #[inline]
     pub(super) fn past(&self, joiner: Joiner) -> Past<'_> {
         joiner.transfer.map_or_else(Past::default, |number| {
-            let (parcel, within) = (&self.parcels[number as usize / PARCEL], number as usize % PARCEL);
+            let (parcel, within) =
+                (&self.parcels[number as usize / PARCEL], number as usize % PARCEL);
             let (start, end) = (parcel.starts[within], parcel.starts[within + 1]);
             Past {
                 sees: &parcel.sees[start[0]..end[0]],

@@ -90,7 +90,9 @@ impl WatcherIndex {
                 found.extend(own.iter().map(|&raw| (Handle(raw), holding)));
             }
         }
-        found.extend(team.outsiders().iter().map(|&raw| (Handle(raw), Holding::List { start, end })));
+        found.extend(
+            team.outsiders().iter().map(|&raw| (Handle(raw), Holding::List { start, end })),
+        );
     }
 
     pub(super) fn of(&self, handle: Handle) -> Holdings<'_> {

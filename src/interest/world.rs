@@ -51,7 +51,7 @@ impl World {
     pub(super) fn settle(&mut self, roster: &Roster, map: &Map, edits: &[Edit]) {
         self.begin(roster.ids.len(), map, edits);
         let Changes { inserted, removed, moved, resettled, relingered } = &mut self.changes;
-        [inserted, removed, moved, resettled, relingered].map(Vec::clear);
+        [inserted, removed, moved, resettled, relingered].into_iter().for_each(Vec::clear);
         for (handle, entrant) in roster.touched() {
             if !entrant.has_only_moved() {
                 self.settle_changed(handle, entrant, roster.settings[handle.index()]);
@@ -151,7 +151,11 @@ impl World {
 
     /// Copies out the sets that change hands. `other` may write a past in place of the true one,
     /// and says whether it did.
-    pub(super) fn pack(&mut self, level: Level, other: impl Fn(Handle, &mut Parcel) -> bool + Sync) {
+    pub(super) fn pack(
+        &mut self,
+        level: Level,
+        other: impl Fn(Handle, &mut Parcel) -> bool + Sync,
+    ) {
         let mut transfers = std::mem::take(&mut self.transfers);
         transfers.pack(|transfer, parcel| {
             if other(transfer.handle, parcel) {
@@ -168,7 +172,13 @@ impl World {
 
     /// Works out every set. With a `limit`, it says whether the pairs kept to it; if they did
     /// not, this world is of no further use.
-    pub(super) fn run(&mut self, ids: &[u64], tuning: Tuning, limit: Option<u64>, frozen: bool) -> bool {
+    pub(super) fn run(
+        &mut self,
+        ids: &[u64],
+        tuning: Tuning,
+        limit: Option<u64>,
+        frozen: bool,
+    ) -> bool {
         let pass = Pass {
             scene: &self.scene,
             ids,

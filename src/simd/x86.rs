@@ -229,7 +229,8 @@ impl Lanes for Avx512 {
                     *sum = _mm512_mask_add_epi32(*sum, picked, *sum, load(items, part));
                 }
             }
-            let (low, high) = (_mm512_add_epi32(sums[0], sums[1]), _mm512_add_epi32(sums[2], sums[3]));
+            let (low, high) =
+                (_mm512_add_epi32(sums[0], sums[1]), _mm512_add_epi32(sums[2], sums[3]));
             _mm512_reduce_add_epi32(_mm512_add_epi32(low, high)) as u32
         }
     }

@@ -297,7 +297,9 @@ impl Group {
     fn choose_slots_to_keep(&mut self, pass: &Pass<'_>, scratch: &mut Scratch) {
         let Scratch { survey, needed, .. } = scratch;
         needed.clear();
-        needed.extend(survey.visible.iter().zip(&survey.always).map(|(visible, always)| visible | always));
+        needed.extend(
+            survey.visible.iter().zip(&survey.always).map(|(visible, always)| visible | always),
+        );
         // Only `hidden` keeps a watcher from being its own group's candidate.
         for watcher in &self.watchers {
             let slot = watcher.slot as usize;

@@ -47,7 +47,8 @@ impl Sheets {
         self.masks.clear();
         let Method::Masks(tier) = key.method() else { return };
         if let [alone] = watchers
-            && survey.count_visible() == survey.visible[alone.slot as usize / 64] >> (alone.slot % 64) & 1
+            && survey.count_visible()
+                == survey.visible[alone.slot as usize / 64] >> (alone.slot % 64) & 1
         {
             return;
         }
@@ -166,7 +167,10 @@ impl Look<'_> {
         if keeps {
             let mut far = vec![0; now.len()];
             self.see(lanes, first, watchers, &mut far, |watcher| watcher.reach);
-            now.iter_mut().zip(far).zip(before).for_each(|((now, far), before)| *now |= far & before);
+            now.iter_mut()
+                .zip(far)
+                .zip(before)
+                .for_each(|((now, far), before)| *now |= far & before);
         }
         let mut outcome = Outcome::default();
         let caps = watchers.iter().any(|watcher| watcher.cap != u32::MAX);

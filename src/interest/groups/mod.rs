@@ -90,8 +90,12 @@ impl Groups {
     /// it, since the order of the groups is the order in which views are read.
     fn put_in_order(&mut self) {
         let is_asleep = |group: &Group| group.watchers.is_empty() && group.joiners.is_empty();
-        let mut sleepers: Vec<_> =
-            self.groups.iter().filter(|it| is_asleep(it)).map(|it| (it.last_awake, it.key)).collect();
+        let mut sleepers: Vec<_> = self
+            .groups
+            .iter()
+            .filter(|it| is_asleep(it))
+            .map(|it| (it.last_awake, it.key))
+            .collect();
         let room = SLEEPERS.max(self.groups.len() - sleepers.len());
         if let Some(surplus) = sleepers.len().checked_sub(room) {
             let oldest_kept = *sleepers.select_nth_unstable(surplus).1;
@@ -144,7 +148,8 @@ mod tests {
         let mut map = Map::new(256, 256).unwrap();
         map.fill(Pos::new(0, 0, 1), 256, 256, Cell::FLOOR).unwrap();
         (0..256).step_by(9).for_each(|x| map.fill(Pos::new(x, 0, 1), 1, 256, Cell::WALL).unwrap());
-        let at = |id: u64, tick: u64| Pos::new((id * 7 + tick) as u8 as u16, (id / 3) as u8 as u16, 1);
+        let at =
+            |id: u64, tick: u64| Pos::new((id * 7 + tick) as u8 as u16, (id / 3) as u8 as u16, 1);
         let used_with = |budget| {
             let mut interest = Interest::new(map.clone()).with_cache_budget(budget);
             (0..700).for_each(|id| drop(interest.insert(id, at(id, 0), Settings::new(16))));

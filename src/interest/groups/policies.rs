@@ -40,7 +40,13 @@ pub(super) struct Capper {
 
 impl Capper {
     #[inline(always)]
-    pub(super) fn cut(&mut self, lanes: impl Lanes, look: &Look<'_>, watcher: &Watcher, row: &mut [u64]) {
+    pub(super) fn cut(
+        &mut self,
+        lanes: impl Lanes,
+        look: &Look<'_>,
+        watcher: &Watcher,
+        row: &mut [u64],
+    ) {
         let cap = u64::from(watcher.cap);
         if count_bits(row) <= cap {
             return;
@@ -57,14 +63,16 @@ impl Capper {
             *distances = lanes.distances(columns, x, y);
         }
         // Finds, bit by bit, the greatest distance with no more than the cap nearer than it.
-        let farthest = if watcher.linger > 0 { u16::MAX / 2 } else { u16::from(watcher.reach).pow(2) };
+        let farthest =
+            if watcher.linger > 0 { u16::MAX / 2 } else { u16::from(watcher.reach).pow(2) };
         let (mut edge, mut nearer) = (0u16, 0);
         for bit in (0..u16::BITS - farthest.leading_zeros()).rev() {
             let (tried, mut count) = (edge | 1 << bit, 0);
             for (distances, row) in self.distances.iter().zip(&*row) {
                 count += u64::from((lanes.at_most(distances, tried - 1) & row).count_ones());
             }
-            (edge, nearer) = std::hint::select_unpredictable(count <= cap, (tried, count), (edge, nearer));
+            (edge, nearer) =
+                std::hint::select_unpredictable(count <= cap, (tried, count), (edge, nearer));
         }
         self.ranked.clear();
         for (word, (distances, row)) in self.distances.iter().zip(&mut *row).enumerate() {

@@ -106,7 +106,9 @@ impl Slots {
     pub(super) fn shrink(&mut self, words: usize) -> Vec<u32> {
         let surplus = self.handles.split_off(words);
         self.states.truncate(words);
-        let moved = |&raw: &u32| if Handle(raw) == Handle::NOBODY { 0 } else { self.add(Handle(raw)) as u32 };
+        let moved = |&raw: &u32| {
+            if Handle(raw) == Handle::NOBODY { 0 } else { self.add(Handle(raw)) as u32 }
+        };
         surplus.as_flattened().iter().map(moved).collect()
     }
 }
@@ -131,7 +133,9 @@ impl Survey {
         let words = slots.words();
         self.columns.resize(words, Columns { x: [0; 64], y: [0; 64] });
         self.layers.resize(words, [0; 64]);
-        [&mut self.visible, &mut self.shown, &mut self.always].map(|mask| mask.resize(words, 0));
+        for mask in [&mut self.visible, &mut self.shown, &mut self.always] {
+            mask.resize(words, 0);
+        }
         let window = Window::of(key);
         for (word, (handles, used)) in slots.handles.iter().zip(slots.used()).enumerate() {
             let (Columns { x, y }, layers) = (&mut self.columns[word], &mut self.layers[word]);

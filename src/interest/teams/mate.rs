@@ -66,7 +66,13 @@ impl Mate {
 
     /// `shared` is the team's set, and its first `given` are there by sight or as members.
     #[inline]
-    pub(super) fn step(&mut self, pass: &Pass<'_>, shared: &[u32], given: usize, stamps: &mut Stamps) {
+    pub(super) fn step(
+        &mut self,
+        pass: &Pass<'_>,
+        shared: &[u32],
+        given: usize,
+        stamps: &mut Stamps,
+    ) {
         if pass.frozen {
             return;
         }
@@ -85,14 +91,21 @@ impl Mate {
     }
 
     /// `linger`, `cap` and `always_visible`.
-    fn own_step(&self, pass: &Pass<'_>, mut own: Box<Own>, given: &[u32], stamps: &mut Stamps) -> Holds {
+    fn own_step(
+        &self,
+        pass: &Pass<'_>,
+        mut own: Box<Own>,
+        given: &[u32],
+        stamps: &mut Stamps,
+    ) -> Holds {
         let scene = pass.scene;
         let settings = &scene.settings[self.handle.index()];
         let others = given.iter().copied().filter(|&raw| self.watches && raw != self.handle.0);
         let mut set: Vec<u32> = others.collect();
         if settings.linger > 0 {
             set.sort_unstable();
-            let mut stays: Vec<(u32, u32)> = set.iter().map(|&raw| (raw, settings.linger)).collect();
+            let mut stays: Vec<(u32, u32)> =
+                set.iter().map(|&raw| (raw, settings.linger)).collect();
             for &(raw, ticks) in &own.lingering {
                 if scene.spot(Handle(raw)).is(Spot::SHOWN) && set.binary_search(&raw).is_err() {
                     stays.push((raw, ticks - 1));

@@ -45,7 +45,8 @@ impl Teams {
         }
         if let Some(&number) = self.by_name.get(&None) {
             let seats = self.teams[number as usize].seats();
-            let done: Vec<Handle> = seats.filter(|it| it.lingering().is_empty()).map(Seat::handle).collect();
+            let done: Vec<Handle> =
+                seats.filter(|it| it.lingering().is_empty()).map(Seat::handle).collect();
             for handle in done {
                 self.leave(handle);
             }

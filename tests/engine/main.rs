@@ -1,0 +1,9 @@
+//! The library without any feature: lines, and the pass against a plain reference.
+
+mod agreement;
+mod limits;
+mod lines;
+mod misuse;
+mod queries;
+mod reference;
+mod worlds;
