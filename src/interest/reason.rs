@@ -90,7 +90,7 @@ impl fmt::Display for Reason {
             Self::OutOfRange(range) => {
                 write!(f, "out of range: the watcher sees {range} cells far")
             }
-            Self::Blocked { at, what } => write!(f, "the line is blocked by {what} at {at}"),
+            Self::Blocked { at, what } => write!(f, "the line is blocked by the {what} at {at}"),
             Self::Covered(at) => write!(f, "the floor at {at} covers the lower of the two"),
             Self::Isolated => write!(f, "they are on different layers, and layers are isolated"),
         }

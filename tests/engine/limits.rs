@@ -4,7 +4,9 @@ use layersim::{Interest, InterestError, Map, Pos, Settings};
 
 fn pile(count: u64, settings: Settings) -> Interest {
     let mut interest = Interest::new(Map::open(64, 64).unwrap());
-    (0..count).for_each(|id| drop(interest.insert(id, Pos::new(5, 5, 1), settings).unwrap()));
+    for id in 0..count {
+        interest.insert(id, Pos::new(5, 5, 1), settings).unwrap();
+    }
     interest
 }
 

@@ -76,7 +76,7 @@ fn why_names_the_policy_or_the_team_mate() {
         (TARGET, TARGET, &[near], Reason::NotWatching),
         (WATCHER, TARGET.with_hidden(true), &[near], Reason::Hidden),
         (WATCHER.with_xray(true), TARGET, &[walled], Reason::Xray),
-        (WATCHER.with_lookahead(1), TARGET, &[walled], Reason::Lookahead(at(0, 1), at(4, 1))),
+        (WATCHER.with_lookahead(1), TARGET, &[walled], Reason::Lookahead(at(0, 1), at(5, 0))),
         (WATCHER.with_team(Some(9)), TARGET.with_team(Some(9)), &[far], Reason::TeamMate),
         (WATCHER.with_team(Some(9)), TARGET, &[beyond], Reason::SeenByMate(3)),
         (WATCHER, TARGET.with_always_visible(true), &[far], Reason::AlwaysVisible),
@@ -96,7 +96,7 @@ fn why_names_the_policy_or_the_team_mate() {
 fn why_names_what_blocks_the_line() {
     let upstairs = [Pos::new(1, 1, 2)];
     let blocked = why(WATCHER, TARGET, &[at(4, 0)], CrossLayer::TopDown);
-    assert_eq!(blocked.to_string(), "the line is blocked by a wall at [2, 0, 1]");
+    assert_eq!(blocked.to_string(), "the line is blocked by the wall at [2, 0, 1]");
     assert_eq!(
         why(WATCHER, TARGET, &upstairs, CrossLayer::Roofed),
         Reason::Covered(Pos::new(0, 0, 2))
