@@ -1,7 +1,7 @@
 //! What maps, long ranges and refused files cost in memory. It fails if a target is missed.
 //!
 //! Each case runs in a process of its own and reports that process's peak resident memory, so it
-//! needs Linux.
+//! needs Linux. Arguments choose among `bridges`, `range` and `refusals`; the default is all.
 
 use std::error::Error;
 use std::io::Write;
@@ -19,6 +19,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const MIB: f64 = (1 << 20) as f64;
 const SIDE: u16 = 4096;
+const GROUPS: [&str; 3] = ["bridges", "range", "refusals"];
 
 struct Cost {
     mebibytes: f64,
@@ -32,6 +33,12 @@ fn main() -> Result<ExitCode> {
         run_case(case, Path::new(path))?;
         return Ok(ExitCode::SUCCESS);
     }
+    let chosen: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if let Some(word) = chosen.iter().find(|word| !GROUPS.contains(&word.as_str())) {
+        return Err(format!("`{word}` is not one of {}", GROUPS.join(", ")).into());
+    }
+    let [with_bridges, with_range, with_refusals] =
+        GROUPS.map(|group| chosen.is_empty() || chosen.iter().any(|word| word == group));
     let folder = tempfile::tempdir()?;
     let measure = |case: &str, name: &str, bytes: &[u8]| {
         let path = folder.path().join(name);
@@ -49,25 +56,30 @@ fn main() -> Result<ExitCode> {
     };
 
     let ground = format!("[map]\nsize = {SIDE}\n");
-    let bare = measure("load", "bare.toml", ground.as_bytes())?.mebibytes;
-    let added = |corner| -> Result<Cost> {
-        let cost = measure("load", "bridges.toml", (ground.clone() + &bridges(corner)).as_bytes())?;
-        Ok(Cost { mebibytes: cost.mebibytes - bare, ..cost })
-    };
-    report("added by 100 bridges, each within a chunk", added([60, 60])?, Some(16.0));
-    report("added by 100 bridges, each across a chunk border", added([124, 60])?, Some(16.0));
-    report("added by 100 bridges, each over a corner of four", added([124, 127])?, None);
-
-    let city = |side| format!("map.generate = {{ kind = 'city', size = {side} }}");
-    for (label, text) in
-        [("open ground", ground), ("city 1024", city(1024)), ("city 4096", city(SIDE))]
-    {
-        let cost = measure("watch", "watched.toml", text.as_bytes())?;
-        report(&format!("2,000 walkers at range 255, {label}"), cost, Some(256.0));
+    if with_bridges {
+        let bare = measure("load", "bare.toml", ground.as_bytes())?.mebibytes;
+        let added = |corner| -> Result<Cost> {
+            let cost =
+                measure("load", "bridges.toml", (ground.clone() + &bridges(corner)).as_bytes())?;
+            Ok(Cost { mebibytes: cost.mebibytes - bare, ..cost })
+        };
+        report("added by 100 bridges, each within a chunk", added([60, 60])?, Some(16.0));
+        report("added by 100 bridges, each across a chunk border", added([124, 60])?, Some(16.0));
+        report("added by 100 bridges, each over a corner of four", added([124, 127])?, None);
     }
-
-    for (label, name, bytes) in hostile_files()? {
-        report(&format!("refusing {label}"), measure("refuse", name, &bytes)?, Some(64.0));
+    if with_range {
+        let city = |side| format!("map.generate = {{ kind = 'city', size = {side} }}");
+        for (label, text) in
+            [("open ground", ground), ("city 1024", city(1024)), ("city 4096", city(SIDE))]
+        {
+            let cost = measure("watch", "watched.toml", text.as_bytes())?;
+            report(&format!("2,000 walkers at range 255, {label}"), cost, Some(256.0));
+        }
+    }
+    if with_refusals {
+        for (label, name, bytes) in hostile_files()? {
+            report(&format!("refusing {label}"), measure("refuse", name, &bytes)?, Some(64.0));
+        }
     }
     Ok(if is_met { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -196,7 +196,8 @@ impl City {
             for (column, &(x, _)) in columns.iter().enumerate().skip(1) {
                 let is_central = (column, row) == (columns.len() / 2, rows.len() / 2);
                 // Using every other junction keeps decks from meeting end to end.
-                let may_have_one = (column + row + columns.len() / 2 + rows.len() / 2) % 2 == 0;
+                let may_have_one =
+                    (column + row + columns.len() / 2 + rows.len() / 2).is_multiple_of(2);
                 if !(may_have_one && (self.dice.one_in(3) || is_central)) {
                     continue;
                 }
