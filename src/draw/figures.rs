@@ -1,10 +1,13 @@
 //! What stands on a panel and what passes over it: entities, sight, shots and broadcasts.
 
+use rustc_hash::FxHashMap;
+
 use super::canvas::{Canvas, LETTER, LINE};
 use super::film::{Figure, Role};
 use super::ground::Panel;
 use super::palette::{self, Colour};
 use super::shape::{self, Point, Shape};
+use crate::map::Pos;
 use crate::record::{Shot, ShotOutcome};
 
 /// More sight lines than these would hide the map.
@@ -31,13 +34,23 @@ impl Panel<'_> {
                 line(&mut self.canvas, eye, end, 1.25, palette::TEXT, 0.55);
             }
         }
+        let mut highest = FxHashMap::<(u16, u16), u8>::default();
+        for &Figure { at, .. } in shown() {
+            let layer = highest.entry((at.x, at.y)).or_default();
+            *layer = at.layer.max(*layer);
+        }
+        // One who is right under someone else stands a little aside, so that both show.
+        let place = |[x, y]: Point, at: Pos| {
+            let is_aside = radius >= 2.5 && highest[&(at.x, at.y)] > at.layer;
+            if is_aside { [x - radius * 1.6, y + radius * 1.2] } else { [x, y] }
+        };
         for &Figure { at, name, role } in shown() {
             let opacity = if scene.watcher.is_some() && role == Role::Other { 0.55 } else { 1.0 };
-            let (centre, is_covered) = (self.centre(at), scene.is_covered(at, layers));
+            let (centre, is_covered) = (place(self.centre(at), at), scene.is_covered(at, layers));
             draw_figure(&mut self.canvas, name, centre, radius, is_covered, opacity);
         }
         for figure in shown() {
-            let centre = self.centre(figure.at);
+            let centre = place(self.centre(figure.at), figure.at);
             let beside = [centre[0] + radius + 3.0, centre[1] - radius - 3.0];
             match figure.role {
                 Role::Missed if radius < BADGE_RADIUS => {}

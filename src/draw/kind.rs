@@ -67,7 +67,7 @@ impl Kind {
             Self::Floor => ("floor", '.', palette::FLOORS[0]),
             Self::Wall => ("wall", '#', Colour(0x7c8494)),
             Self::Window => ("window", '=', Colour(0xa5d3e8)),
-            Self::Water => ("water", '~', Colour(0x173a63)),
+            Self::Water => ("water", '~', Colour(0x104284)),
             Self::Bush => ("bush", '*', Colour(0x2c6a45)),
             Self::OpenDoor => ("open door", '+', Colour(0xc9935a)),
             Self::ClosedDoor => ("closed door", '|', Colour(0xc9935a)),

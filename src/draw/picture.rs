@@ -13,7 +13,7 @@ use super::{palette, passages};
 const MARGIN: i32 = 12;
 const CAPTION: i32 = LINE + 4;
 /// The room, in pixels, that the panels fill unless a scale is given.
-const USUAL_SIDE: i32 = 1100;
+const USUAL_SIDE: i32 = 1280;
 const USUAL_LARGEST_CELL: i32 = 48;
 /// Past this side, cells share pixels unless a scale is given.
 const LARGE_SIDE: i32 = 4096;

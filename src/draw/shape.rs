@@ -110,9 +110,9 @@ pub(super) fn passage_sign(Passage { kind, from, to }: Passage) -> (Vec<Shape>, 
         PassageKind::Barrier => {
             return (vec![stroke([0.44, -0.4], [0.44, 0.4], 0.05)], palette::QUIET);
         }
-        PassageKind::Ramp => [0.0, 0.3]
+        PassageKind::Ramp => [-0.02, 0.2]
             .iter()
-            .flat_map(|&tip| [-0.24, 0.24].map(|y| stroke([tip - 0.26, y], [tip, 0.0], 0.05)))
+            .flat_map(|&tip| [-0.19, 0.19].map(|y| stroke([tip - 0.19, y], [tip, 0.0], 0.04)))
             .collect(),
         PassageKind::Lift => vec![if to.layer > from.layer { UP } else { DOWN }],
         PassageKind::Portal => vec![Shape::Ring(0.24, 0.38)],

@@ -34,6 +34,23 @@ export class Figures {
       const point = this.#project(scene.cursor.pos(slot));
       if (point) this.points.set(slot, point);
     }
+    if (scene.sheets[0].layers.length > 1 && this.radius >= 2.5) this.#partColumns();
+  }
+
+  /** Moves those who are right under someone else a little aside, so that both show. */
+  #partColumns() {
+    const { cursor } = this.scene;
+    const column = (/** @type {number} */ slot) => cursor.y[slot] * 16384 + cursor.x[slot];
+    /** @type {Map<number, number>} */
+    const highest = new Map();
+    for (const slot of this.points.keys()) {
+      highest.set(column(slot), Math.max(highest.get(column(slot)) ?? 0, cursor.layer[slot]));
+    }
+    for (const [slot, point] of this.points) {
+      if (highest.get(column(slot)) === cursor.layer[slot]) continue;
+      point.x -= this.radius * 1.6;
+      point.y += this.radius * 1.2;
+    }
   }
 
   draw() {
@@ -244,30 +261,31 @@ export class Figures {
       inks,
       scene: { cursor, replay },
     } = this;
-    const others = points.size <= MOST_LABELS && radius >= 4 ? points.keys() : [];
-    for (const slot of new Set([cursor.selected, ...others])) {
+    // The legend names the members of a group.
+    const few = points.size <= MOST_LABELS && radius >= 4 ? [...points.keys()] : [];
+    const isAlone = (/** @type {number} */ slot) =>
+      few.every((other) => other === slot || cursor.name[other] !== cursor.name[slot]);
+    for (const slot of new Set([cursor.selected, ...few.filter(isAlone)])) {
       const point = points.get(slot);
+      if (!point) continue;
       const name = replay.names[cursor.name[slot]] || cursor.label(slot);
-      if (point)
-        this.#label(
-          name,
-          point.x,
-          point.y + radius * 1.3 + 16,
-          slot === cursor.selected ? inks.light : inks.text,
-        );
+      const colour = slot === cursor.selected ? inks.light : inks.text;
+      const away = radius * 1.3 + 16;
+      [away, -away].some((down) => this.#label(name, point.x, point.y + down, colour, true));
     }
   }
 
   /**
-   * Writes a label, unless it would run into an earlier one.
+   * Writes a label and returns true, unless it would run into an earlier one.
    * @param {string} text
    * @param {number} x
    * @param {number} y
    * @param {string} colour
+   * @param {boolean} sparesEntities Whether it must not cover an entity either.
    */
-  #label(text, x, y, colour) {
+  #label(text, x, y, colour, sparesEntities = false) {
     const { pen } = this;
-    if (this.#labels.length > MOST_LABELS) return;
+    if (this.#labels.length > MOST_LABELS) return false;
     const letters = [...text];
     const shown =
       letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL).join("")}\u2026` : text;
@@ -278,16 +296,17 @@ export class Figures {
     });
     const half = pen.measureText(shown).width / 2 + 4;
     const [left, right] = [x - half, x + half];
-    if (
-      this.#labels.some(
-        (other) => left < other.right && other.left < right && Math.abs(y - other.y) < 16,
-      )
-    )
-      return;
+    const isTaken = this.#labels.some(
+      (other) => left < other.right && other.left < right && Math.abs(y - other.y) < 16,
+    );
+    const isUnder = (/** @type {Point} */ point) =>
+      Math.abs(point.x - x) < half + this.radius && Math.abs(point.y - y) < 8 + this.radius;
+    if (isTaken || (sparesEntities && [...this.points.values()].some(isUnder))) return false;
     this.#labels.push({ left, right, y });
     pen.fillStyle = `${this.inks.background}c8`;
     pen.fillRect(left, y - 8, 2 * half, 16);
     pen.fillStyle = colour;
     pen.fillText(shown, x, y);
+    return true;
   }
 }

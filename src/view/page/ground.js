@@ -40,6 +40,8 @@ export class Ground {
     const { pen, sheet, scene } = this;
     const { terrain, heat, camera, replay } = scene;
     pen.save();
+    pen.lineWidth = 1;
+    pen.setLineDash([]);
     pen.transform(1, 0, -sheet.lean, sheet.squash, sheet.box.x, sheet.box.y);
     pen.beginPath();
     pen.rect(0, 0, sheet.box.width, sheet.box.height);
@@ -173,7 +175,7 @@ export class Ground {
   /** @param {number} layer */
   #drawView(layer) {
     const { pen, scene } = this;
-    pen.fillStyle = `${scene.replay.palette.inks.light}5c`;
+    pen.fillStyle = `${scene.replay.palette.inks.light}4d`;
     for (const run of scene.view) {
       if (run.layer === layer) pen.fillRect(...this.#box(run.x, run.y, run.length, 1));
     }

@@ -72,8 +72,12 @@ export class Inspector {
 
     const [target] = relations.missed.toSorted(byNumber);
     const command = `${replay.why} --tick ${replay.frames[frame].tick} --watcher ${ids[selected]} --target ${ids[target]}`;
+    // A line must not break within a flag.
+    const words = command
+      .split(/( )(?=--)/)
+      .map((word) => (word.startsWith("--") ? make("span", word) : word));
     byId("why").replaceChildren(
-      ...(target === undefined ? [] : ["For the reason, run", make("code", command)]),
+      ...(target === undefined ? [] : ["For the reason, run", make("code", ...words)]),
     );
   }
 

@@ -140,7 +140,7 @@ function showLegend({ replay: { kinds, palette, passages, layers }, terrain }) {
     add(text, floors[0], (pen) => drawPassage(pen, { kind, from, to }, palette));
   }
   add("in view", floors[0], (pen) => {
-    pen.fillStyle = `${inks.light}5c`;
+    pen.fillStyle = `${inks.light}4d`;
     pen.fillRect(0, 0, 1, 1);
   });
   if (layers.length === 1) return;

@@ -82,6 +82,7 @@ export function drawPassage(pen, { kind, from, to }, { inks }) {
   if (kind === "ramp" || kind === "barrier") {
     pen.translate(0.5, 0.5);
     pen.rotate(Math.atan2(to.y - from.y, to.x - from.x));
+    if (kind === "ramp") pen.scale(0.75, 0.75);
     pen.translate(-0.5, -0.5);
   }
   pen.fillStyle = kind === "barrier" ? inks.quiet : inks.passage;

@@ -90,13 +90,15 @@ test("it steps and scrubs", async () => {
   });
 });
 
-test("a click selects, and another takes the one under the deck", async () => {
+test("a click selects the one on the deck, or the one drawn beside it who is under it", async () => {
   await visit(bridge, "#tick=2&camera=2.5,1.5,80", async (page) => {
-    for (const [who, sees] of [
-      ["over #1", [2]],
-      ["under #2", [1]],
+    for (const [dx, dy, who, sees] of [
+      [0, 0, "over #1", [2]],
+      [-20, 16, "under #2", [1]],
     ]) {
-      await page.click("#stage");
+      await hover(page, dx, dy);
+      await page.mouse.down();
+      await page.mouse.up();
       assert.deepEqual((await listsOf(page)).sees, sees);
       assert.equal(await page.textContent("#who"), who);
     }
