@@ -70,7 +70,8 @@ pub(super) fn entries(film: &Film) -> Vec<Entry> {
             }));
         }
         let passages = passages(&scene.map, scene.area).into_iter();
-        let shown = passages.filter(|it| panel_of(it.from).is_some());
+        let is_shown = |at| panel_of(at).is_some_and(|layers| !scene.is_covered(at, layers));
+        let shown = passages.filter(|it| is_shown(it.from));
         found.extend(shown.map(|passage| Entry::Passage(passage.kind)));
     }
     let names = found.iter().take_while(|it| matches!(it, Entry::Name(_))).count();

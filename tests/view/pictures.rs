@@ -131,3 +131,15 @@ fn bad_requests_name_their_cause() {
     }
     assert_eq!(folder.count_files(), 3);
 }
+
+#[test]
+fn the_picture_in_the_manual_is_what_its_command_draws() {
+    let (folder, scene) = (Folder::new(), include_str!("../../docs/images/bridge.toml"));
+    folder.write("bridge.toml", scene);
+    folder.succeed("run bridge.toml");
+    let command = scene.lines().find_map(|line| line.strip_prefix("#   layersim ")).unwrap();
+    folder.succeed(command);
+    let shown = png_frames(include_bytes!("../../docs/images/bridge.png").into());
+    let is_current = shown == png_frames(folder.read("bridge.png"));
+    assert!(is_current, "in docs/images, run: layersim {command}");
+}
