@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Simulation;
 use super::population::{Body, Population};
+use crate::Reason;
 use crate::record::Failure;
 use crate::scenario::{Check, Condition, Counted, Ending, GroupId, Plan, Region, Timing};
 
@@ -126,8 +127,11 @@ impl Judge<'_> {
             let mut others = others.iter().filter(|other| other.id != watcher.id);
             if let Some(other) = others.find(|other| sees(other) != wanted) {
                 let verb = if wanted { "does not see" } else { "sees" };
-                let why = interest.why(watcher.handle, other.handle);
-                let why = why.map_or_else(|error| error.to_string(), |why| why.to_string());
+                let why = match interest.why(watcher.handle, other.handle) {
+                    Ok(Reason::Blocked { at, what }) => format!("{what} at {at}"),
+                    Ok(reason) => reason.to_string(),
+                    Err(error) => error.to_string(),
+                };
                 let (watcher, other) = (self.label(watchers, &watcher), self.label(targets, other));
                 return Err(format!("{watcher} {verb} {other}: {why}"));
             }

@@ -24,9 +24,11 @@ fn one_hash_holds_on_every_thread_count_and_simd_level() {
             simulation.run().unwrap();
             assert_eq!(simulation.interest().simd(), simd);
             let tally = simulation.tally();
+            // The sums are those that a pass over all pairs gives.
             let sums =
                 [tally.pairs(), tally.enters(), tally.leaves(), tally.hits(), tally.deliveries()];
             assert_eq!(sums, [733_030, 182_317, 118_770, 97, 6464], "{threads} threads, {simd}");
+            assert_eq!(simulation.hash(), Some(0xfee0_9215_0677_ff93), "{threads} threads, {simd}");
         }
     }
 }
