@@ -1,7 +1,7 @@
 //! Running a behavior, one decision at a time.
 
 use super::custom::Running;
-use super::wander::any_step;
+use super::wander::quick_step;
 use super::{Act, Actor, Effect, Scene};
 use crate::Pos;
 use crate::path::{Next, Step, Trail, for_each_step};
@@ -60,7 +60,9 @@ impl<'a> Thought<'_, 'a, '_> {
         let (Scene { map, tick, .. }, at) = (*self.scene, self.actor.body.at);
         match behavior {
             Behavior::Idle => Act::Rest,
-            Behavior::Wander => Act::straight(any_step(map, at, &mut self.actor.dice)),
+            Behavior::Wander => Act::straight(
+                Some(quick_step(map, at, &mut self.actor.dice)).filter(|&to| to != at),
+            ),
             Behavior::Despawn => Act::Cause(Effect::Despawn),
             Behavior::Walk(letters) => {
                 let Some(&letter) = letters.get(note.count as usize) else { return Act::Done };

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use crate::scenario::GroupId;
 use crate::sim::population::{Body, Member, Role, Roster};
-use crate::{Channel, Interest, Pos};
+use crate::{Channel, Handle, Interest, Pos};
 
 /// The height of the strips into which a group is sorted.
 const STRIP: u16 = 8;
@@ -54,12 +54,24 @@ impl<'a> Senses<'a> {
         if role.sense_range > 0 && interest.settings(body.handle)?.range() == 0 {
             return self.sense(body, role.sense_range, group);
         }
-        (interest.view(body.handle)?.sees().handles())
-            .filter(|&other| self.members[other.index()].group == group)
-            .filter(|&other| interest.position(other).is_some())
-            .filter_map(|other| interest.view(other))
-            .map(|view| Sighting { id: view.id(), at: view.position() })
-            .min_by_key(|other| other.rank(body.at))
+        let mut best: Option<Sighting> = None;
+        // A set is read much faster by `for_each` than item by item, as `min_by_key` would.
+        interest.view(body.handle)?.sees().handles().for_each(|other| {
+            if self.members[other.index()].group == group
+                && let Some(other) = self.sighting(other)
+                && best.is_none_or(|best| other.rank(body.at) < best.rank(body.at))
+            {
+                best = Some(other);
+            }
+        });
+        best
+    }
+
+    /// `None` unless it was there at the last tick's end, and still lives.
+    #[inline(never)]
+    fn sighting(&self, other: Handle) -> Option<Sighting> {
+        let view = self.interest.position(other).and(self.interest.view(other))?;
+        Some(Sighting { id: view.id(), at: view.position() })
     }
 
     fn sense(&self, &Body { id, at, .. }: &Body, range: u8, group: GroupId) -> Option<Sighting> {
@@ -88,8 +100,7 @@ impl<'a> Senses<'a> {
             let interest = self.interest;
             let mut found: Vec<Sighting> = (self.rosters[group as usize].handles(self.members))
                 .filter(|&one| interest.settings(one).is_some_and(|own| !own.hidden()))
-                .filter_map(|one| interest.view(one))
-                .map(|view| Sighting { id: view.id(), at: view.position() })
+                .filter_map(|one| self.sighting(one))
                 .collect();
             found.sort_unstable_by_key(Sighting::strip_and_x);
             found

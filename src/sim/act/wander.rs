@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::STEP_COST;
+use crate::map::{Block, CHUNK, Plane};
 use crate::sim::dice::Dice;
 use crate::sim::population::{Body, Pace, Wanders};
 use crate::{Direction, Interest, InterestError, Map, Pos};
@@ -26,7 +27,8 @@ const CHOICES: [(u8, [(i16, i16); 4]); 16] = {
 };
 
 /// A random one of the open links, in the order north, east, south, west, and then the portals.
-pub(super) fn any_step(map: &Map, from: Pos, dice: &mut Dice) -> Option<Pos> {
+#[cold]
+fn any_step(map: &Map, from: Pos, dice: &mut Dice) -> Option<Pos> {
     let links = Direction::ALL.map(|direction| map.step(from, direction));
     let portals: Vec<Pos> = map.portals(from).collect();
     let mut ends = links.iter().flatten().chain(&portals).copied();
@@ -37,14 +39,19 @@ pub(super) fn any_step(map: &Map, from: Pos, dice: &mut Dice) -> Option<Pos> {
 /// As `Map::plain_exits`, for the cells whose neighbours lie in another block.
 #[cold]
 fn exits_at_chunk_edge(map: &Map, from: Pos) -> Option<u8> {
-    let exit = |way: Direction| u8::from(map.cell(from.towards(way)).is_walkable()) << way as u8;
-    let is_plain = map.cell(from).is_walkable() && !map.is_special(from);
+    // The bit plane is in the cache already, and the cells are not.
+    let is_walkable = |at: Pos| {
+        let row = |block: &Block| block.rows(Plane::Walkable)[usize::from(at.y) % CHUNK];
+        map.block_at(at).is_some_and(|block| row(block) >> (usize::from(at.x) % CHUNK) & 1 != 0)
+    };
+    let exit = |way: Direction| u8::from(is_walkable(from.towards(way))) << way as u8;
+    let is_plain = is_walkable(from) && !map.is_special(from);
     is_plain.then(|| Direction::ALL.into_iter().map(exit).sum())
 }
 
-/// The same as `any_step`, with no branch on most cells.
-#[inline]
-fn quick_step(map: &Map, from: Pos, dice: &mut Dice) -> Pos {
+/// The same as `any_step`, with no branch on most cells. It gives `from` if there is no way out.
+#[inline(always)]
+pub(super) fn quick_step(map: &Map, from: Pos, dice: &mut Dice) -> Pos {
     let Some(exits) = map.plain_exits(from).or_else(|| exits_at_chunk_edge(map, from)) else {
         return any_step(map, from, dice).unwrap_or(from);
     };
@@ -82,4 +89,31 @@ pub(super) fn move_all(
         bodies.iter().try_for_each(|body| interest.move_to(body.handle, body.at))?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenario::Scenario;
+    use crate::sim::dice::Purpose;
+
+    #[test]
+    fn the_quick_step_is_the_plain_one_on_every_cell() {
+        for map in [
+            "generate = { kind = 'city', size = 140 }",
+            "generate = { kind = 'tower', size = 20, floors = 2 }",
+            "size = [128, 3]",
+        ] {
+            let scenario = Scenario::parse(&format!("ticks = 0\nmap.{map}"), "test.toml").unwrap();
+            let map = scenario.map();
+            let columns = (0..map.width()).flat_map(|x| (0..map.height()).map(move |y| (x, y)));
+            let cells = columns.flat_map(|(x, y)| [1, 2].map(|layer| Pos::new(x, y, layer)));
+            for (from, id) in cells.zip(0..) {
+                let [mut one, mut other] = [Dice::new(1, 0, Purpose::Behavior).of(id); 2];
+                let plain = any_step(map, from, &mut other).unwrap_or(from);
+                assert_eq!(quick_step(map, from, &mut one), plain, "from {from}");
+                assert_eq!(one.below(u64::MAX), other.below(u64::MAX), "from {from}");
+            }
+        }
+    }
 }
