@@ -37,10 +37,25 @@ impl DerivedSets {
         Ok(derived)
     }
 
-    pub(super) fn follow(&mut self, roster: &Roster, edits: &[Edit]) -> Result<(), Fault> {
+    pub(super) fn follow(
+        &mut self,
+        roster: &Roster,
+        edits: &[Edit],
+        relingered: &[u32],
+    ) -> Result<(), Fault> {
         edits.iter().try_for_each(|&edit| self.interest.edit(edit))?;
         self.take_in(roster)?;
+        relingered.iter().try_for_each(|&slot| self.end_lingers(slot))?;
         Ok(self.interest.update()?)
+    }
+
+    /// Any change of `linger` ends a watcher's lingers, also one that is taken back at once.
+    fn end_lingers(&mut self, slot: u32) -> Result<(), InterestError> {
+        let handle = self.handles.get(slot as usize).copied().flatten();
+        let known = handle.and_then(|handle| Some((handle, self.interest.settings(handle)?)));
+        let (handle, settings) = known.ok_or(InterestError::StaleHandle)?;
+        self.interest.set(handle, settings.with_linger(settings.linger() ^ 1))?;
+        self.interest.set(handle, settings)
     }
 
     fn take_in(&mut self, roster: &Roster) -> Result<(), InterestError> {

@@ -134,6 +134,7 @@ impl Encoder {
         let (interest, slots) = (moment.interest, self.positions.len() as u32);
         let failure =
             |failure: &Failure| (Text(failure.place.clone()), Text(failure.message.clone()));
+        let relingered = by_slot(interest.relingered().handles());
         wire::Tick {
             number: moment.tick,
             hash: moment.hash,
@@ -142,6 +143,7 @@ impl Encoder {
             shots: moment.shots.iter().map(Into::into).collect(),
             broadcasts: moment.broadcasts.iter().map(Into::into).collect(),
             failures: moment.failures.iter().map(failure).collect(),
+            relingered: relingered.iter().map(|handle| handle.index() as u32).collect(),
             slots,
             changes: with_changes
                 .then(|| lists::pack(interest, slots, |view| [view.entered(), view.left()], tail)),

@@ -5,8 +5,6 @@
 
 use rayon::prelude::*;
 
-#[allow(unused_imports)]
-use super::Defaults;
 use super::error::{Fault, require};
 use super::wire::{Bytes, Part};
 use crate::interest::{Interest, Members, View};

@@ -60,17 +60,3 @@ use crate::sight::RULES_VERSION as SIGHT_RULES;
 
 /// The version of the bytes in a file.
 const FORMAT_VERSION: u32 = 1;
-
-/// Defaults, which `Interest`'s own methods of these names take precedence over.
-#[allow(dead_code)]
-trait Defaults {
-    fn pair_limit(&self) -> u64 {
-        1 << 30
-    }
-
-    fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        work()
-    }
-}
-
-impl Defaults for crate::Interest {}

@@ -7,8 +7,6 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, PoisonError};
 use std::thread::{self, JoinHandle};
 
-#[allow(unused_imports)]
-use super::Defaults;
 use super::encode::{Encoder, Moment, Tail};
 use super::target::Target;
 use super::wire::{self, Bytes};

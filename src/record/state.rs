@@ -49,6 +49,7 @@ pub(super) struct Now {
     shots: Vec<Shot>,
     broadcasts: Vec<Broadcast>,
     failures: Vec<Failure>,
+    relingered: Vec<u32>,
 }
 
 impl Now {
@@ -60,8 +61,9 @@ impl Now {
         let counts =
             Counts::of_sets(tick.counts).with_events(tick.number, &shots, &broadcasts, &failures);
         let edits = tick.edits.iter().map(translate::edit).collect::<Result<_, _>>()?;
-        let (tick, hash, totals) = (tick.number, tick.hash, totals(counts));
-        Ok(Self { tick, hash, counts, totals, edits, shots, broadcasts, failures })
+        let wire::Tick { number: tick, hash, relingered, .. } = tick;
+        let totals = totals(counts);
+        Ok(Self { tick, hash, counts, totals, edits, shots, broadcasts, failures, relingered })
     }
 }
 
@@ -90,7 +92,7 @@ impl State {
                 Keeper::Derived(Box::new(derived))
             }
             Some(Keeper::Derived(mut derived)) => {
-                derived.follow(&roster, &now.edits)?;
+                derived.follow(&roster, &now.edits, &now.relingered)?;
                 changes = None;
                 Keeper::Derived(derived)
             }
@@ -128,7 +130,7 @@ impl State {
                 changes
             }
             Keeper::Derived(derived) => {
-                derived.follow(&self.roster, &self.now.edits)?;
+                derived.follow(&self.roster, &self.now.edits, &self.now.relingered)?;
                 None
             }
         };
@@ -179,8 +181,8 @@ impl State {
     }
 
     pub(super) fn frame(&self) -> Frame<'_> {
-        let Now { tick, hash, counts, totals, ref edits, ref shots, ref broadcasts, ref failures } =
-            self.now;
+        let Now { tick, hash, counts, totals, .. } = self.now;
+        let Now { edits, shots, broadcasts, failures, .. } = &self.now;
         let (map, follows_gap, world) = (&self.map, self.follows_gap, self);
         Frame {
             tick,

@@ -95,6 +95,8 @@ pub(super) struct Tick {
     pub(super) broadcasts: Vec<Broadcast>,
     /// Each failure's place and message.
     pub(super) failures: Vec<(Text, Text)>,
+    /// The slots whose lingers ended because `linger` was changed, if only to be changed back.
+    pub(super) relingered: Vec<u32>,
     pub(super) slots: u32,
     /// Each watcher's enters and leaves.
     pub(super) changes: Option<Vec<Part>>,

@@ -11,7 +11,10 @@ fn a_reader_written_from_the_documentation_reads_the_same() {
         let (file, truth) = record(text, options(false, every));
         let frames = plain_reader::read(&file);
         assert_eq!(frames.len(), truth.len());
+        let mut hash = 0;
         for (frame, expected) in frames.into_iter().zip(truth) {
+            hash = plain_reader::hash(hash, &frame);
+            assert_eq!(frame.hash, hash);
             assert_eq!((frame.tick, frame.hash), (expected.tick, expected.hash));
             let mut entities: Vec<_> = frame.entities.into_values().collect();
             entities.sort_by_key(|entity| entity.id);

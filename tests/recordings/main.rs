@@ -9,6 +9,7 @@ mod plain_reader;
 mod process;
 mod resuming;
 mod round_trip;
+mod samples;
 mod server;
 mod support;
 mod why;

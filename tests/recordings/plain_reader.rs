@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::bytes::{Block, split};
+use crate::support::mix;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entity {
@@ -42,6 +43,22 @@ pub fn read(file: &[u8]) -> Vec<Frame> {
         }
     }
     frames
+}
+
+/// What a frame's hash should be, after a tick with the hash `previous`.
+pub fn hash(previous: u64, frame: &Frame) -> u64 {
+    let mut digest = 0u64;
+    for Entity { id, position: [x, y, layer], lists: [_, entered, left], .. } in
+        frame.entities.values()
+    {
+        digest = digest.wrapping_add(mix(mix(*id) ^ (x + (y << 16) + (layer << 32)) as u64));
+        let tokens = entered.iter().chain(left).map(|&other| mix(other) as u32 | 1);
+        let tokens = tokens.fold(0, u32::wrapping_add);
+        if tokens != 0 {
+            digest = digest.wrapping_add(mix(mix(*id) ^ u64::from(tokens)));
+        }
+    }
+    mix(mix(previous ^ frame.tick) ^ digest)
 }
 
 #[derive(Default)]
@@ -123,6 +140,7 @@ impl<'a> Input<'a> {
         });
         self.list(|call| (call.skip("nnnbs"), call.option(Self::bytes), call.list(Self::number)));
         self.list(|failure| failure.skip("ss"));
+        self.list(Self::number);
         (number, hash, self.number())
     }
 

@@ -116,12 +116,14 @@ fn the_program_replays_what_it_ran_with_no_other_file() {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn the_city_workload_verifies_with_the_hash_of_its_run() {
+fn every_workload_verifies_with_the_hash_of_its_run() {
     let folder = Folder::with("");
-    let city = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/workloads/city.toml");
-    for run in ["run --json --record r", "run --json --compact --record r"] {
-        let run = Ran::from(folder.command(run).arg(city).output().unwrap()).exits(0).json();
-        let replay = folder.run("replay r --verify --json").exits(0).json();
-        assert_eq!((&replay["hash"], &replay["entities"]), (&run["hash"], &100_000.into()));
+    for name in ["city", "clutter", "crowd", "dungeon", "mall", "siege", "sparse"] {
+        let file = format!("{}/../shared/workloads/{name}.toml", env!("CARGO_MANIFEST_DIR"));
+        for run in ["run --json --record r", "run --json --compact --record r"] {
+            let run = Ran::from(folder.command(run).arg(&file).output().unwrap()).exits(0).json();
+            let replay = folder.run("replay r --verify --json").exits(0).json();
+            assert_eq!((&replay["hash"], &replay["ticks"]), (&run["hash"], &200.into()), "{name}");
+        }
     }
 }

@@ -220,14 +220,22 @@ impl Folder {
     }
 }
 
-/// SplitMix64.
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// One step of SplitMix64.
+pub fn mix(z: u64) -> u64 {
+    let z = z.wrapping_add(GOLDEN_RATIO);
+    let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
+}
+
 pub struct Dice(pub u64);
 
 impl Dice {
     pub fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let z = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((z ^ z >> 31) % limit as u64) as usize
+        let roll = mix(self.0);
+        self.0 = self.0.wrapping_add(GOLDEN_RATIO);
+        (roll % limit as u64) as usize
     }
 }

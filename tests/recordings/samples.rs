@@ -1,0 +1,89 @@
+//! Files that earlier releases wrote open whole, and say what they said then.
+//!
+//! A sample is never written again. A new version of the format or of the rules adds its own.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use layersim::record::{Broadcast, Failure, Reader, Shot, ShotOutcome};
+use layersim::replay::{ReplayError, verify};
+use layersim::{Channel, Direction, Pos};
+
+use crate::support::*;
+
+/// Each file with its number of ticks, its last hash, and the checksum of all else that it says.
+const SAMPLES: [(&str, usize, u64, u32); 4] = [
+    ("v1-full.lsr", 49, 0, 0),
+    ("v1-compact.lsr", 49, 0, 0),
+    ("v1-server-full.lsr", 29, 0, 0),
+    ("v1-server-compact.lsr", 29, 0, 0),
+];
+
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/recordings/samples")
+}
+
+#[test]
+fn every_sample_opens_whole_and_from_any_tick() {
+    assert_eq!(std::fs::read_dir(folder()).unwrap().count(), SAMPLES.len());
+    for (name, ticks, hash, checksum) in SAMPLES {
+        let file = std::fs::read(folder().join(name)).unwrap();
+        let frames = read_whole(&file);
+        let text: String = frames.iter().map(describe).collect();
+        let found = (frames.len(), frames.last().unwrap().hash, crc32fast::hash(text.as_bytes()));
+        assert_eq!(found, (ticks, hash, checksum), "{name}: {found:#x?}");
+        let mut reader = open(&file).unwrap();
+        for expected in frames.iter().rev() {
+            reader.seek(expected.tick).unwrap();
+            assert_eq!(&seen(reader.next_frame().unwrap().unwrap()), expected, "{name}");
+        }
+    }
+}
+
+/// This fails when a behavior changes and the version of the behaviors does not.
+#[test]
+fn a_sample_verifies_unless_its_behaviors_are_refused_by_version() {
+    for name in ["v1-full.lsr", "v1-compact.lsr"] {
+        for from in [0, 30] {
+            let mut reader = Reader::open(folder().join(name)).unwrap();
+            reader.seek(from).unwrap();
+            match verify(reader, |builder| builder) {
+                Ok(found) => assert_eq!(found.frames(), 49 - from, "{:?}", found.difference()),
+                Err(ReplayError::BehaviorVersion { version, .. }) => assert_eq!(version, 1),
+                Err(error) => panic!("{name}: {error}"),
+            }
+        }
+    }
+}
+
+/// Names each field, so that one which a later release adds does not change the text.
+fn describe(frame: &Seen) -> String {
+    let xyz = |at: &Pos| [at.x, at.y, at.layer.into()];
+    let mut text = frame.tick.to_string();
+    let mut add = |value: &dyn std::fmt::Debug| write!(text, "{value:?}").unwrap();
+    for SeenEntity { id, name, position, settings: its, lists } in &frame.entities {
+        add(&(id, name, xyz(position), lists, its.range(), its.keep_range(), its.lookahead()));
+        add(&(its.hidden(), its.always_visible(), its.xray()));
+        add(&(its.linger(), its.team(), its.cap()));
+    }
+    let (edits, shots, broadcasts, failures) = &frame.events;
+    add(&edits.len());
+    for Shot { id, fired, shooter, target, from, to, at, outcome, .. } in shots {
+        let hit = if let ShotOutcome::Hit(id) = outcome { Some(id) } else { None };
+        let ends = [ShotOutcome::Miss, ShotOutcome::Blocked].map(|end| end == *outcome);
+        add(&(id, fired, shooter, target, [from, to, at].map(xyz), hit, ends));
+    }
+    for Broadcast { sender, at, message, channel, recipients, .. } in broadcasts {
+        add(&(sender, xyz(at), message, channel, recipients));
+    }
+    failures.iter().for_each(|Failure { place, message, .. }| add(&(place, message)));
+    let map = &frame.map;
+    for (y, layer) in (0..map.height()).flat_map(|y| [(y, 1), (y, 2)]) {
+        for at in (0..map.width()).map(|x| Pos::new(x, y, layer)) {
+            let (cell, steps) = (map.cell(at), Direction::ALL.map(|way| map.step(at, way)));
+            let blocks = [Channel::SIGHT, Channel::PROJECTILE].map(|it| cell.blocks(it));
+            add(&(cell.is_void(), blocks, steps.map(|to| to.map(|to| to.layer))));
+        }
+    }
+    text
+}
