@@ -25,7 +25,6 @@ pub use error::ReplayError;
 pub use resume::resume;
 pub(crate) use source::Source;
 #[cfg(feature = "cli")]
-#[allow(unused_imports)]
 pub(crate) use stats::csv_text;
 #[cfg(feature = "cli")]
 pub(crate) use {

@@ -15,7 +15,8 @@ fn an_altered_move_is_caught_at_its_tick_and_entity() {
     for compact in [false, true] {
         let (file, truth) = record(&wanderers(6, 20), options(compact, 8));
         let frames = plain_reader::read(&file);
-        for (tick, slot) in [(1, 0), (5, 3), (13, 5), (20, 2)] {
+        for (tick, id) in [(1, 1), (5, 4), (13, 6), (20, 3)] {
+            let (&slot, _) = frames[tick].entities.iter().find(|(_, it)| it.id == id).unwrap();
             let (block, moves) = frames[tick].moves_at.unwrap();
             let mut blocks = bytes::split(&file);
             // A wanderer on open ground always steps. This one is made to stand still.
@@ -25,7 +26,6 @@ fn an_altered_move_is_caught_at_its_tick_and_entity() {
             folder.write("sound", &file);
             folder.write("altered", bytes::join(&blocks));
 
-            let id = frames[tick].entities[&slot].id;
             let at = |tick: usize| truth[tick].entities[id as usize - 1].position;
             let values = [at(tick - 1), at(tick)].map(|at| (at.x, at.y, at.layer));
             let expected = json!([tick, id, "pos", values]);

@@ -13,10 +13,10 @@ use crate::support::*;
 
 /// Each file with its number of ticks, its last hash, and the checksum of all else that it says.
 const SAMPLES: [(&str, usize, u64, u32); 4] = [
-    ("v1-full.lsr", 49, 0, 0),
-    ("v1-compact.lsr", 49, 0, 0),
-    ("v1-server-full.lsr", 29, 0, 0),
-    ("v1-server-compact.lsr", 29, 0, 0),
+    ("v1-full.lsr", 49, 0x912d_6b00_c9a0_120c, 0x8968_9382),
+    ("v1-compact.lsr", 49, 0x912d_6b00_c9a0_120c, 0x8968_9382),
+    ("v1-server-full.lsr", 29, 0x1039_0cde_1c35_aade, 0x8ce7_720e),
+    ("v1-server-compact.lsr", 29, 0x1039_0cde_1c35_aade, 0x8ce7_720e),
 ];
 
 fn folder() -> PathBuf {
