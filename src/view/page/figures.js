@@ -24,7 +24,7 @@ export class Figures {
     this.pen = pen;
     this.scene = scene;
     this.inks = scene.replay.palette.inks;
-    this.radius = clamp(scene.camera.scale * 0.32, 1.5, 13);
+    this.radius = clamp(scene.camera.scale * 0.34, 1, 13);
     /** @type {(import("./layout.js").Sheet | undefined)[]} */
     this.sheetOf = [];
     for (const sheet of scene.sheets) for (const layer of sheet.layers) this.sheetOf[layer] = sheet;
@@ -151,10 +151,11 @@ export class Figures {
         layers.length > 1 && terrain.top(cursor.x[slot], cursor.y[slot], layers) > layer;
       const colour = groupColour(replay.palette, name);
       pen.globalAlpha = concerned.has(slot) ? 1 : dimmed;
-      if (radius < 2.5) {
+      if (radius < 2) {
+        const side = Math.round(2 * radius);
         pen.fillStyle = colour;
         if (isCovered) pen.globalAlpha /= 2;
-        pen.fillRect(Math.round(point.x - 1.5), Math.round(point.y - 1.5), 3, 3);
+        pen.fillRect(Math.round(point.x - side / 2), Math.round(point.y - side / 2), side, side);
         continue;
       }
       traceFigure(pen, name, point, radius);

@@ -9,7 +9,7 @@ import { BLOCK, pictureOf } from "./tiles.js";
 /** @import { Tiles } from "./tiles.js" */
 
 /** The pixels of a cell from which signs, and then grid lines, can be made out. */
-const SIGN_SCALE = 7;
+const SIGN_SCALE = 5;
 const GRID_SCALE = 14;
 
 export class Ground {

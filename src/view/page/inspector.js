@@ -6,8 +6,9 @@ import { groupColour, traceFigure } from "./symbols.js";
 
 /** @import { Player, Scene } from "./player.js" */
 
-/** Longer lists start cut to this, so that playing stays smooth. */
-const MOST_LISTED = 60;
+/** Longer lists start cut to this, so that all of them fit and playing stays smooth. */
+const MOST_LISTED = 12;
+const MOST_EVENTS = 40;
 
 /**
  * @param {import("./replay.js").Palette} palette
@@ -35,6 +36,8 @@ export function chip(player, slot) {
 
 export class Inspector {
   #shown = "";
+  /** @type {Map<string, number>} How far the reader has opened each list. */
+  #lengths = new Map();
 
   /** @param {Player} player */
   constructor(player) {
@@ -45,6 +48,7 @@ export class Inspector {
   show({ relations }) {
     const { frame, selected, cursor, replay } = this.player;
     if (this.#shown === `${frame} ${selected}`) return;
+    if (!this.#shown.endsWith(` ${selected}`)) this.#lengths.clear();
     this.#shown = `${frame} ${selected}`;
     this.#showEvents();
     byId("inspector").hidden = selected === NOBODY;
@@ -68,7 +72,7 @@ export class Inspector {
     const byNumber = (/** @type {number} */ a, /** @type {number} */ b) =>
       ids[a].length - ids[b].length || (ids[a] < ids[b] ? -1 : 1);
     for (const [list, slots] of Object.entries(relations))
-      this.#list(list, slots.toSorted(byNumber), MOST_LISTED);
+      this.#list(list, slots.toSorted(byNumber));
 
     const [target] = relations.missed.toSorted(byNumber);
     const command = `${replay.why} --tick ${replay.frames[frame].tick} --watcher ${ids[selected]} --target ${ids[target]}`;
@@ -94,12 +98,15 @@ export class Inspector {
   /**
    * @param {string} list
    * @param {number[]} slots
-   * @param {number} most
    */
-  #list(list, slots, most) {
+  #list(list, slots) {
+    const most = this.#lengths.get(list) ?? MOST_LISTED;
     const chips = slots.slice(0, most).map((slot) => chip(this.player, slot));
-    if (slots.length > most)
-      chips.push(button(() => this.#list(list, slots, most * 10), `${slots.length - most} more`));
+    const open = () => {
+      this.#lengths.set(list, most * 10);
+      this.#list(list, slots);
+    };
+    if (slots.length > most) chips.push(button(open, `${slots.length - most} more`));
     byId(`${list}-count`).textContent = String(slots.length);
     byId(list).replaceChildren(...chips);
   }
@@ -126,7 +133,7 @@ export class Inspector {
         return `A shot by ${cursor.label(shooter)} ${fate} at ${posText(at)}`;
       }),
     ];
-    const rest = lines.splice(MOST_LISTED).length;
+    const rest = lines.splice(MOST_EVENTS).length;
     if (rest > 0) lines.push(`and ${rest} more`);
     byId("events-section").hidden = lines.length === 0;
     byId("events").replaceChildren(...lines.map((line) => make("li", line)));
