@@ -2,5 +2,6 @@
 
 mod pages;
 mod pictures;
+mod server;
 mod support;
 mod text;

@@ -1,6 +1,7 @@
 //! Running the program in a scratch folder.
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::Value;
@@ -25,12 +26,16 @@ impl Folder {
         folder
     }
 
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), contents).unwrap();
+        fs::write(self.path(name), contents).unwrap();
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
+        fs::read(self.path(name)).unwrap()
     }
 
     pub fn count_files(&self) -> usize {

@@ -93,8 +93,8 @@ test("it steps and scrubs", async () => {
 test("a click selects the one on the deck, or the one drawn beside it who is under it", async () => {
   await visit(bridge, "#tick=2&camera=2.5,1.5,80", async (page) => {
     for (const [dx, dy, who, sees] of [
-      [0, 0, "over #1", [2]],
-      [-20, 16, "under #2", [1]],
+      [0, 0, "over #1", ["2"]],
+      [-20, 16, "under #2", ["1"]],
     ]) {
       await hover(page, dx, dy);
       await page.mouse.down();

@@ -20,8 +20,8 @@ const FLAGS = [
   "--disable-sync",
 ];
 
-export const LISTS = ["sees", "entered", "left", "watchers"];
-export const scratch = mkdtempSync(join(tmpdir(), "layersim-viewer-"));
+const LISTS = ["sees", "entered", "left", "watchers"];
+const scratch = mkdtempSync(join(tmpdir(), "layersim-viewer-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 
 /** @type {Browser | undefined} */
@@ -77,7 +77,7 @@ export function parseTrace(lines) {
   return lines
     .trim()
     .split("\n")
-    .map((line) => JSON.parse(line));
+    .map((line) => JSON.parse(line.replace(/^{"tick":(\d{16,})/, '{"tick":"$1"')));
 }
 
 /** @param {string} scenario */
@@ -101,6 +101,8 @@ export async function visit(file, link, use) {
     chromiumSandbox,
   });
   const page = await browser.newPage({ viewport: { width: 1400, height: 860 }, offline: true });
+  // Only a hang should run out of time, however busy the machine.
+  page.setDefaultTimeout(300_000);
   const address = pathToFileURL(file).href;
   /** @type {string[]} */
   const faults = [];
@@ -125,7 +127,7 @@ export async function closeBrowser() {
 
 /** @param {Page} page */
 export async function ready(page) {
-  await page.waitForSelector("body[data-state=ready]", { timeout: 60_000 });
+  await page.waitForSelector("body[data-state=ready]");
 }
 
 /**
@@ -157,7 +159,7 @@ export async function tickOf(page) {
 /**
  * The ids in the side panel's lists, with long ones opened.
  * @param {Page} page
- * @returns {Promise<Record<string, number[]>>}
+ * @returns {Promise<Record<string, string[]>>}
  */
 export function listsOf(page) {
   return page.evaluate(async (lists) => {
@@ -165,9 +167,7 @@ export function listsOf(page) {
     const ids = (/** @type {string} */ list) => {
       const more = () => document.querySelector(`#${list} button:not([data-id])`);
       while (more()) more().click();
-      return [...document.querySelectorAll(`#${list} button`)].map((chip) =>
-        Number(chip.dataset.id),
-      );
+      return [...document.querySelectorAll(`#${list} button`)].map((chip) => chip.dataset.id);
     };
     return Object.fromEntries(lists.map((list) => [list, ids(list)]));
   }, LISTS);
@@ -181,5 +181,6 @@ export function listsOf(page) {
 export function listsIn(entities, id) {
   const { sees, entered, left } = entities.find((entity) => entity.id === id);
   const watchers = entities.filter((other) => other.sees.includes(id)).map((other) => other.id);
-  return { sees, entered, left, watchers };
+  const lists = Object.entries({ sees, entered, left, watchers });
+  return Object.fromEntries(lists.map(([list, ids]) => [list, ids.map(String)]));
 }

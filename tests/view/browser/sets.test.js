@@ -89,6 +89,12 @@ test("a window has the whole sets of those inside it", async () => {
   });
 });
 
+test("a server's huge ticks and ids, and ids that it uses again, come out right", async () => {
+  const recording = project("tests/view/browser/server.lsr");
+  const trace = parseTrace(layersim(["replay", recording, "--trace", "-"]));
+  await visit(view(recording), "", (page) => compare(page, trace, 60));
+});
+
 test("a damaged recording shows what is intact, and says what is lost", async () => {
   const recording = scratchFile("lsr");
   layersim(["run", EVERYTHING, "--record", recording, "--keyframe-every", 8]);
