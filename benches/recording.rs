@@ -12,7 +12,7 @@ use layersim::sim::Simulation;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 
 const GENERATED_CITY: &str = r#"
 ticks = 200
