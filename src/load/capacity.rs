@@ -66,6 +66,13 @@ impl Search {
         let furthest = (search.high - median).max(median - search.low);
         search.noise = (searches > 1).then(|| furthest as f64 / median.max(1) as f64);
         search.limited_by = limit;
+        // Trials crowd round the answer, which alone would not show how the time grows.
+        for population in [median / 2, median / 4] {
+            let is_near = |it: &Trial| it.population.abs_diff(population) <= population / 4;
+            if population > 0 && !search.curve.iter().any(is_near) {
+                search.curve.push(trial(population)?);
+            }
+        }
         search.curve.sort_by_key(|trial| trial.population);
         Ok(search)
     }
@@ -134,10 +141,17 @@ mod tests {
             for power in [0.3, 1.0, 2.0] {
                 let found = search(start, 1, |n| Some(50.0 * (n / 1e4).powf(power)));
                 assert!((9_700..=10_000).contains(&found.capacity()), "{start} {power}: {found:?}");
-                assert!(found.curve.len() <= 16, "{} trials", found.curve.len());
+                assert!(found.curve.len() <= 18, "{} trials", found.curve.len());
                 assert_eq!((found.noise, &*found.limited_by), (None, "budget"));
             }
         }
+    }
+
+    #[test]
+    fn the_curve_reaches_well_below_a_lucky_start() {
+        let found = search(10_000, 1, |n| Some(n / 200.0));
+        let populations: Vec<_> = found.curve.iter().map(|trial| trial.population).collect();
+        assert_eq!(populations[..3], [2_500, 5_000, 10_000]);
     }
 
     #[test]

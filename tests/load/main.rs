@@ -4,6 +4,7 @@ mod checks;
 mod outputs;
 mod population;
 mod shipped;
+mod stored;
 mod support;
 mod sweeps;
 mod traffic;

@@ -39,6 +39,14 @@ impl Axis {
         Self { low: 10f64.powi(first), high: 10f64.powi(last), marks, is_logarithmic: true, unit }
     }
 
+    /// Short enough for the margin.
+    fn label(&self, mark: f64) -> String {
+        match self.unit {
+            Unit::Count if mark >= 1e6 => self.unit.show(mark / 1e6) + "M",
+            unit => unit.show(mark),
+        }
+    }
+
     fn share(&self, value: f64) -> f64 {
         let scale = |value: f64| if self.is_logarithmic { value.ln() } else { value };
         let value = value.clamp(self.low, self.high);
@@ -128,12 +136,12 @@ impl Chart {
         for &mark in &self.y.marks {
             let (_, y) = self.place(0.0, mark);
             grid += &format!(r#"<path d="M{LEFT} {y:.1}H{RIGHT}"/>"#);
-            grid += &text(LEFT - 8.0, y + 4.0, "end", &self.y.unit.show(mark));
+            grid += &text(LEFT - 8.0, y + 4.0, "end", &self.y.label(mark));
         }
         for &mark in &self.x.marks {
             let (x, _) = self.place(mark, 0.0);
             grid += &format!(r#"<path d="M{x:.1} {BOTTOM}v5"/>"#);
-            grid += &text(x, BOTTOM + 19.0, "middle", &self.x.unit.show(mark));
+            grid += &text(x, BOTTOM + 19.0, "middle", &self.x.label(mark));
         }
         let Self { shapes, legend, .. } = self;
         format!(
@@ -154,6 +162,8 @@ mod tests {
         assert_eq!(Axis::up_to(0.0, Unit::Count).marks, [0.0, 1.0]);
         let decades = Axis::logarithmic([0.0, 20.0, 300.0].into_iter(), Unit::Bytes);
         assert_eq!(decades.marks, [10.0, 100.0, 1000.0]);
+        let counts = Axis::up_to(1e7, Unit::Count);
+        assert_eq!([5e5, 1.5e6, 1e7].map(|it| counts.label(it)), ["500,000", "1.5M", "10M"]);
     }
 
     #[test]

@@ -235,7 +235,7 @@ fn capacity(search: &Search, report: &Report) -> Vec<Table> {
     let answers: Vec<_> = search.answers.iter().map(|&answer| count(answer)).collect();
     let noise = search.noise.map_or("not known after one search; try --runs 3".into(), |noise| {
         let searches = counted(answers.len() as u64, "search");
-        format!("±{}: {searches} found {}", Share.show(noise), answers.join(" and "))
+        format!("±{}: {searches} found {}", Share.show(noise), answers.join("; "))
     });
     let (found, budget) = (count(search.capacity()), Milliseconds.show(budget));
     let facts = Table::facts([
