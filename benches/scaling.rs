@@ -1,2 +1,126 @@
-//! The scaling benchmark.
-fn main() {}
+//! How the pass's time follows the work: ranges, doors, few movers, few watchers, large maps.
+//!
+//! `cargo bench --bench scaling [-- WORD...]`. A word is a part or a thread count.
+
+mod support;
+
+use layersim::{Cell, Edit, Pos, Settings};
+
+use support::{Choice, Player, Reading, Take, peak_memory_mib, race, report, scramble};
+
+fn main() {
+    const PARTS: [&str; 3] = ["map", "load", "ranges"];
+    let choice = Choice::from_arguments(&PARTS);
+    let (parts, pools) = (choice.among(&PARTS), choice.pools());
+    let on_each_pool = |part: &(dyn Fn() + Sync)| {
+        for pool in &pools {
+            println!("{} thread(s)", pool.current_num_threads());
+            pool.install(part);
+        }
+    };
+    // First, while the peak of the process is its own.
+    if parts.contains(&"map") {
+        on_each_pool(&large_map);
+    }
+    if parts != ["map"] {
+        let city = Take::of_workload("city");
+        if parts.contains(&"load") {
+            on_each_pool(&|| loads(&city));
+        }
+        if parts.contains(&"ranges") {
+            on_each_pool(&|| ranges(&city));
+        }
+    }
+}
+
+fn large_map() {
+    let takes = [1024, 16384]
+        .map(|side| Take::of_wanderers(&format!("size = [{side}, {side}]"), "count = 1000"));
+    let [small, large] =
+        race(takes.each_ref().map(|take| Player::new(take, Reading::Everything)), 200);
+    let what = format!("1,000 on 16,384x16,384 against 1,024x1,024 ({:.3} ms)", small.mean_ms());
+    report(&what, large.mean_ms() / small.mean_ms(), 2.0);
+    if let Some(peak) = peak_memory_mib() {
+        println!("  peak memory of the process: {peak:.0} MiB, at most 200");
+    }
+}
+
+fn loads(city: &Take) {
+    let (with_doors, calm) = (with_doors_and_teleports(city), with_few_moving(city));
+    let everything = |take| Player::new(take, Reading::Everything);
+    let few_watching = everything(city)
+        .with_settings(|number, it| if number % 100 == 0 { it } else { it.with_range(0) });
+    let unequal = |number, it: Settings| if number == 0 { it.with_range(15) } else { it };
+    let players = [
+        everything(city),
+        everything(&with_doors),
+        Player::new(&calm, Reading::Changes),
+        few_watching,
+        Player::new(city, Reading::WithWatchers),
+        Player::new(city, Reading::WithWatchers).with_settings(unequal),
+    ];
+    let [plain, others @ ..] = race(players, 200).map(|player| player.mean_ms());
+    println!("  against city ({plain:.2} ms):");
+    let targets = [
+        ("100 doors moving and 1% teleporting", 2.0),
+        ("5% moving, reading only enters and leaves", 0.5),
+        ("1% watching", 0.2),
+        ("also reading everyone's watchers", 2.0),
+        ("the same, with ranges that are not all equal", 2.0),
+    ];
+    for (ms, (what, most)) in others.into_iter().zip(targets) {
+        report(what, ms / plain, most);
+    }
+}
+
+/// Every door opens or closes on every tick. A teleported entity takes over the walk of another,
+/// which takes over its own, so that both go on from where they land.
+fn with_doors_and_teleports(city: &Take) -> Take {
+    let (mut take, count) = (city.clone(), city.entities.len());
+    let mut positions: Vec<Pos> = city.entities.iter().map(|entity| entity.0).collect();
+    let doors = positions[..100].to_vec();
+    for &at in &doors {
+        take.map.edit(Edit::Cell { at, cell: Cell::DOOR }).unwrap();
+    }
+    let mut walkers: Vec<u32> = (0..count as u32).collect();
+    for (tick, changes) in take.ticks.iter_mut().enumerate().skip(1) {
+        changes.edits.extend(doors.iter().map(|&at| Edit::Door { at, open: tick % 2 == 0 }));
+        let mut moved = vec![None; count];
+        changes.moves.iter().for_each(|&(walk, to)| positions[walk as usize] = to);
+        let jumping: Vec<usize> = (0..count / 100)
+            .map(|n| scramble((tick * count + n) as u64) as usize % count)
+            .collect();
+        jumping.chunks_exact(2).for_each(|pair| walkers.swap(pair[0], pair[1]));
+        for walk in changes.moves.iter().map(|it| it.0 as usize).chain(jumping) {
+            moved[walkers[walk] as usize] = Some(positions[walk]);
+        }
+        changes.moves = (0..).zip(moved).filter_map(|(number, to)| Some((number, to?))).collect();
+    }
+    take
+}
+
+fn with_few_moving(city: &Take) -> Take {
+    let mut take = city.clone();
+    take.ticks.iter_mut().for_each(|changes| changes.moves.retain(|(number, _)| number % 20 == 0));
+    take
+}
+
+/// A candidate pair is one within range, whatever the walls; `xray` counts them.
+fn ranges(city: &Take) {
+    const TICKS: usize = 60;
+    let spans: [(u8, u8); 5] = [(31, 31), (32, 32), (48, 48), (64, 64), (4, 64)];
+    let player = |(low, high): (u8, u8), reading, xray| {
+        let range =
+            move |number: u32| low + (scramble(number.into()) % u64::from(high - low + 1)) as u8;
+        Player::new(city, reading)
+            .with_settings(|number, it| it.with_range(range(number)).with_xray(xray))
+    };
+    let candidates = spans.map(|span| race([player(span, Reading::Nothing, true)], TICKS)[0].pairs);
+    let times = race(spans.map(|span| player(span, Reading::Everything, false)), TICKS)
+        .map(|it| it.mean_ms());
+    let each = |which: usize| times[which] / candidates[which] as f64;
+    println!("  time per candidate pair on city, against range 31 ({:.2} ms):", times[0]);
+    for (which, what) in (1..).zip(["range 32", "range 48", "range 64", "ranges from 4 to 64"]) {
+        report(&format!("{what} ({:.2} ms)", times[which]), each(which) / each(0), 2.0);
+    }
+}

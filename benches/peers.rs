@@ -1,2 +1,0 @@
-//! The peers benchmark.
-fn main() {}

@@ -1,0 +1,172 @@
+//! The pass against what a user could assemble from `kiddo`, `rstar` or `flat_spatial`.
+//!
+//! `cargo bench --bench peers [-- WORD...]`. A word is a workload, a thread count, or `engine` to
+//! time the engine alone. `docs/performance.md` has the method.
+
+mod indexes;
+mod peer;
+#[path = "../support/mod.rs"]
+mod support;
+mod walls;
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use layersim::{Pos, Simd};
+use rayon::prelude::*;
+
+use indexes::{FlatSpatial, Index, Kiddo, Rstar};
+use peer::Peer;
+use support::{Choice, Player, Reading, Take, WARMUP, WORKLOADS, mean_ms, scramble};
+use walls::Walls;
+
+/// The peers are timed, and all results compared, on one tick in this many.
+const SAMPLE: usize = 30;
+
+/// The engine, its portable path, three peers, `kiddo` without walls, and a copy.
+const ROWS: [&str; 7] =
+    ["layersim", "portable", "kiddo", "rstar", "flat_spatial", "kiddo, no walls", "memcpy"];
+
+struct Figures {
+    /// The mean tick of each of [`ROWS`], in milliseconds.
+    ticks: [f64; 7],
+    /// The first tick of the engine, and of the peer that is fastest at it.
+    first: [f64; 2],
+    pairs: u64,
+}
+
+impl Figures {
+    fn lead(&self) -> f64 {
+        self.ticks[2..5].iter().copied().fold(f64::MAX, f64::min) / self.ticks[0]
+    }
+}
+
+fn main() {
+    let choice = Choice::from_arguments(&[&WORKLOADS[..], &["engine"]].concat());
+    let pools = choice.pools();
+    let mut leads = vec![Vec::new(); pools.len()];
+    println!("SIMD level: {}", Simd::best());
+    for name in choice.among(&WORKLOADS) {
+        let take = Take::of_workload(name);
+        let mut engine_ms = Vec::new();
+        for (pool, leads) in pools.iter().zip(&mut leads) {
+            print!("{name}, {} thread(s): ", pool.current_num_threads());
+            if choice.has("engine") {
+                let player = Player::new(&take, Reading::Everything);
+                let [player] = pool.install(|| support::race([player], take.ticks.len() - 1));
+                println!("{:.3} ms a tick, {:.1?} the first", player.mean_ms(), player.times[0]);
+                continue;
+            }
+            let figures = pool.install(|| measure(&take));
+            print(&figures);
+            leads.push(figures.lead());
+            engine_ms.push(figures.ticks[0]);
+        }
+        if let [first, .., last] = engine_ms[..] {
+            println!("  the last thread count against the first: {:.2}x\n", first / last);
+        }
+    }
+    for (pool, leads) in pools.iter().zip(leads).filter(|(_, leads)| !leads.is_empty()) {
+        println!(
+            "{} thread(s), against the fastest peer: geometric mean {:.1}x (target 15x), lowest {:.1}x (target 5x)",
+            pool.current_num_threads(),
+            leads.iter().product::<f64>().powf(1.0 / leads.len() as f64),
+            leads.iter().copied().fold(f64::MAX, f64::min),
+        );
+    }
+}
+
+fn print(figures: &Figures) {
+    println!("{} pairs a tick, {:.1}x the fastest peer", figures.pairs, figures.lead());
+    for (name, ms) in ROWS.iter().zip(figures.ticks) {
+        println!("  {name:<16} {ms:>9.3} ms {:>7.2}x", ms / figures.ticks[0]);
+    }
+    let [engine, peer] = figures.first;
+    println!(
+        "  first tick: {engine:.1} ms, the fastest peer's {peer:.1} ms: {:.1}x",
+        peer / engine
+    );
+}
+
+/// A sum that differs if any watcher's set, enters or leaves do.
+fn checksum(results: impl Iterator<Item = (u64, [impl Iterator<Item = u64>; 3])>) -> u64 {
+    let entries = results.flat_map(|(watcher, lists)| {
+        let tagged = move |(list, kind): (_, u64)| {
+            Iterator::map(list, move |id: u64| kind << 62 | watcher << 31 | id)
+        };
+        lists.into_iter().zip(0..).flat_map(tagged)
+    });
+    entries.map(scramble).fold(0, u64::wrapping_add)
+}
+
+fn engine_checksum(player: &Player<'_>) -> u64 {
+    checksum(
+        player.interest.views().map(|view| (view.id(), [view.sees(), view.entered(), view.left()])),
+    )
+}
+
+/// Times the tick to `now`, after an untimed one to `before`. Gives the checksum too.
+fn sample<I: Index>(peer: &mut Peer<'_>, before: Option<&[Pos]>, now: &[Pos]) -> (Duration, u64) {
+    if let Some(before) = before {
+        peer.place(before);
+        peer.tick::<I>();
+    }
+    peer.place(now);
+    let start = Instant::now();
+    black_box(peer.tick::<I>());
+    (start.elapsed(), checksum(peer.results()))
+}
+
+fn time_copy(entries: u64) -> Duration {
+    let (from, mut to) = (vec![1u32; entries as usize], vec![2u32; entries as usize]);
+    let start = Instant::now();
+    let parts = to.par_chunks_mut(1 << 18).zip(black_box(&from).par_chunks(1 << 18));
+    parts.for_each(|(to, from)| to.copy_from_slice(from));
+    black_box(&to);
+    start.elapsed()
+}
+
+/// The contestants take turns, so that a slow spell of the machine falls on all.
+fn measure(take: &Take) -> Figures {
+    let walls = Walls::new(&take.map);
+    let mut players = [Simd::best(), Simd::Portable]
+        .map(|simd| Player::new(take, Reading::Everything).with_simd(simd));
+    let mut peers =
+        [true, true, true, false].map(|heeds_walls| Peer::new(take, &walls, heeds_walls));
+    let mut positions: Vec<Pos> = take.entities.iter().map(|entity| entity.0).collect();
+    let (mut samples, mut played) = ([const { Vec::new() }; 5], 0);
+    let sampled = (WARMUP + SAMPLE..take.ticks.len()).step_by(SAMPLE);
+    for tick in [0].into_iter().chain(sampled) {
+        let mut before = None;
+        for changes in &take.ticks[played + 1..=tick] {
+            before = Some(positions.clone());
+            changes.moves.iter().for_each(|&(number, to)| positions[number as usize] = to);
+        }
+        played = tick;
+        for player in &mut players {
+            (player.times.len()..=tick).for_each(|_| player.step());
+        }
+        let expected = engine_checksum(&players[0]);
+        assert_eq!(
+            engine_checksum(&players[1]),
+            expected,
+            "the portable path disagrees at tick {tick}"
+        );
+        let ways = [sample::<Kiddo>, sample::<Rstar>, sample::<FlatSpatial>, sample::<Kiddo>];
+        for (row, (peer, sample)) in peers.iter_mut().zip(ways).enumerate() {
+            let (time, found) = sample(peer, before.as_deref(), &positions);
+            assert!(row == 3 || found == expected, "{} disagrees at tick {tick}", ROWS[2 + row]);
+            samples[row].push(time);
+        }
+        let totals = players[0].interest.totals();
+        samples[4].push(time_copy(totals.pairs + totals.enters + totals.leaves));
+    }
+    let first_peer = samples[..3].iter().map(|times| mean_ms(&times[..1])).fold(f64::MAX, f64::min);
+    Figures {
+        ticks: std::array::from_fn(|row| {
+            if row < 2 { players[row].mean_ms() } else { mean_ms(&samples[row - 2][1..]) }
+        }),
+        first: [mean_ms(&players[0].times[..1]), first_peer],
+        pairs: players[0].pairs / (played - WARMUP) as u64,
+    }
+}

@@ -1,0 +1,114 @@
+//! Playing a take to the engine through its public API, as a server would.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use layersim::{Handle, Interest, Members, Settings, Simd, View};
+use rayon::prelude::*;
+
+use super::{Take, WARMUP, mean_ms};
+
+/// What is read of each watcher on each tick.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    Nothing,
+    Changes,
+    /// The set, the enters and the leaves.
+    Everything,
+    /// Those, and who watches it.
+    WithWatchers,
+}
+
+pub struct Player<'a> {
+    take: &'a Take,
+    settings: Vec<Settings>,
+    reading: Reading,
+    pub interest: Interest,
+    handles: Vec<Handle>,
+    /// Of each tick so far: the calls that change entities, the update, and the reading.
+    pub times: Vec<Duration>,
+    /// Over the ticks after the warm-up.
+    pub pairs: u64,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(take: &'a Take, reading: Reading) -> Self {
+        let settings = take.entities.iter().map(|entity| entity.1).collect();
+        let interest = Interest::new(take.map.clone());
+        Self { take, settings, reading, interest, handles: Vec::new(), times: Vec::new(), pairs: 0 }
+    }
+
+    pub fn with_simd(self, simd: Simd) -> Self {
+        Self { interest: self.interest.with_simd(simd), ..self }
+    }
+
+    /// Changes the settings of each entity, given its number.
+    pub fn with_settings(mut self, change: impl Fn(u32, Settings) -> Settings) -> Self {
+        self.settings
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(settings, number)| *settings = change(number, *settings));
+        self
+    }
+
+    /// Plays the next tick on the current pool.
+    pub fn step(&mut self) {
+        let (interest, changes) = (&mut self.interest, &self.take.ticks[self.times.len()]);
+        let start = Instant::now();
+        if self.times.is_empty() {
+            for ((entity, &settings), id) in self.take.entities.iter().zip(&self.settings).zip(0..)
+            {
+                self.handles.push(interest.insert(id, entity.0, settings).unwrap());
+            }
+        }
+        for &edit in &changes.edits {
+            interest.edit(edit).unwrap();
+        }
+        for &(number, to) in &changes.moves {
+            interest.move_to(self.handles[number as usize], to).unwrap();
+        }
+        interest.update().unwrap();
+        black_box(read(interest, self.reading));
+        self.times.push(start.elapsed());
+        if self.times.len() > WARMUP + 1 {
+            self.pairs += interest.totals().pairs;
+        }
+    }
+
+    /// The mean of the ticks after the warm-up.
+    pub fn mean_ms(&self) -> f64 {
+        mean_ms(&self.times[WARMUP + 1..])
+    }
+}
+
+#[inline(always)]
+fn sum(members: Members<'_>) -> u32 {
+    members.handles().fold(0, |sum, handle| sum.wrapping_add(handle.index() as u32))
+}
+
+fn read(interest: &Interest, reading: Reading) -> u32 {
+    fn over(interest: &Interest, read: impl Fn(View<'_>) -> u32 + Sync + Send) -> u32 {
+        interest.par_views().map(read).reduce(|| 0, u32::wrapping_add)
+    }
+    let changes = |view: View<'_>| sum(view.entered()) ^ sum(view.left());
+    let everything = |view: View<'_>| sum(view.sees()) ^ changes(view);
+    match reading {
+        Reading::Nothing => 0,
+        Reading::Changes => over(interest, changes),
+        Reading::Everything => over(interest, everything),
+        Reading::WithWatchers => {
+            over(interest, |view| everything(view) ^ sum(interest.watchers(view.handle()).unwrap()))
+        }
+    }
+}
+
+/// Plays `ticks` ticks to each, by turns, so that a slow spell of the machine falls on all.
+pub fn race<const N: usize>(mut players: [Player<'_>; N], ticks: usize) -> [Player<'_>; N] {
+    const TURN: usize = 20;
+    for end in (0..=ticks).step_by(TURN) {
+        for player in &mut players {
+            (player.times.len()..=end).for_each(|_| player.step());
+        }
+    }
+    players
+}
