@@ -36,3 +36,7 @@ pub use interest::{
 pub use map::{Cell, Channel, CrossLayer, Direction, Edit, Map, MapError, Pos};
 pub use sight::Line;
 pub use simd::Simd;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

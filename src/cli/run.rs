@@ -74,7 +74,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 /// Runs a scenario and prints its summary.
-#[allow(dead_code)]
 pub(super) fn play(scenario: Scenario, json: bool) -> anyhow::Result<Outcome> {
     let exports = ExportFlags::summary_only(json);
     simulate(Simulation::new(&scenario)?, "scenario", &RecordFlags::default(), &exports)
