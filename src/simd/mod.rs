@@ -22,7 +22,7 @@ pub enum Simd {
     Portable,
     /// AVX2 with BMI2.
     Avx2,
-    /// AVX-512 with VBMI: Ice Lake, Zen 4 and later.
+    /// AVX-512 F, BW, DQ and VL: Skylake servers, Zen 4 and later.
     Avx512,
 }
 

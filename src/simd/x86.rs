@@ -33,8 +33,7 @@ macro_rules! level {
 }
 
 level!(Avx2: "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
-level!(Avx512: "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "avx512vpopcntdq",
-    "bmi1", "bmi2", "lzcnt", "popcnt");
+level!(Avx512: "avx512f", "avx512bw", "avx512dq", "avx512vl", "bmi1", "bmi2", "lzcnt", "popcnt");
 
 /// The `index`th vector of `items`.
 #[inline(always)]
@@ -80,26 +79,18 @@ unsafe fn fold_batches<B>(
 }
 
 /// `1 << (index % 8)`.
-static BIT: [u8; 64] = {
-    let mut bits = [0; 64];
-    let mut index = 0;
-    while index < 64 {
-        bits[index] = 1 << (index % 8);
-        index += 1;
-    }
-    bits
-};
+static BIT: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
 
-/// By tier and `|dx|`: where that strip starts within its page, and the page within a quadrant.
-static STRIPS: [[[u8; 128]; 2]; 4] = {
-    let mut tables = [[[0; 128]; 2]; 4];
+/// By tier and `|dx| / 8`: where that strip starts within its page, and the page within a quadrant.
+static STRIPS: [[[u8; 16]; 2]; 4] = {
+    let mut tables = [[[0; 16]; 2]; 4];
     let tiers = [Tier::R16, Tier::R32, Tier::R48, Tier::R64];
     let mut index = 0;
-    while index < 4 * 128 {
-        let (tier, across) = (index / 128, index % 128);
-        let start = tiers[tier].strips()[across / 8];
-        tables[tier][0][across] = (start % 128) as u8;
-        tables[tier][1][across] = (start / 128) as u8;
+    while index < 4 * 16 {
+        let (tier, strip) = (index / 16, index % 16);
+        let start = tiers[tier].strips()[strip];
+        tables[tier][0][strip] = (start % 128) as u8;
+        tables[tier][1][strip] = (start / 128) as u8;
         index += 1;
     }
     tables
@@ -118,9 +109,60 @@ static SET_BITS: [[u8; 8]; 256] = {
 };
 
 impl Avx512 {
-    /// `see` for a mask of `PAGES` pages of 128 bytes. One permute looks up 64 bytes in a page.
+    /// Looks up each byte of `at` in 16 bytes of `table`.
     #[inline(always)]
-    fn see_pages<const PAGES: usize>(
+    fn look_up(self, table: &[u8], part: usize, at: __m512i) -> __m512i {
+        unsafe { _mm512_shuffle_epi8(_mm512_broadcast_i32x4(load(table, part)), at) }
+    }
+
+    /// The offsets within a disc of radius up to `16 * SIXTEENS`. A disc is symmetric, so it is
+    /// enough to look up its height at the smaller coordinate, which takes a shorter table.
+    #[inline(always)]
+    fn within<const SIXTEENS: usize>(self, heights: &[u8], across: __m512i, down: __m512i) -> u64 {
+        unsafe {
+            let parts = SIXTEENS.min(3);
+            let last = _mm512_set1_epi8(16 * parts as i8 - 1);
+            let smaller = _mm512_min_epu8(_mm512_min_epu8(across, down), last);
+            let mut height = self.look_up(heights, 0, smaller);
+            for part in 1..parts {
+                let lanes = _mm512_cmpge_epu8_mask(smaller, _mm512_set1_epi8(16 * part as i8));
+                height = _mm512_mask_mov_epi8(height, lanes, self.look_up(heights, part, smaller));
+            }
+            _mm512_cmplt_epu8_mask(_mm512_max_epu8(across, down), height)
+        }
+    }
+
+    /// The byte `at` of page `page` in a mask of `PAGES` pages of 128 bytes.
+    ///
+    /// The smallest permute that every AVX-512 processor has moves pairs of bytes. So even and odd
+    /// lanes each fetch the pair that their byte is in, and a shuffle picks it out.
+    #[inline(always)]
+    fn mask_bytes<const PAGES: usize>(self, mask: &[MaskLine], page: __m512i, at: __m512i) -> __m512i {
+        unsafe {
+            let fetch = |mut pairs, page| {
+                for number in 0..PAGES {
+                    let (low, high) = (load(&mask[2 * number].0, 0), load(&mask[2 * number + 1].0, 0));
+                    // Each lane holds an index until its page replaces that with the pair.
+                    pairs = if PAGES == 1 {
+                        _mm512_permutex2var_epi16(low, pairs, high)
+                    } else {
+                        let lanes = _mm512_cmpeq_epi16_mask(page, _mm512_set1_epi16(number as i16));
+                        _mm512_mask2_permutex2var_epi16(low, pairs, lanes, high)
+                    };
+                }
+                pairs
+            };
+            let even = fetch(_mm512_srli_epi16::<1>(at), _mm512_and_si512(page, _mm512_set1_epi16(0xff)));
+            let odd = fetch(_mm512_srli_epi16::<9>(at), _mm512_srli_epi16::<8>(page));
+            let own_pair = _mm512_broadcast_i32x4(_mm_setr_epi8(0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14));
+            let picks = _mm512_or_si512(own_pair, _mm512_and_si512(at, _mm512_set1_epi8(1)));
+            _mm512_mask_shuffle_epi8(_mm512_shuffle_epi8(even, picks), 0xaaaa_aaaa_aaaa_aaaa, odd, picks)
+        }
+    }
+
+    /// `see` for a mask of `PAGES` pages, which reaches `16 * SIXTEENS` cells.
+    #[inline(always)]
+    fn see_pages<const PAGES: usize, const SIXTEENS: usize>(
         self,
         gaze: Gaze<'_>,
         columns: &[Columns],
@@ -128,19 +170,16 @@ impl Avx512 {
         seen: &mut [u64],
     ) {
         let mask = &gaze.mask[..2 * PAGES];
-        let [starts, pages] = &STRIPS[gaze.tier as usize];
+        let [starts, pages] = &STRIPS[SIXTEENS - 1];
         let heights = &DISC_HEIGHTS[usize::from(gaze.range)];
         unsafe {
             let all = |byte: usize| _mm512_set1_epi8(byte as i8);
-            let look_up = |table: &[u8; 128], at| {
-                _mm512_permutex2var_epi8(load(table, 0), at, load(table, 1))
-            };
             let (x, y) = (all(gaze.x.into()), all(gaze.y.into()));
             for ((columns, &among), seen) in columns.iter().zip(among).zip(seen) {
                 let dx = _mm512_sub_epi8(load(&columns.x, 0), x);
                 let dy = _mm512_sub_epi8(load(&columns.y, 0), y);
                 let (across, down) = (_mm512_abs_epi8(dx), _mm512_abs_epi8(dy));
-                let near = _mm512_cmplt_epu8_mask(down, look_up(heights, across));
+                let near = self.within::<SIXTEENS>(heights, across, down);
                 if PAGES == 0 {
                     *seen |= near & among;
                     continue;
@@ -150,24 +189,14 @@ impl Avx512 {
                     let base = _mm512_mask_add_epi8(base, west, base, all(step));
                     _mm512_mask_add_epi8(base, north, base, all(2 * step))
                 };
-                let page = |number: usize| {
-                    (load(&mask[2 * number].0, 0), load(&mask[2 * number + 1].0, 0))
+                let strip = _mm512_and_si512(_mm512_srli_epi16::<3>(across), all(15));
+                let at = _mm512_add_epi8(self.look_up(starts, 0, strip), down);
+                let (page, at) = match PAGES {
+                    1 => (all(0), by_quadrant(at, 32)),
+                    4 => (by_quadrant(all(0), 1), at),
+                    _ => (by_quadrant(self.look_up(pages, 0, strip), PAGES / 4), at),
                 };
-                // Each lane holds an index until its page replaces that with the byte.
-                let mut bytes = _mm512_add_epi8(look_up(starts, across), down);
-                if PAGES == 1 {
-                    let (low, high) = page(0);
-                    bytes = _mm512_permutex2var_epi8(low, by_quadrant(bytes, 32), high);
-                } else {
-                    let within = if PAGES == 4 { all(0) } else { look_up(pages, across) };
-                    let wanted = by_quadrant(within, PAGES / 4);
-                    for number in 0..PAGES {
-                        let (lanes, (low, high)) =
-                            (_mm512_cmpeq_epi8_mask(wanted, all(number)), page(number));
-                        bytes = _mm512_mask2_permutex2var_epi8(low, bytes, lanes, high);
-                    }
-                }
-                let bit = _mm512_permutexvar_epi8(across, load(&BIT, 0));
+                let (bytes, bit) = (self.mask_bytes::<PAGES>(mask, page, at), self.look_up(&BIT, 0, across));
                 *seen |= _mm512_mask_testn_epi8_mask(near, bytes, bit) & among;
             }
         }
@@ -211,11 +240,11 @@ impl Lanes for Avx512 {
     #[inline(always)]
     fn see(self, gaze: Gaze<'_>, columns: &[Columns], among: &[u64], seen: &mut [u64]) {
         match gaze.tier {
-            _ if gaze.mask.is_empty() => self.see_pages::<0>(gaze, columns, among, seen),
-            Tier::R16 => self.see_pages::<1>(gaze, columns, among, seen),
-            Tier::R32 => self.see_pages::<4>(gaze, columns, among, seen),
-            Tier::R48 => self.see_pages::<8>(gaze, columns, among, seen),
-            Tier::R64 => self.see_pages::<16>(gaze, columns, among, seen),
+            _ if gaze.mask.is_empty() => self.see_pages::<0, 4>(gaze, columns, among, seen),
+            Tier::R16 => self.see_pages::<1, 1>(gaze, columns, among, seen),
+            Tier::R32 => self.see_pages::<4, 2>(gaze, columns, among, seen),
+            Tier::R48 => self.see_pages::<8, 3>(gaze, columns, among, seen),
+            Tier::R64 => self.see_pages::<16, 4>(gaze, columns, among, seen),
         }
     }
 
