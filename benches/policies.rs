@@ -41,7 +41,7 @@ fn main() {
                 [Player::new(&city, reading), Player::new(&city, reading).with_settings(policy)]
             });
             let [[plain, with], [plain_read, with_read]] =
-                players.map(|pair| pool.install(|| race(pair, 200)));
+                players.map(|pair| pool.install(|| race(pair, city.last_tick())));
             let what = format!(
                 "{name} ({:.2}x with reading {:.2}x the pairs)",
                 with_read.mean_ms() / plain_read.mean_ms(),
@@ -63,7 +63,8 @@ fn unused(city: &Take) {
     // Many rounds, since the difference sought is smaller than the noise of one.
     let mut ratios: Vec<f64> = (0..5)
         .flat_map(|_| {
-            let [plain, with] = race([player(), player().with_settings(one_uses_them)], 200);
+            let [plain, with] =
+                race([player(), player().with_settings(one_uses_them)], city.last_tick());
             let ticks = plain.times.into_iter().zip(with.times).skip(support::WARMUP + 1);
             ticks.map(|(plain, with)| with.div_duration_f64(plain))
         })

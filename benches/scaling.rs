@@ -59,7 +59,7 @@ fn loads(city: &Take) {
         Player::new(city, Reading::WithWatchers),
         Player::new(city, Reading::WithWatchers).with_settings(unequal),
     ];
-    let [plain, others @ ..] = race(players, 200).map(|player| player.mean_ms());
+    let [plain, others @ ..] = race(players, city.last_tick()).map(|player| player.mean_ms());
     println!("  against city ({plain:.2} ms):");
     let targets = [
         ("100 doors moving and 1% teleporting", 2.0),

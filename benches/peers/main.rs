@@ -53,7 +53,7 @@ fn main() {
             print!("{name}, {} thread(s): ", pool.current_num_threads());
             if choice.has("engine") {
                 let player = Player::new(&take, Reading::Everything);
-                let [player] = pool.install(|| support::race([player], take.ticks.len() - 1));
+                let [player] = pool.install(|| support::race([player], take.last_tick()));
                 println!("{:.3} ms a tick, {:.1?} the first", player.mean_ms(), player.times[0]);
                 continue;
             }

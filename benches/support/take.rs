@@ -30,6 +30,10 @@ impl Take {
         Self::record(&workloads::wanderers(map, &[group]))
     }
 
+    pub fn last_tick(&self) -> usize {
+        self.ticks.len() - 1
+    }
+
     /// All entities spawn at tick 0, and stay.
     fn record(scenario: &Scenario) -> Self {
         let mut simulation = Simulation::builder(scenario).hashing(false).build().unwrap();

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::piece::{Piece, bits_of};
+use super::piece::Piece;
 use super::watchers::Holdings;
 use super::{Handle, Interest};
+use crate::bits::bits_of;
 
 /// The ids of a set of entities, in no particular order.
 ///

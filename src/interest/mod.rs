@@ -173,7 +173,7 @@ impl Interest {
     }
 
     /// Puts an entity at `pos`, however far away that is.
-    #[inline]
+    #[inline(always)]
     pub fn move_to(&mut self, who: impl Key, pos: Pos) -> Result<(), InterestError> {
         let handle = self.roster.living(who.name())?;
         self.map.check_bounds(pos)?;

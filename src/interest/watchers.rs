@@ -2,9 +2,10 @@
 
 use super::Handle;
 use super::groups::Group;
-use super::piece::{Piece, bits_of};
+use super::piece::Piece;
 use super::teams::Team;
 use super::world::World;
+use crate::bits::bits_of;
 
 /// Some of an entity's watchers.
 #[derive(Clone, Copy)]

@@ -27,6 +27,10 @@ impl MaskId {
     const STALE: u16 = 0x8000;
 }
 
+/// Masks are stored in pages, which never move and which the allocator can use again.
+type Page = [MaskLine; PAGE];
+const PAGE: usize = 64;
+
 /// The masks towards one layer.
 pub(crate) struct Sheet {
     layer: u8,
@@ -34,7 +38,8 @@ pub(crate) struct Sheet {
     window: Option<Window>,
     /// By cell of the square; empty until a mask is needed.
     ids: Vec<MaskId>,
-    lines: Vec<MaskLine>,
+    pages: Vec<Box<Page>>,
+    stored: u16,
 }
 
 impl Sheet {
@@ -42,10 +47,11 @@ impl Sheet {
     #[inline(always)]
     pub(crate) fn mask(&self, id: MaskId) -> &[MaskLine] {
         let start = usize::from(id.0) * self.lines_a_mask;
-        self.lines.get(start..start + self.lines_a_mask).unwrap_or(&[])
+        self.pages.get(start / PAGE).map_or(&[], |page| &page[start % PAGE..][..self.lines_a_mask])
     }
 
-    /// Appends the mask of each of `cells`, which count row by row within the square.
+    /// Appends the mask of each of `cells`, which count row by row within the square, and says
+    /// whether all were there. If not, [`Sheet::build`] must follow.
     #[inline(always)]
     pub(crate) fn find(
         &mut self,
@@ -53,26 +59,42 @@ impl Sheet {
         from: Viewpoints,
         cells: &[u16],
         found: &mut Vec<MaskId>,
+    ) -> bool {
+        if self.ids.is_empty() {
+            if from.lookahead == 0 && self.window(map, from).is_clear() {
+                found.extend(cells.iter().map(|_| MaskId::OPEN));
+                return true;
+            }
+            self.ids = vec![MaskId::UNBUILT; from.square.side.pow(2)];
+        }
+        let (start, ids) = (found.len(), &self.ids[..]);
+        found.extend(cells.iter().map(|&cell| ids[usize::from(cell)]));
+        found[start..].iter().fold(0, |all, id| all | id.0) & MaskId::STALE == 0
+    }
+
+    /// What [`Sheet::build`] reads most.
+    pub(crate) fn walls(&self) -> &[u64] {
+        self.window.as_ref().map_or(&[], Window::words)
+    }
+
+    /// Builds the masks that `found`, which is what [`Sheet::find`] gave for `cells`, lacks.
+    #[inline(always)]
+    pub(crate) fn build(
+        &mut self,
+        map: &Map,
+        from: Viewpoints,
+        cells: &[u16],
+        found: &mut [MaskId],
     ) {
         let Viewpoints { square, tier, .. } = from;
-        if from.lookahead == 0 && self.ids.is_empty() && self.window(map, from).is_clear() {
-            found.extend(cells.iter().map(|_| MaskId::OPEN));
-            return;
-        }
-        self.ids.resize(square.side * square.side, MaskId::UNBUILT);
-        let start = found.len();
-        found.extend(cells.iter().map(|&cell| self.ids[usize::from(cell)]));
-        if found[start..].iter().fold(0, |all, id| all | id.0) & MaskId::STALE == 0 {
-            return;
-        }
         let mut lookahead = Lookahead::new(map, square, tier, from.lookahead);
         let mut built = [MaskLine::CLEAR; Tier::R64.lines()];
         let built = &mut built[..self.lines_a_mask];
-        for (&cell, id) in cells.iter().zip(&mut found[start..]) {
+        for (&cell, id) in cells.iter().zip(found).filter(|(_, id)| id.0 & MaskId::STALE != 0) {
             let cell = usize::from(cell);
             if self.ids[cell].0 & MaskId::STALE != 0 {
-                let x = square.x + (cell % square.side) as i32;
-                let y = square.y + (cell / square.side) as i32;
+                let x = square.x + (cell as u32 % square.side as u32) as i32;
+                let y = square.y + (cell as u32 / square.side as u32) as i32;
                 let blocks = if from.lookahead == 0 {
                     self.window(map, from).build(x, y, built)
                 } else {
@@ -93,21 +115,20 @@ impl Sheet {
 
     #[inline(always)]
     fn store(&mut self, old: MaskId, mask: &[MaskLine], blocks: bool) -> MaskId {
-        if old != MaskId::UNBUILT {
-            let id = MaskId(old.0 & !MaskId::STALE);
-            self.lines[usize::from(id.0) * mask.len()..][..mask.len()].copy_from_slice(mask);
-            return id;
+        let mut id = MaskId(old.0 & !MaskId::STALE);
+        if id == MaskId::OPEN {
+            if !blocks {
+                return id;
+            }
+            id = MaskId(self.stored);
+            self.stored += 1;
         }
-        if !blocks {
-            return MaskId::OPEN;
+        let start = usize::from(id.0) * mask.len();
+        if start / PAGE == self.pages.len() {
+            self.pages.push(Box::new([MaskLine::CLEAR; PAGE]));
         }
-        let count = self.lines.len() / mask.len();
-        if self.lines.len() == self.lines.capacity() {
-            // Doubling would leave much of the budget unused.
-            self.lines.reserve_exact((count / 2 + 4).min(self.ids.len() - count) * mask.len());
-        }
-        self.lines.extend_from_slice(mask);
-        MaskId(count as u16)
+        self.pages[start / PAGE][start % PAGE..][..mask.len()].copy_from_slice(mask);
+        id
     }
 }
 
@@ -129,9 +150,16 @@ impl MaskCache {
     #[inline]
     pub(crate) fn open_sheet(&mut self, layer: u8, tier: Tier) -> usize {
         self.sheets.iter().position(|sheet| sheet.layer == layer).unwrap_or_else(|| {
-            let (ids, lines) = (Vec::new(), Vec::new());
+            let (window, ids, pages) = Default::default();
             self.sheets.reserve_exact(1);
-            self.sheets.push(Sheet { layer, lines_a_mask: tier.lines(), window: None, ids, lines });
+            self.sheets.push(Sheet {
+                layer,
+                lines_a_mask: tier.lines(),
+                window,
+                ids,
+                pages,
+                stored: 0,
+            });
             self.sheets.len() - 1
         })
     }
@@ -149,9 +177,10 @@ impl MaskCache {
     pub(crate) fn bytes(&self) -> usize {
         let bytes = |sheet: &Sheet| {
             size_of::<Sheet>()
-                + sheet.window.as_ref().map_or(0, Window::bytes)
+                + size_of_val(sheet.walls())
                 + sheet.ids.capacity() * size_of::<MaskId>()
-                + sheet.lines.capacity() * size_of::<MaskLine>()
+                + sheet.pages.len() * size_of::<Page>()
+                + sheet.pages.capacity() * size_of::<Box<Page>>()
         };
         self.sheets.iter().map(bytes).sum()
     }

@@ -2,6 +2,7 @@
 
 use super::shadow::{Shadows, lane};
 use super::{MaskLine, Tier};
+use crate::bits::bits_of;
 use crate::map::{Channel, CrossLayer, Map, Plane};
 
 /// A square of columns.
@@ -19,9 +20,10 @@ pub(super) struct Window {
     square: Square,
     radius: usize,
     tier: Tier,
-    /// Rows from north to south, read eastwards from the square's west edge and westwards from
-    /// its east edge. Empty if nothing is opaque.
-    rows: Vec<[u128; 2]>,
+    /// For each quadrant, its rows outwards from the square's far edge, each read outwards too.
+    /// Rows of more than 64 columns have their second words after all the first ones. Empty if
+    /// nothing is opaque.
+    rows: Vec<u64>,
 }
 
 impl Window {
@@ -37,16 +39,26 @@ impl Window {
         debug_assert!(width <= if lane(tier) <= 32 { 64 } else { 128 });
         let (low, high) = (layers[0].min(layers[1]), layers[0].max(layers[1]));
         let opaque = |x, y| opaque_row(map, x, y, low, high);
+        let height = square.side + tier.radius();
+        let mut rows = vec![0; 4 * height * lane(tier).div_ceil(32)];
         let wanted = u128::MAX >> (128 - width);
-        let mut rows: Vec<[u128; 2]> = (square.y - radius as i32..square.y + width as i32)
-            .map(|y| {
-                let from_west = opaque(square.x - radius as i32, y);
-                let east =
-                    if width + radius <= 128 { from_west >> radius } else { opaque(square.x, y) };
-                [east & wanted, (from_west << (128 - width)).reverse_bits()]
-            })
-            .collect();
-        if rows.iter().all(|&row| row == [0, 0]) {
+        for down in -(radius as i32)..width as i32 {
+            let y = square.y + down;
+            let from_west = opaque(square.x - radius as i32, y);
+            let east =
+                if width + radius <= 128 { from_west >> radius } else { opaque(square.x, y) };
+            let sides = [east & wanted, (from_west << (128 - width)).reverse_bits()];
+            for quadrant in 0..4 {
+                let outwards = if quadrant < 2 { down } else { square.side as i32 - 1 - down };
+                let Ok(outwards) = usize::try_from(outwards) else { continue };
+                let (at, bits) = (quadrant * height + outwards, sides[quadrant % 2]);
+                rows[at] = bits as u64;
+                if let Some(second) = rows.get_mut(4 * height + at) {
+                    *second = (bits >> 64) as u64;
+                }
+            }
+        }
+        if rows.iter().all(|&row| row == 0) {
             rows = Vec::new();
         }
         Self { square, radius, tier, rows }
@@ -56,8 +68,8 @@ impl Window {
         self.rows.is_empty()
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.rows[..])
+    pub(super) fn words(&self) -> &[u64] {
+        &self.rows
     }
 
     /// Writes the mask of a column in the square, and says whether anything is blocked.
@@ -69,10 +81,10 @@ impl Window {
         }
         let (x, y) = ((x - self.square.x) as usize, (y - self.square.y) as usize);
         match self.tier {
-            Tier::R16 => self.cast::<32, 16>(x, y, mask),
-            Tier::R32 => self.cast::<128, 32>(x, y, mask),
-            Tier::R48 => self.cast::<256, 64>(x, y, mask),
-            Tier::R64 => self.cast::<512, 64>(x, y, mask),
+            Tier::R16 => self.cast::<32, 16, 16>(x, y, mask),
+            Tier::R32 => self.cast::<128, 32, 32>(x, y, mask),
+            Tier::R48 => self.cast::<256, 64, 48>(x, y, mask),
+            Tier::R64 => self.cast::<512, 64, 64>(x, y, mask),
         }
     }
 
@@ -80,7 +92,7 @@ impl Window {
     /// y, or between the two. So a column behind two opaque neighbours adds no shadow, and
     /// neither does a corner behind an opaque column: only the faces of walls are visited.
     #[inline(always)]
-    fn cast<const SIZE: usize, const LANE: usize>(
+    fn cast<const SIZE: usize, const LANE: usize, const ROWS: usize>(
         &self,
         x: usize,
         y: usize,
@@ -90,43 +102,48 @@ impl Window {
         let [cells, corners] = shadows.tables::<SIZE>();
         let first_row = u64::MAX >> (64 - LANE);
         let first_column = u64::MAX / first_row;
-        let rows_a_word = 64 / LANE;
+        let (rows_a_word, height) = (64 / LANE, self.square.side + ROWS);
+        let words = ROWS / rows_a_word;
         let columns = u64::MAX >> (64 - self.radius);
         let mut any = 0;
         for quadrant in 0..4 {
-            let (side, north) = (quadrant & 1, quadrant >= 2);
-            let shift = if side == 0 { x } else { self.square.side - 1 - x };
-            let row = |down: usize| {
-                let index = if north { self.radius + y - down } else { self.radius + y + down };
-                let bits = self.rows[index][side];
-                columns & if LANE <= 32 { bits as u64 >> shift } else { (bits >> shift) as u64 }
-            };
+            let shift = if quadrant % 2 == 0 { x } else { self.square.side - 1 - x };
+            let start = quadrant * height + if quadrant < 2 { y } else { self.square.side - 1 - y };
+            let first = &self.rows[start..][..ROWS];
+            let second = if LANE > 32 { &self.rows[4 * height + start..][..ROWS] } else { first };
+            let mut opaque = [0; ROWS];
+            for row in 0..ROWS {
+                let beyond = if LANE > 32 { second[row] << 1 << (63 - shift) } else { 0 };
+                opaque[row / rows_a_word] |=
+                    ((first[row] >> shift | beyond) & columns) << (row % rows_a_word * LANE);
+            }
+            // The watcher's own column blocks nothing.
+            opaque[0] &= !1;
+            let (mut faces, mut gaps) = ([0; ROWS], [0; ROWS]);
+            for word in 0..words {
+                // No line comes from outside the quadrant.
+                let (previous, edge) =
+                    if word == 0 { (0, first_row) } else { (opaque[word - 1], 0) };
+                let beside = opaque[word] << 1 & !first_column;
+                let before = opaque[word].unbounded_shl(LANE as u32) | previous >> (64 - LANE);
+                faces[word] = opaque[word]
+                    & !((beside | first_column) & (before | edge))
+                    & shadows.disc[word];
+                gaps[word] = beside & before & !(before << 1) & shadows.disc[word];
+            }
             let mut dark = [0; SIZE];
-            let mut previous = 0u64;
-            for word in 0..self.radius.div_ceil(rows_a_word) {
-                let mut opaque = 0;
-                for part in 0..rows_a_word {
-                    opaque |= row(word * rows_a_word + part) << (part * LANE);
-                }
-                // The watcher's own column blocks nothing, and no line comes from outside.
-                let (own, edge) = if word == 0 { (1, first_row) } else { (0, 0) };
-                opaque &= !own;
-                let beside = opaque << 1 & !first_column;
-                let before = opaque.unbounded_shl(LANE as u32) | previous >> (64 - LANE);
-                let faces = opaque & !((beside | first_column) & (before | edge));
-                let gaps = beside & before & !(before << 1);
-                for (table, bits) in [(cells, faces), (corners, gaps)] {
-                    let mut bits = bits & shadows.disc[word];
-                    any |= bits;
-                    while bits != 0 {
-                        let shadow = &table[word * 64 + bits.trailing_zeros() as usize];
+            for (table, blockers) in [(cells, &faces), (corners, &gaps)] {
+                let busy =
+                    (0..words).fold(0, |busy, word| busy | u64::from(blockers[word] != 0) << word);
+                any |= busy;
+                for word in bits_of(busy) {
+                    for bit in bits_of(blockers[word]) {
+                        let shadow = &table[word * 64 + bit];
                         for byte in 0..SIZE {
                             dark[byte] |= shadow[byte];
                         }
-                        bits &= bits - 1;
                     }
                 }
-                previous = opaque;
             }
             for (part, bytes) in dark.as_chunks::<32>().0.iter().enumerate() {
                 let at = quadrant * SIZE + part * 32;

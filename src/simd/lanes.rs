@@ -50,9 +50,23 @@ pub(crate) trait Lanes: Copy + Send + Sync {
         work()
     }
 
-    /// Asks for `item` to be brought into the cache.
+    /// As [`Lanes::enter`], but in a function of its own, for large steps that are not worth the
+    /// compile time of inlining.
+    #[inline(never)]
+    fn apart<R>(self, work: impl FnOnce() -> R) -> R {
+        self.enter(work)
+    }
+
+    /// Puts the low bits of `bits` where `places` has its set bits.
     #[inline(always)]
-    fn prefetch<T>(self, _item: &T) {}
+    fn deposit(self, mut bits: u64, mut places: u64) -> u64 {
+        let mut word = 0;
+        while places != 0 {
+            word |= (places & places.wrapping_neg()) * (bits & 1);
+            (bits, places) = (bits >> 1, places & (places - 1));
+        }
+        word
+    }
 
     /// The bytes that equal `value`.
     #[inline(always)]

@@ -14,6 +14,16 @@ pub(crate) use lanes::{Columns, Gaze, Lanes, Portable};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use x86::{Avx2, Avx512};
 
+/// Asks for `items` to be brought into the cache. In a long array only the start needs it, since
+/// the processor then follows on.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    x86::prefetch(items.as_ptr().cast(), size_of_val(items).min(4096));
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = items;
+}
+
 /// A set of vector instructions. Every level gives the same results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]

@@ -2,14 +2,15 @@
 //!
 //! It is unsafe in two ways. An intrinsic needs its instructions: every one here is reached
 //! through an `Avx2` or `Avx512` value, which only `detect` makes. And vectors are moved through
-//! pointers: loads come from arrays of the vector's size, and the one store is explained in place.
+//! pointers: loads come from arrays of the vector's size, and the stores are explained in place.
 
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, transmute};
 
-use super::{Columns, Gaze, Lanes, Portable, Simd};
+use super::{Columns, Gaze, Lanes, Simd};
+use crate::bits::bits_of;
 use crate::sight::{DISC_HEIGHTS, MaskLine, Tier};
 
 /// Declares a level with the features that it needs.
@@ -43,37 +44,64 @@ fn load<V: Copy, T: Copy>(items: &[T], index: usize) -> V {
     unsafe { items[index * length..][..length].as_ptr().cast::<V>().read_unaligned() }
 }
 
-/// Words whose picked items are collected before they are handed on.
-const BATCH: usize = 16;
+#[inline(always)]
+pub(super) fn prefetch(start: *const i8, bytes: usize) {
+    for line in 0..bytes.div_ceil(64) {
+        // SAFETY: every x86-64 processor has the instruction, and it reads nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(64 * line)) }
+    }
+}
 
-/// Collects picked items with `write`, and folds over them as a slice, which vectorises.
+/// Picked items are unpacked this many words at a time.
+const BLOCK: usize = 8;
+/// With no more bytes than this in use, a block is quicker to take item by item.
+const FEW_BYTES: u32 = 16;
+
+/// [`Lanes::fold_picked`]. `subtract` gives the bytes of up to [`BLOCK`] words without those of
+/// up to as many others, and which of them are not zero.
 ///
 /// # Safety
 ///
 /// `write(items, word, to)` must store the picked items at `to`, and nothing past `to + 64`.
 #[inline(always)]
-unsafe fn fold_batches<B>(
-    (items, plus, minus): (&[[u32; 64]], &[u64], &[u64]),
+unsafe fn fold_blocks<B>(
+    (items, mut plus, mut minus): (&[[u32; 64]], &[u64], &[u64]),
     init: B,
     mut f: impl FnMut(B, u32) -> B,
+    subtract: impl Fn(&[u64], &[u64]) -> ([u8; 64], u64),
     write: impl Fn(&[u32; 64], u64, *mut u32),
 ) -> B {
-    let mut batch = MaybeUninit::<[u32; BATCH * 64]>::uninit();
-    let batch = batch.as_mut_ptr().cast::<u32>();
-    let (words, mut folded, mut start) = (items.len().min(plus.len()), init, 0);
-    while start < words {
-        let mut count = 0;
-        for index in start..words.min(start + BATCH) {
-            let word = plus[index] & !minus.get(index).unwrap_or(&0);
-            // SAFETY: each earlier word of the batch took at most 64 places.
-            write(&items[index], word, unsafe { batch.add(count) });
+    let mut folded = init;
+    for items in items.chunks(BLOCK) {
+        let (bytes, busy) = subtract(plus, minus);
+        (plus, minus) = (plus.get(BLOCK..).unwrap_or(&[]), minus.get(BLOCK..).unwrap_or(&[]));
+        if busy.count_ones() <= FEW_BYTES {
+            let eights = items.as_flattened().as_chunks::<8>().0;
+            for byte in bits_of(busy) {
+                let (eight, mut rest) = (&eights[byte], u32::from(bytes[byte]));
+                loop {
+                    folded = f(folded, eight[rest.trailing_zeros() as usize % 8]);
+                    rest &= rest.wrapping_sub(1);
+                    if rest == 0 {
+                        break;
+                    }
+                }
+            }
+            continue;
+        }
+        // Collected first, since a fold over a slice vectorises.
+        let mut batch = MaybeUninit::<[u32; BLOCK * 64]>::uninit();
+        let (batch, mut count) = (batch.as_mut_ptr().cast::<u32>(), 0);
+        for (items, &bytes) in items.iter().zip(bytes.as_chunks().0) {
+            let word = u64::from_le_bytes(bytes);
+            // SAFETY: each earlier word of the block took at most 64 places, so 64 are left.
+            write(items, word, unsafe { batch.add(count) });
             count += word.count_ones() as usize;
         }
         // SAFETY: `write` has filled the first `count` places.
         for &item in unsafe { std::slice::from_raw_parts(batch, count) } {
             folded = f(folded, item);
         }
-        start += BATCH;
     }
     folded
 }
@@ -137,11 +165,17 @@ impl Avx512 {
     /// The smallest permute that every AVX-512 processor has moves pairs of bytes. So even and odd
     /// lanes each fetch the pair that their byte is in, and a shuffle picks it out.
     #[inline(always)]
-    fn mask_bytes<const PAGES: usize>(self, mask: &[MaskLine], page: __m512i, at: __m512i) -> __m512i {
+    fn mask_bytes<const PAGES: usize>(
+        self,
+        mask: &[MaskLine],
+        page: __m512i,
+        at: __m512i,
+    ) -> __m512i {
         unsafe {
             let fetch = |mut pairs, page| {
                 for number in 0..PAGES {
-                    let (low, high) = (load(&mask[2 * number].0, 0), load(&mask[2 * number + 1].0, 0));
+                    let (low, high) =
+                        (load(&mask[2 * number].0, 0), load(&mask[2 * number + 1].0, 0));
                     // Each lane holds an index until its page replaces that with the pair.
                     pairs = if PAGES == 1 {
                         _mm512_permutex2var_epi16(low, pairs, high)
@@ -152,11 +186,19 @@ impl Avx512 {
                 }
                 pairs
             };
-            let even = fetch(_mm512_srli_epi16::<1>(at), _mm512_and_si512(page, _mm512_set1_epi16(0xff)));
+            let even =
+                fetch(_mm512_srli_epi16::<1>(at), _mm512_and_si512(page, _mm512_set1_epi16(0xff)));
             let odd = fetch(_mm512_srli_epi16::<9>(at), _mm512_srli_epi16::<8>(page));
-            let own_pair = _mm512_broadcast_i32x4(_mm_setr_epi8(0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14));
+            let own_pair = _mm512_broadcast_i32x4(_mm_setr_epi8(
+                0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14,
+            ));
             let picks = _mm512_or_si512(own_pair, _mm512_and_si512(at, _mm512_set1_epi8(1)));
-            _mm512_mask_shuffle_epi8(_mm512_shuffle_epi8(even, picks), 0xaaaa_aaaa_aaaa_aaaa, odd, picks)
+            _mm512_mask_shuffle_epi8(
+                _mm512_shuffle_epi8(even, picks),
+                0xaaaa_aaaa_aaaa_aaaa,
+                odd,
+                picks,
+            )
         }
     }
 
@@ -196,7 +238,8 @@ impl Avx512 {
                     4 => (by_quadrant(all(0), 1), at),
                     _ => (by_quadrant(self.look_up(pages, 0, strip), PAGES / 4), at),
                 };
-                let (bytes, bit) = (self.mask_bytes::<PAGES>(mask, page, at), self.look_up(&BIT, 0, across));
+                let (bytes, bit) =
+                    (self.mask_bytes::<PAGES>(mask, page, at), self.look_up(&BIT, 0, across));
                 *seen |= _mm512_mask_testn_epi8_mask(near, bytes, bit) & among;
             }
         }
@@ -214,8 +257,8 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn prefetch<T>(self, item: &T) {
-        Avx2(()).prefetch(item);
+    fn deposit(self, bits: u64, places: u64) -> u64 {
+        unsafe { _pdep_u64(bits, places) }
     }
 
     #[inline(always)]
@@ -273,12 +316,25 @@ impl Lanes for Avx512 {
         init: B,
         f: impl FnMut(B, u32) -> B,
     ) -> B {
-        // SAFETY: the last store covers places 48 to 63 at the farthest.
+        // SAFETY: the last store covers places 48 to 63 at the farthest. A masked load reads
+        // only the words that its slice has.
         unsafe {
-            fold_batches(
+            fold_blocks(
                 (items, plus, minus),
                 init,
                 f,
+                #[inline(always)]
+                |plus, minus| {
+                    let block = |words: &[u64]| {
+                        let present = _bzhi_u32(0xff, words.len().min(BLOCK) as u32) as u8;
+                        _mm512_maskz_loadu_epi64(present, words.as_ptr().cast())
+                    };
+                    // A masked load from a slice that points nowhere is slow.
+                    let minus =
+                        if minus.is_empty() { _mm512_setzero_si512() } else { block(minus) };
+                    let bits = _mm512_andnot_si512(minus, block(plus));
+                    (transmute::<__m512i, [u8; 64]>(bits), _mm512_test_epi8_mask(bits, bits))
+                },
                 #[inline(always)]
                 |items, word, to| {
                     for part in 0..4 {
@@ -345,8 +401,8 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn prefetch<T>(self, item: &T) {
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast()) }
+    fn deposit(self, bits: u64, places: u64) -> u64 {
+        unsafe { _pdep_u64(bits, places) }
     }
 
     #[inline(always)]
@@ -428,16 +484,29 @@ impl Lanes for Avx2 {
         init: B,
         f: impl FnMut(B, u32) -> B,
     ) -> B {
-        // A difference has few bits, and eight permutes a word would mostly find none.
-        if !minus.is_empty() {
-            return Portable.fold_picked(items, plus, minus, init, f);
-        }
-        // SAFETY: the last store covers places 56 to 63 at the farthest.
+        // SAFETY: the last store covers places 56 to 63 at the farthest. A masked load reads
+        // only the words that its slice has.
         unsafe {
-            fold_batches(
+            fold_blocks(
                 (items, plus, minus),
                 init,
                 f,
+                #[inline(always)]
+                |plus, minus| {
+                    let half = |words: &[u64], start: usize| match words.get(start..) {
+                        None | Some([]) => _mm256_setzero_si256(),
+                        Some(words) => {
+                            let length = _mm256_set1_epi64x(words.len() as i64);
+                            let present =
+                                _mm256_cmpgt_epi64(length, _mm256_setr_epi64x(0, 1, 2, 3));
+                            _mm256_maskload_epi64(words.as_ptr().cast(), present)
+                        }
+                    };
+                    let low = _mm256_andnot_si256(half(minus, 0), half(plus, 0));
+                    let high = _mm256_andnot_si256(half(minus, 4), half(plus, 4));
+                    let bytes = transmute::<[__m256i; 2], [u8; 64]>([low, high]);
+                    (bytes, self.having(&bytes, u8::MAX))
+                },
                 #[inline(always)]
                 |items, word, to| {
                     for (part, byte) in word.to_le_bytes().into_iter().enumerate() {

@@ -2,18 +2,19 @@
 
 use super::budget::Budget;
 use super::key::Method;
-use super::look::{Look, Sheets};
+use super::look::Look;
 use super::row::Watcher;
+use super::sheets::Sheets;
 use super::slots::{SlotFinder, Slots, Survey, Window};
 use super::table::{Table, set_bit};
 use super::{GroupKey, Row};
+use crate::bits::count_bits;
 use crate::interest::Handle;
 use crate::interest::pass::{Pass, Tally};
-use crate::interest::piece::count_bits;
 use crate::interest::places::Places;
 use crate::interest::transfer::Joiner;
 use crate::sight::MaskCache;
-use crate::simd::Lanes;
+use crate::simd::{Lanes, prefetch};
 
 #[derive(Clone)]
 pub(in crate::interest) struct Group {
@@ -92,6 +93,16 @@ impl Group {
         self.slots.used()
     }
 
+    /// Asks for what a step or a reader starts with. The arrays are too short for the processor
+    /// to find them out in time.
+    #[inline(always)]
+    pub(in crate::interest) fn prefetch(&self) {
+        prefetch(&self.watchers);
+        self.slots.prefetch();
+        prefetch(&self.now.bits);
+        prefetch(&self.before.bits);
+    }
+
     /// Whether anyone entered or left a set.
     #[inline(always)]
     pub(in crate::interest) fn has_changes(&self) -> bool {
@@ -127,6 +138,8 @@ impl Group {
         if pass.is_overdrawn() {
             return Tally::default();
         }
+        self.prefetch();
+        prefetch(self.cache.sheets());
         self.drop_leavers(context);
         self.free_slots();
         self.take_arrivals(pass, scratch);
@@ -280,7 +293,7 @@ impl Group {
     fn look(&mut self, lanes: impl Lanes, pass: &Pass<'_>, budget: &Budget, scratch: &mut Scratch) {
         let Scratch { survey, sheets, .. } = scratch;
         let charged = self.cache.bytes();
-        sheets.prepare(lanes, pass, self.key, survey, &self.watchers, &mut self.cache);
+        sheets.prepare(lanes, &pass.scene.map, self.key, survey, &self.watchers, &mut self.cache);
         let (key, slots, cache) = (self.key, &self.slots, &self.cache);
         let look = Look { pass, key, slots, survey, sheets, cache, watchers: &self.watchers };
         let outcome = look.all(lanes, &self.before.bits, &mut self.now.bits, &mut self.planes.bits);

@@ -6,73 +6,18 @@ use super::GroupKey;
 use super::key::Method;
 use super::policies::{Capper, linger};
 use super::row::Watcher;
+use super::sheets::{PACKED_WORDS, Sheets};
 use super::slots::{Slots, Survey};
 use super::table::{clear_bit, set_bit};
+use crate::bits::{bits_in, count_bits};
 use crate::interest::pass::{Pass, Tally};
-use crate::interest::piece::{bits_in, count_bits};
-use crate::sight::{MaskCache, MaskId, Tier};
-use crate::simd::{Gaze, Lanes};
+use crate::sight::{MaskCache, Tier};
+use crate::simd::{Gaze, Lanes, prefetch};
 
 /// A group with more words of rows than this is shared out among threads.
 const WORDS_A_TASK: usize = 8192;
-/// Masks are asked for this many rows before they are needed.
-const ROWS_AHEAD: usize = 12;
-
-/// The layers that a group's candidates are on, and each watcher's mask towards each.
-#[derive(Default)]
-pub(super) struct Sheets {
-    /// The number of each layer's sheet in the cache.
-    numbers: Vec<usize>,
-    /// For each layer, a row of its candidates.
-    among: Vec<u64>,
-    /// For each layer, the mask of each watcher.
-    masks: Vec<MaskId>,
-    cells: Vec<u16>,
-    unsorted: Vec<u64>,
-}
-
-impl Sheets {
-    #[inline(always)]
-    pub(super) fn prepare(
-        &mut self,
-        lanes: impl Lanes,
-        pass: &Pass<'_>,
-        key: GroupKey,
-        survey: &Survey,
-        watchers: &[Watcher],
-        cache: &mut MaskCache,
-    ) {
-        self.numbers.clear();
-        self.among.clear();
-        self.masks.clear();
-        let Method::Masks(tier) = key.method() else { return };
-        if let [alone] = watchers
-            && survey.count_visible()
-                == survey.visible[alone.slot as usize / 64] >> (alone.slot % 64) & 1
-        {
-            return;
-        }
-        let (side, radius) = (key.side() as u16, key.radius() as u16);
-        self.cells.clear();
-        self.cells.extend(watchers.iter().map(|watcher| {
-            let (x, y) = survey.offset(watcher.slot as usize);
-            (u16::from(y) - radius) * side + u16::from(x) - radius
-        }));
-        self.unsorted.clone_from(&survey.visible);
-        while let Some(word) = self.unsorted.iter().position(|&bits| bits != 0) {
-            let layer = survey.layers[word][self.unsorted[word].trailing_zeros() as usize % 64];
-            for (unsorted, layers) in self.unsorted.iter_mut().zip(&survey.layers) {
-                let there = *unsorted & lanes.equal(layers, layer);
-                *unsorted &= !there;
-                self.among.push(there);
-            }
-            let number = cache.open_sheet(layer, tier);
-            self.numbers.push(number);
-            let from = key.viewpoints(tier);
-            cache.sheet_mut(number).find(&pass.scene.map, from, &self.cells, &mut self.masks);
-        }
-    }
-}
+/// This many cache lines of masks are asked for before they are needed.
+const LINES_AHEAD: usize = 16;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Outcome {
@@ -127,10 +72,7 @@ impl Look<'_> {
             })
             .collect();
         let outcomes = tasks.into_par_iter().enumerate().map(|(task, (before, now, planes))| {
-            lanes.enter(
-                #[inline(always)]
-                || self.rows(lanes, task * rows, before, now, planes),
-            )
+            self.rows(lanes, task * rows, before, now, planes)
         });
         outcomes.reduce(Outcome::default, |one, other| Outcome {
             tally: one.tally + other.tally,
@@ -139,8 +81,23 @@ impl Look<'_> {
     }
 
     /// The rows from `first` on, as many as `now` holds.
-    #[inline(always)]
+    #[inline(never)]
     fn rows(
+        &self,
+        lanes: impl Lanes,
+        first: usize,
+        before: &[u64],
+        now: &mut [u64],
+        planes: &mut [u64],
+    ) -> Outcome {
+        lanes.enter(
+            #[inline(always)]
+            || self.work_out(lanes, first, before, now, planes),
+        )
+    }
+
+    #[inline(always)]
+    fn work_out(
         &self,
         lanes: impl Lanes,
         first: usize,
@@ -154,19 +111,19 @@ impl Look<'_> {
         let words = self.slots.words();
         let watchers = &self.watchers[first..][..now.len() / words];
         now.fill(0);
-        self.see(lanes, first, watchers, now, |watcher| watcher.range);
+        self.see(lanes, first, watchers, now, false);
         let keeps = watchers.iter().any(|watcher| watcher.reach > watcher.range);
         if self.key.teamed {
             if keeps {
                 planes.fill(0);
-                self.see(lanes, first, watchers, planes, |watcher| watcher.reach);
+                self.see(lanes, first, watchers, planes, true);
                 planes.iter_mut().zip(&*now).for_each(|(far, near)| *far &= !near);
             }
             return Outcome::default();
         }
         if keeps {
             let mut far = vec![0; now.len()];
-            self.see(lanes, first, watchers, &mut far, |watcher| watcher.reach);
+            self.see(lanes, first, watchers, &mut far, true);
             now.iter_mut()
                 .zip(far)
                 .zip(before)
@@ -218,44 +175,61 @@ impl Look<'_> {
         }
     }
 
-    /// Writes into empty `rows` whom each watcher sees directly within `range` of it.
-    #[inline(always)]
+    /// Writes into empty `rows` whom each watcher sees directly within its range, or if `kept`,
+    /// within its `keep_range`.
+    #[inline(never)]
     fn see(
         &self,
         lanes: impl Lanes,
         first: usize,
         watchers: &[Watcher],
         rows: &mut [u64],
-        range: impl Fn(&Watcher) -> u8,
+        kept: bool,
     ) {
-        let (words, columns) = (self.slots.words(), &self.survey.columns[..]);
+        let (words, survey) = (self.slots.words(), self.survey);
+        let range = |watcher: &Watcher| if kept { watcher.reach } else { watcher.range };
         let gaze = |watcher: &Watcher, tier: Tier, mask| {
-            let (x, y) = self.survey.offset(watcher.slot as usize);
+            let (x, y) = survey.offset(watcher.slot as usize);
             Gaze { x, y, range: range(watcher), tier, mask }
         };
         match self.key.method() {
-            Method::Masks(tier) => {
-                for (layer, &number) in self.sheets.numbers.iter().enumerate() {
-                    let sheet = &self.cache.sheets()[number];
-                    let among = &self.sheets.among[layer * words..][..words];
-                    let masks = &self.sheets.masks[layer * self.watchers.len() + first..];
-                    let masks = &masks[..watchers.len()];
-                    let fetch = |id| sheet.mask(id).iter().for_each(|line| lanes.prefetch(line));
-                    masks.iter().take(ROWS_AHEAD).for_each(|&id| fetch(id));
-                    for (at, row) in rows.chunks_exact_mut(words).enumerate() {
-                        if let Some(&id) = masks.get(at + ROWS_AHEAD) {
-                            fetch(id);
+            Method::Masks(tier) => lanes.enter(
+                #[inline(always)]
+                || {
+                    let mut packed = [0; PACKED_WORDS];
+                    for targets in self.sheets.layers(survey) {
+                        let sheet = &self.cache.sheets()[targets.sheet];
+                        let masks = &targets.masks[first..][..watchers.len()];
+                        let ahead = LINES_AHEAD.div_ceil(tier.lines());
+                        masks.iter().take(ahead).for_each(|&id| prefetch(sheet.mask(id)));
+                        for (at, row) in rows.chunks_exact_mut(words).enumerate() {
+                            if let Some(&id) = masks.get(at + ahead) {
+                                prefetch(sheet.mask(id));
+                            }
+                            let gaze = gaze(&watchers[at], tier, sheet.mask(masks[at]));
+                            let seen = if targets.runs.is_empty() {
+                                &mut *row
+                            } else {
+                                packed = [0; PACKED_WORDS];
+                                &mut packed
+                            };
+                            lanes.see(gaze, targets.columns, targets.among, seen);
+                            for run in targets.runs {
+                                let bits = packed[run.start / 64] >> (run.start % 64);
+                                row[run.word] |= lanes.deposit(bits, run.slots);
+                            }
                         }
-                        let gaze = gaze(&watchers[at], tier, sheet.mask(masks[at]));
-                        lanes.see(gaze, columns, among, row);
                     }
-                }
-            }
-            Method::RangeOnly(tier) => {
-                for (watcher, row) in watchers.iter().zip(rows.chunks_exact_mut(words)) {
-                    lanes.see(gaze(watcher, tier, &[]), columns, &self.survey.visible, row);
-                }
-            }
+                },
+            ),
+            Method::RangeOnly(tier) => lanes.enter(
+                #[inline(always)]
+                || {
+                    for (watcher, row) in watchers.iter().zip(rows.chunks_exact_mut(words)) {
+                        lanes.see(gaze(watcher, tier, &[]), &survey.columns, &survey.visible, row);
+                    }
+                },
+            ),
             Method::Lines => {
                 for (watcher, row) in watchers.iter().zip(rows.chunks_exact_mut(words)) {
                     self.see_by_lines(watcher, range(watcher), row);

@@ -6,6 +6,7 @@ mod key;
 mod look;
 mod policies;
 mod row;
+mod sheets;
 mod slots;
 mod table;
 

@@ -4,7 +4,7 @@ use super::key::Method;
 use super::look::Look;
 use super::row::Watcher;
 use super::table::{clear_bit, set_bit};
-use crate::interest::piece::{bits_in, bits_of, count_bits};
+use crate::bits::{bits_in, bits_of, count_bits};
 use crate::simd::Lanes;
 
 /// Adds those who linger to `row`, and says whether there are any.

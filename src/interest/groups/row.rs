@@ -1,7 +1,8 @@
 //! One watcher of a group, and reading its results.
 
 use super::Group;
-use crate::interest::piece::{Piece, bits_of};
+use crate::bits::bits_of;
+use crate::interest::piece::Piece;
 use crate::interest::{Handle, Settings};
 
 #[derive(Clone, Copy)]

@@ -2,10 +2,10 @@
 //! set's enters and leaves are then two operations on bits.
 
 use super::GroupKey;
+use crate::bits::bits_of;
 use crate::interest::Handle;
-use crate::interest::piece::{bits_of, count_bits};
 use crate::interest::spot::Spot;
-use crate::simd::{Columns, Lanes};
+use crate::simd::{Columns, Lanes, prefetch};
 
 /// Slots come in words of 64.
 #[derive(Clone, Default)]
@@ -38,6 +38,12 @@ impl Slots {
     #[inline]
     pub(super) fn used(&self) -> impl Iterator<Item = u64> {
         self.states.iter().map(|[used, _]| *used)
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        prefetch(&self.handles);
+        prefetch(&self.states);
     }
 
     /// Says which slots to keep at the next step.
@@ -162,11 +168,6 @@ impl Survey {
     pub(super) fn offset(&self, slot: usize) -> (u8, u8) {
         let columns = &self.columns[slot / 64];
         (columns.x[slot % 64], columns.y[slot % 64])
-    }
-
-    #[inline(always)]
-    pub(super) fn count_visible(&self) -> u64 {
-        count_bits(&self.visible)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Rows of bits, one for each watcher of a group.
 
-use crate::interest::piece::bits_in;
+use crate::bits::bits_in;
 
 /// Each row has `depth` planes of `words` words.
 #[derive(Clone, Default)]

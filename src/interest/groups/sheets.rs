@@ -1,0 +1,156 @@
+//! A group's candidates by layer, and each watcher's mask towards each layer.
+
+use std::ops::Range;
+
+use super::GroupKey;
+use super::key::Method;
+use super::row::Watcher;
+use super::slots::Survey;
+use crate::bits::bits_of;
+use crate::map::Map;
+use crate::sight::{MaskCache, MaskId};
+use crate::simd::{Columns, Lanes, prefetch};
+
+#[derive(Default)]
+pub(super) struct Sheets {
+    layers: Vec<Layer>,
+    among: Vec<u64>,
+    /// For each layer, the mask of each watcher.
+    masks: Vec<MaskId>,
+    packed: Vec<Columns>,
+    runs: Vec<Run>,
+    cells: Vec<u16>,
+    unsorted: Vec<u64>,
+}
+
+/// Its ranges index the arrays of [`Sheets`].
+struct Layer {
+    /// Its number in the cache.
+    sheet: usize,
+    among: Range<usize>,
+    packed: Range<usize>,
+    runs: Range<usize>,
+}
+
+/// The most words into which a layer's candidates are packed.
+pub(super) const PACKED_WORDS: usize = 16;
+
+/// Where the candidates of one word of slots are among the packed ones.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub(super) word: usize,
+    pub(super) slots: u64,
+    /// The first of their places, which are all in one word.
+    pub(super) start: usize,
+}
+
+/// What it takes to look at one layer.
+pub(super) struct Targets<'a> {
+    pub(super) sheet: usize,
+    pub(super) masks: &'a [MaskId],
+    pub(super) columns: &'a [Columns],
+    pub(super) among: &'a [u64],
+    /// Empty if the columns are those of the slots, unpacked.
+    pub(super) runs: &'a [Run],
+}
+
+impl Sheets {
+    #[inline(always)]
+    pub(super) fn prepare(
+        &mut self,
+        lanes: impl Lanes,
+        map: &Map,
+        key: GroupKey,
+        survey: &Survey,
+        watchers: &[Watcher],
+        cache: &mut MaskCache,
+    ) {
+        self.layers.clear();
+        self.among.clear();
+        self.masks.clear();
+        self.packed.clear();
+        self.runs.clear();
+        let Method::Masks(tier) = key.method() else { return };
+        self.unsorted.clone_from(&survey.visible);
+        if let [alone] = watchers {
+            super::table::clear_bit(&mut self.unsorted, alone.slot as usize);
+        }
+        let (side, radius) = (key.side() as u16, key.radius() as u16);
+        self.cells.clear();
+        self.cells.extend(watchers.iter().map(|watcher| {
+            let (x, y) = survey.offset(watcher.slot as usize);
+            (u16::from(y) - radius) * side + u16::from(x) - radius
+        }));
+        while let Some(word) = self.unsorted.iter().position(|&bits| bits != 0) {
+            let layer = survey.layers[word][self.unsorted[word].trailing_zeros() as usize % 64];
+            let (start, mut count) = (self.among.len(), 0);
+            for (unsorted, layers) in self.unsorted.iter_mut().zip(&survey.layers) {
+                let there = *unsorted & lanes.equal(layers, layer);
+                *unsorted &= !there;
+                count += there.count_ones() as usize;
+                self.among.push(there);
+            }
+            let (packed, runs) = (self.packed.len(), self.runs.len());
+            // At worst, runs leave half of the packed places empty.
+            if count < 32 * (self.unsorted.len() - 1).min(PACKED_WORDS - 1) {
+                self.pack(start, survey);
+            }
+            let number = cache.open_sheet(layer, tier);
+            self.layers.push(Layer {
+                sheet: number,
+                among: start..self.among.len(),
+                packed: packed..self.packed.len(),
+                runs: runs..self.runs.len(),
+            });
+            let (sheet, from, first) =
+                (cache.sheet_mut(number), key.viewpoints(tier), self.masks.len());
+            if !sheet.find(map, from, &self.cells, &mut self.masks) {
+                prefetch(sheet.walls());
+                lanes.apart(
+                    #[inline(always)]
+                    || sheet.build(map, from, &self.cells, &mut self.masks[first..]),
+                );
+            }
+        }
+    }
+
+    /// Moves the candidates in `among`, from `start` on, into fewer words. A few people on a
+    /// balcony then cost a word, not a second sweep over the whole crowd.
+    #[inline(never)]
+    fn pack(&mut self, start: usize, survey: &Survey) {
+        let (first_word, first_run, mut next) = (self.packed.len(), self.runs.len(), 0usize);
+        for (word, slots) in self.among.drain(start..).enumerate().filter(|(_, slots)| *slots != 0)
+        {
+            if next % 64 + slots.count_ones() as usize > 64 {
+                next = next.next_multiple_of(64);
+            }
+            self.runs.push(Run { word, slots, start: next });
+            self.packed.resize(first_word + next / 64 + 1, Columns { x: [0; 64], y: [0; 64] });
+            let to = &mut self.packed[first_word + next / 64];
+            for lane in bits_of(slots) {
+                (to.x[next % 64], to.y[next % 64]) = survey.offset(word * 64 + lane);
+                next += 1;
+            }
+        }
+        self.among.resize(start + self.packed.len() - first_word, 0);
+        for run in &self.runs[first_run..] {
+            let places = u64::MAX >> (64 - run.slots.count_ones());
+            self.among[start + run.start / 64] |= places << (run.start % 64);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn layers<'a>(&'a self, survey: &'a Survey) -> impl Iterator<Item = Targets<'a>> {
+        self.layers.iter().enumerate().map(|(number, layer)| Targets {
+            sheet: layer.sheet,
+            masks: &self.masks[number * self.cells.len()..][..self.cells.len()],
+            columns: if layer.runs.is_empty() {
+                &survey.columns
+            } else {
+                &self.packed[layer.packed.clone()]
+            },
+            among: &self.among[layer.among.clone()],
+            runs: &self.runs[layer.runs.clone()],
+        })
+    }
+}
