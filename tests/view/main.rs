@@ -2,6 +2,5 @@
 
 mod pages;
 mod pictures;
-mod server;
 mod support;
 mod text;

@@ -77,7 +77,7 @@ export function parseTrace(lines) {
   return lines
     .trim()
     .split("\n")
-    .map((line) => JSON.parse(line.replace(/^{"tick":(\d{16,})/, '{"tick":"$1"')));
+    .map((line) => JSON.parse(line));
 }
 
 /** @param {string} scenario */

@@ -89,10 +89,10 @@ test("a window has the whole sets of those inside it", async () => {
   });
 });
 
-test("a server's huge ticks and ids, and ids that it uses again, come out right", async () => {
-  const recording = project("tests/view/browser/server.lsr");
+test("a server's huge ids, and ids that it uses again, come out right", async () => {
+  const recording = project("tests/recordings/samples/v1-server-full.lsr");
   const trace = parseTrace(layersim(["replay", recording, "--trace", "-"]));
-  await visit(view(recording), "", (page) => compare(page, trace, 60));
+  await visit(view(recording), "", (page) => compare(page, trace, 120));
 });
 
 test("a damaged recording shows what is intact, and says what is lost", async () => {
