@@ -117,7 +117,7 @@ impl RecorderBuilder {
 pub struct Recorder {
     options: RecorderBuilder,
     encoder: Encoder,
-    writer: Option<(Sender<(Job, usize)>, JoinHandle<()>)>,
+    writer: Option<(Queue, JoinHandle<()>)>,
     shared: Arc<Shared>,
     last: Option<Last>,
     started: bool,
@@ -127,6 +127,9 @@ pub struct Recorder {
     next_file: Option<PathBuf>,
     dropped: u64,
 }
+
+/// Takes jobs, each with its weight.
+type Queue = Sender<(Job, usize)>;
 
 /// The last tick that was offered, recorded or not.
 #[derive(Clone, Copy)]
