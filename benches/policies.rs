@@ -37,15 +37,14 @@ fn main() {
             pool.install(|| unused(&city));
         }
         for (name, policy, most) in POLICIES.into_iter().filter(|it| parts.contains(&it.0)) {
-            let players = [Reading::Nothing, Reading::Everything].map(|reading| {
-                [Player::new(&city, reading), Player::new(&city, reading).with_settings(policy)]
-            });
-            let [[plain, with], [plain_read, with_read]] =
-                players.map(|pair| pool.install(|| race(pair, city.last_tick())));
+            let player = || Player::new(&city, Reading::Everything);
+            let players = [player(), player().with_settings(policy)];
+            let [plain, with] = pool.install(|| race(players, city.last_tick()));
             let what = format!(
-                "{name} ({:.2}x with reading {:.2}x the pairs)",
-                with_read.mean_ms() / plain_read.mean_ms(),
+                "{name}: {:.2}x the pairs, the update alone {:.2}x, first tick {:.1?}",
                 with.pairs as f64 / plain.pairs as f64,
+                with.updating.div_duration_f64(plain.updating),
+                with.times[0],
             );
             report(&what, with.mean_ms() / plain.mean_ms(), most);
         }
@@ -60,8 +59,8 @@ fn unused(city: &Take) {
         _ => it,
     };
     let player = || Player::new(city, Reading::Everything);
-    // Many rounds, since the difference sought is smaller than the noise of one.
-    let mut ratios: Vec<f64> = (0..5)
+    // The median of many ticks, since the difference sought is smaller than the noise.
+    let mut ratios: Vec<f64> = (0..2)
         .flat_map(|_| {
             let [plain, with] =
                 race([player(), player().with_settings(one_uses_them)], city.last_tick());

@@ -57,7 +57,7 @@ pub fn mean_ms(times: &[Duration]) -> f64 {
 /// A ratio beside the most that it should be.
 pub fn report(what: &str, ratio: f64, most: f64) {
     let verdict = if ratio <= most { "met" } else { "MISSED" };
-    println!("  {what:<58} {ratio:>6.2}x   at most {most:.2}x: {verdict}");
+    println!("  {what:<72} {ratio:>6.2}x   at most {most:.2}x: {verdict}");
 }
 
 /// Linux only.

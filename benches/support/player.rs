@@ -29,13 +29,24 @@ pub struct Player<'a> {
     pub times: Vec<Duration>,
     /// Over the ticks after the warm-up.
     pub pairs: u64,
+    /// Over the same ticks: the time without the reading.
+    pub updating: Duration,
 }
 
 impl<'a> Player<'a> {
     pub fn new(take: &'a Take, reading: Reading) -> Self {
         let settings = take.entities.iter().map(|entity| entity.1).collect();
         let interest = Interest::new(take.map.clone());
-        Self { take, settings, reading, interest, handles: Vec::new(), times: Vec::new(), pairs: 0 }
+        Self {
+            take,
+            settings,
+            reading,
+            interest,
+            handles: Vec::new(),
+            times: Vec::new(),
+            pairs: 0,
+            updating: Duration::ZERO,
+        }
     }
 
     pub fn with_simd(self, simd: Simd) -> Self {
@@ -68,10 +79,12 @@ impl<'a> Player<'a> {
             interest.move_to(self.handles[number as usize], to).unwrap();
         }
         interest.update().unwrap();
+        let updating = start.elapsed();
         black_box(read(interest, self.reading));
         self.times.push(start.elapsed());
         if self.times.len() > WARMUP + 1 {
             self.pairs += interest.totals().pairs;
+            self.updating += updating;
         }
     }
 

@@ -1,6 +1,6 @@
 //! A set of raw handles, read where it is stored.
 
-use crate::simd::{Lanes, Level, with_lanes};
+use crate::simd::{Lanes, Level, prefetch, with_lanes};
 
 #[derive(Clone, Copy)]
 pub(super) enum Piece<'a> {
@@ -54,13 +54,24 @@ impl<'a> Piece<'a> {
 
     #[inline]
     pub(super) fn append_to(self, level: Level, list: &mut Vec<u32>) {
-        let start = list.len();
-        list.resize(start + self.len(level), 0);
-        let room = &mut list[start..];
-        self.fold(level, 0, |at, raw| {
-            room[at] = raw;
-            at + 1
-        });
+        match self {
+            Self::Lists(first, second) => {
+                list.extend_from_slice(first);
+                list.extend_from_slice(second);
+            }
+            Self::Bits { items, plus, minus } => with_lanes!(level, lanes => lanes.enter(
+                #[inline(always)]
+                || lanes.append_picked(items, plus, minus, list)
+            )),
+        }
+    }
+
+    /// Asks for a list to be brought into the cache.
+    #[inline]
+    pub(super) fn prefetch(self) {
+        if let Self::Lists(first, _) = self {
+            prefetch(first);
+        }
     }
 
     pub(super) fn contains(self, level: Level, wanted: u32) -> bool {

@@ -87,15 +87,18 @@ impl World {
             return;
         }
         let settings = &self.scene.settings[handle.index()];
-        let key = GroupKey::of(new, settings);
-        if key != GroupKey::of(old, settings) {
-            let from = self.groups.leave(handle).filter(|_| settings.team.is_none());
-            let transfer = from.map(|place| {
-                let from = Some(Holder::Group(place));
-                self.transfers.add(Transfer { handle, from, keeps_lingers: true })
-            });
-            self.groups.join(key, Joiner { handle, transfer });
+        if GroupKey::of(new, settings) != GroupKey::of(old, settings) {
+            self.regroup(handle);
         }
+    }
+
+    /// Takes a watcher and its row to the group that it now belongs in.
+    fn regroup(&mut self, handle: Handle) {
+        let transfer = self.groups.leave(handle).map(|place| {
+            let from = Some(Holder::Group(place));
+            self.transfers.add(Transfer { handle, from, keeps_lingers: true })
+        });
+        self.join_group(Joiner { handle, transfer });
     }
 
     /// An entity that came, went, or may have new settings.
@@ -123,8 +126,7 @@ impl World {
             self.rehouse(handle, !relingered, false);
         } else {
             // Its set stays in its team, which spares a large team a copy for each member.
-            self.groups.leave(handle);
-            self.join_group(Joiner { handle, transfer: None });
+            self.regroup(handle);
         }
     }
 

@@ -107,11 +107,12 @@ impl<'a> Lookahead<'a> {
             plain.push((footing, plane(self.map, Plane::Walkable, current)));
         }
 
-        let sources = self.map.cells_near(from, self.steps);
+        let mut sources = self.map.cells_near(from, self.steps);
+        sources.sort_unstable_by_key(|source| source.layer);
         let mut lit = vec![[0; FRAME]; layers.len()];
         for (&layer, lit) in layers.iter().zip(&mut lit) {
-            for &source in &sources {
-                self.light(source, layer, (left, top), lit);
+            for sources in sources.chunk_by(|one, other| one.layer == other.layer) {
+                self.light(from, sources, layer, lit);
             }
         }
         for _ in 0..self.steps {
@@ -131,47 +132,60 @@ impl<'a> Lookahead<'a> {
         self.fold(&lit[0], mask)
     }
 
-    /// Adds what `source` sees on `layer` to the frame whose north-west corner is `corner`.
+    /// Adds what `sources`, which share a layer, see on `layer` to the frame round `from`.
     #[inline(always)]
-    fn light(&mut self, source: Pos, layer: u8, corner: (i32, i32), lit: &mut Frame) {
-        let rule = self.map.cross_layer(Channel::SIGHT);
+    fn light(&mut self, from: Pos, sources: &[Pos], layer: u8, lit: &mut Frame) {
+        let (map, own_layer, steps) = (self.map, sources[0].layer, i32::from(self.steps));
+        let rule = map.cross_layer(Channel::SIGHT);
         let roofed = rule == CrossLayer::Roofed;
-        if (rule == CrossLayer::Isolated && layer != source.layer)
-            || (roofed && self.map.cover(source, layer).is_some())
-        {
+        if rule == CrossLayer::Isolated && layer != own_layer {
             return;
         }
         let radius = self.tier.radius() + 2 * usize::from(self.steps);
         let tier = Tier::holding(radius).unwrap_or(Tier::R64);
-        let layers = [source.layer, layer];
+        let layers = [own_layer, layer];
         let known = self.windows.iter().take_while(|(known, _)| *known != layers).count();
         if known == self.windows.len() {
-            self.windows.push((layers, Window::new(self.map, self.sources, layers, tier, radius)));
+            self.windows.push((layers, Window::new(map, self.sources, layers, tier, radius)));
         }
-        let mut mask = [MaskLine::CLEAR; Tier::R64.lines()];
-        self.windows[known].1.build(source.x.into(), source.y.into(), &mut mask[..tier.lines()]);
 
-        // Bits past the radius are wrong, but no target within range is a few steps from them.
-        let (x, y) = (i32::from(source.x) - corner.0, i32::from(source.y) - corner.1);
-        let (side, radius) = (2 * self.half() + 1, radius as i32);
-        for row in (y - radius).max(0)..(y + radius + 1).min(side) {
-            let dy = row - y;
-            let strips =
-                i32::from(DISC_HEIGHTS[radius as usize][dy.unsigned_abs() as usize] - 1) / 8;
-            let (mut east, mut west) = (0u64, 0u64);
-            for strip in 0..=strips {
-                let byte = tier.byte_of(strip * 8, dy);
-                let read = |byte: usize| u64::from(mask[byte / 64].0[byte % 64]) << (strip * 8);
-                east |= read(byte);
-                west |= read(byte + tier.quadrant_bytes());
-            }
-            let mut dark = u128::from(east) << x | u128::from(west.reverse_bits()) >> (63 - x);
-            if roofed {
-                for over in (layer..source.layer).map(|below| below + 1) {
-                    dark |= self.map.row_bits(Plane::Present, corner.0, corner.1 + row, over);
+        // The views are united quadrant by quadrant, so that the west is mirrored only once. A
+        // quadrant's rows and bits count outwards from `steps` behind the watcher.
+        let mut quadrants = [[0u64; 64]; 4];
+        let mut mask = [MaskLine::CLEAR; Tier::R64.lines()];
+        for &source in sources.iter().filter(|&&it| !roofed || map.cover(it, layer).is_none()) {
+            self.windows[known].1.build(
+                source.x.into(),
+                source.y.into(),
+                &mut mask[..tier.lines()],
+            );
+            let (dx, dy) =
+                (i32::from(source.x) - i32::from(from.x), i32::from(source.y) - i32::from(from.y));
+            for (quadrant, united) in quadrants.iter_mut().enumerate() {
+                let across = steps + if quadrant % 2 == 0 { dx } else { -dx };
+                let down = steps + if quadrant < 2 { dy } else { -dy };
+                let dark = dark_rows(&mask, tier, quadrant, radius);
+                for (united, dark) in united[down as usize..].iter_mut().zip(&dark[..=radius]) {
+                    *united |= !dark << across;
                 }
             }
-            lit[row as usize] |= !dark;
+        }
+
+        let (half, mut seen) = (self.half(), [0; FRAME]);
+        for outwards in 0..=half + steps {
+            for (pair, row) in
+                quadrants.chunks(2).zip([half - steps + outwards, half + steps - outwards])
+            {
+                let (east, west) = (pair[0][outwards as usize], pair[1][outwards as usize]);
+                seen[row as usize] |= u128::from(east) << (half - steps)
+                    | u128::from(west.reverse_bits()) << (half + steps) >> 63;
+            }
+        }
+        let (left, top) = (i32::from(from.x) - half, i32::from(from.y) - half);
+        for ((lit, seen), y) in lit.iter_mut().zip(seen).zip(top..=top + 2 * half) {
+            let over = (layer..own_layer).filter(|_| roofed).map(|below| below + 1);
+            *lit |=
+                over.fold(seen, |seen, over| seen & !map.row_bits(Plane::Present, left, y, over));
         }
     }
 
@@ -195,4 +209,20 @@ impl<'a> Lookahead<'a> {
         }
         any != 0
     }
+}
+
+/// A quadrant of a mask as a word a row. Bits past `radius` are wrong, but no target within
+/// range is a few steps from them.
+#[inline(always)]
+fn dark_rows(mask: &[MaskLine], tier: Tier, quadrant: usize, radius: usize) -> [u64; 56] {
+    // The spare line lets the last strip be read as high as the first.
+    let mut lines = [[0; 64]; 9];
+    let count = tier.quadrant_bytes() / 64;
+    lines.iter_mut().zip(&mask[quadrant * count..][..count]).for_each(|(to, from)| *to = from.0);
+    let mut rows = [0; 56];
+    for (strip, &start) in tier.strips()[..=radius / 8].iter().enumerate() {
+        let bytes = &lines.as_flattened()[start.into()..][..rows.len()];
+        rows.iter_mut().zip(bytes).for_each(|(row, &byte)| *row |= u64::from(byte) << (8 * strip));
+    }
+    rows
 }

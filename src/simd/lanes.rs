@@ -115,6 +115,12 @@ pub(crate) trait Lanes: Copy + Send + Sync {
         self.fold_picked(items, other, one, sum, u32::wrapping_add)
     }
 
+    /// Appends what [`Lanes::fold_picked`] would give.
+    #[inline(always)]
+    fn append_picked(self, items: &[[u32; 64]], plus: &[u64], minus: &[u64], list: &mut Vec<u32>) {
+        self.fold_picked(items, plus, minus, (), |(), item| list.push(item));
+    }
+
     /// Folds over the items whose bits are in `plus` and not in `minus`, which may be empty.
     #[inline(always)]
     fn fold_picked<B>(

@@ -287,8 +287,16 @@ fn each_policy_over_many_ticks() {
 }
 
 #[test]
+fn small_teams_spread_over_the_map() {
+    for (seed, policies) in (450..).zip([0b0000_0100, 0b0000_0100, 0b0100_1110, 0b0010_0101]) {
+        let ranges = &[0, 6, 9, 12];
+        play(seed, Plan { size: (140, 90, 1), ticks: 60, ranges, policies, ..SMALL });
+    }
+}
+
+#[test]
 fn crowds_large_enough_to_be_split_among_threads() {
-    for (seed, policies) in [(500, 0), (501, 0b0100_0011)] {
+    for (seed, policies) in [(500, 0), (501, 0b0100_0011), (502, 0b0000_0101)] {
         play(
             seed,
             Plan { size: (30, 30, 1), entities: 1000, ticks: 3, ranges: &[3], policies, ..SMALL },

@@ -7,6 +7,7 @@ use super::row::Watcher;
 use super::sheets::Sheets;
 use super::slots::{SlotFinder, Slots, Survey, Window};
 use super::table::{Table, set_bit};
+use super::unpacked::Unpacked;
 use super::{GroupKey, Row};
 use crate::bits::count_bits;
 use crate::interest::Handle;
@@ -27,6 +28,8 @@ pub(in crate::interest) struct Group {
     pub(super) now: Table,
     pub(super) before: Table,
     pub(super) planes: Table,
+    /// Only if it is teamed.
+    pub(super) unpacked: Unpacked,
     tally: Tally,
     /// Its sets may change even if nothing round it does.
     is_restless: bool,
@@ -68,6 +71,7 @@ impl Group {
             now: Table::new(1),
             before: Table::new(1),
             planes: Table::new(key.planes.into()),
+            unpacked: Unpacked::default(),
             tally: Tally::default(),
             is_restless: false,
             last_awake: 0,
@@ -132,8 +136,8 @@ impl Group {
             || regions.is_stirred(self.key.window(regions.grid));
         if !is_busy {
             self.tally = Tally { enters: 0, leaves: 0, ..self.tally };
-            pass.spend(self.tally.pairs);
-            return self.tally;
+            pass.spend(self.share_of_totals().pairs);
+            return self.share_of_totals();
         }
         if pass.is_overdrawn() {
             return Tally::default();
@@ -153,7 +157,18 @@ impl Group {
             self.look(lanes, pass, context.budget, scratch);
         }
         self.choose_slots_to_keep(pass, scratch);
-        self.tally
+        if self.key.teamed {
+            let mut unpacked = std::mem::take(&mut self.unpacked);
+            unpacked.refill(self, self.tally.pairs, pass.level);
+            self.unpacked = unpacked;
+        }
+        self.share_of_totals()
+    }
+
+    /// The sets of team members are counted by their teams.
+    #[inline(always)]
+    fn share_of_totals(&self) -> Tally {
+        if self.key.teamed { Tally::default() } else { self.tally }
     }
 
     /// Outdates masks, and says whether any edit is near.

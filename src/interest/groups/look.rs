@@ -119,7 +119,7 @@ impl Look<'_> {
                 self.see(lanes, first, watchers, planes, true);
                 planes.iter_mut().zip(&*now).for_each(|(far, near)| *far &= !near);
             }
-            return Outcome::default();
+            return Outcome { tally: tally(before, now), is_restless: false };
         }
         if keeps {
             let mut far = vec![0; now.len()];
@@ -135,17 +135,10 @@ impl Look<'_> {
         if caps || has_always || !planes.is_empty() {
             self.apply_policies(lanes, watchers, now, planes, &mut outcome);
         }
-        let (mut pairs, mut common, mut earlier) = (0, 0, 0);
-        for (now, before) in now.iter().zip(before) {
-            pairs += u64::from(now.count_ones());
-            common += u64::from((now & before).count_ones());
-            earlier += u64::from(before.count_ones());
-        }
-        let (enters, leaves) = (pairs - common, earlier - common);
-        outcome.tally = Tally { pairs, enters, leaves, lingering: count_bits(planes) };
+        outcome.tally = Tally { lingering: count_bits(planes), ..tally(before, now) };
         // What a cap drops is no longer kept, which makes room for others.
-        outcome.is_restless |= keeps && caps && enters + leaves > 0;
-        self.pass.spend(pairs);
+        outcome.is_restless |= keeps && caps && before != now;
+        self.pass.spend(outcome.tally.pairs);
         outcome
     }
 
@@ -254,4 +247,15 @@ impl Look<'_> {
             }
         }
     }
+}
+
+#[inline(always)]
+fn tally(before: &[u64], now: &[u64]) -> Tally {
+    let (mut pairs, mut common, mut earlier) = (0, 0, 0);
+    for (now, before) in now.iter().zip(before) {
+        pairs += u64::from(now.count_ones());
+        common += u64::from((now & before).count_ones());
+        earlier += u64::from(before.count_ones());
+    }
+    Tally { pairs, enters: pairs - common, leaves: earlier - common, lingering: 0 }
 }

@@ -9,6 +9,7 @@ mod row;
 mod sheets;
 mod slots;
 mod table;
+mod unpacked;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;

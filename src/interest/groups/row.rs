@@ -71,6 +71,16 @@ impl<'a> Row<'a> {
         if self.group.has_changes() { self.picked(self.before(), self.now()) } else { Piece::EMPTY }
     }
 
+    /// A team member's direct sight, and who entered and left that.
+    #[inline]
+    pub(in crate::interest) fn direct(self) -> [Piece<'a>; 3] {
+        match self.group.unpacked.row(self.number) {
+            Some(lists) if self.group.has_changes() => lists.map(Piece::list),
+            Some([sees, ..]) => [Piece::list(sees), Piece::EMPTY, Piece::EMPTY],
+            None => [self.sees(), self.entered(), self.left()],
+        }
+    }
+
     /// Those whom a team member sees directly if they were in its last set.
     #[inline(always)]
     pub(in crate::interest) fn fringe(self) -> Piece<'a> {
@@ -83,7 +93,7 @@ impl<'a> Row<'a> {
     #[inline]
     pub(in crate::interest) fn append_lingering(self, list: &mut Vec<(u32, u32)>) {
         let (planes, targets) = (self.group.planes.row(self.number), self.group.targets());
-        if planes.is_empty() {
+        if planes.is_empty() || self.group.key.teamed {
             return;
         }
         for (word, handles) in targets.iter().enumerate() {

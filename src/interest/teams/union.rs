@@ -7,6 +7,8 @@ use crate::interest::Handle;
 pub(super) struct Stamps {
     stamps: Vec<u32>,
     epoch: u32,
+    /// A list to borrow.
+    pub(super) spare: Vec<u32>,
 }
 
 /// Added to the epoch.

@@ -1,4 +1,4 @@
-//! [`Lanes`] with AVX2 and AVX-512. This is the only unsafe code in the library.
+//! [`Lanes`] with AVX2 and AVX-512. This module has the only unsafe code in the library.
 //!
 //! It is unsafe in two ways. An intrinsic needs its instructions: every one here is reached
 //! through an `Avx2` or `Avx512` value, which only `detect` makes. And vectors are moved through
@@ -6,12 +6,13 @@
 
 #![allow(unsafe_code)]
 
+mod unpack;
+
 use std::arch::x86_64::*;
-use std::mem::{MaybeUninit, transmute};
 
 use super::{Columns, Gaze, Lanes, Simd};
-use crate::bits::bits_of;
 use crate::sight::{DISC_HEIGHTS, MaskLine, Tier};
+use unpack::Unpack;
 
 /// Declares a level with the features that it needs.
 macro_rules! level {
@@ -52,60 +53,6 @@ pub(super) fn prefetch(start: *const i8, bytes: usize) {
     }
 }
 
-/// Picked items are unpacked this many words at a time.
-const BLOCK: usize = 8;
-/// With no more bytes than this in use, a block is quicker to take item by item.
-const FEW_BYTES: u32 = 16;
-
-/// [`Lanes::fold_picked`]. `subtract` gives the bytes of up to [`BLOCK`] words without those of
-/// up to as many others, and which of them are not zero.
-///
-/// # Safety
-///
-/// `write(items, word, to)` must store the picked items at `to`, and nothing past `to + 64`.
-#[inline(always)]
-unsafe fn fold_blocks<B>(
-    (items, mut plus, mut minus): (&[[u32; 64]], &[u64], &[u64]),
-    init: B,
-    mut f: impl FnMut(B, u32) -> B,
-    subtract: impl Fn(&[u64], &[u64]) -> ([u8; 64], u64),
-    write: impl Fn(&[u32; 64], u64, *mut u32),
-) -> B {
-    let mut folded = init;
-    for items in items.chunks(BLOCK) {
-        let (bytes, busy) = subtract(plus, minus);
-        (plus, minus) = (plus.get(BLOCK..).unwrap_or(&[]), minus.get(BLOCK..).unwrap_or(&[]));
-        if busy.count_ones() <= FEW_BYTES {
-            let eights = items.as_flattened().as_chunks::<8>().0;
-            for byte in bits_of(busy) {
-                let (eight, mut rest) = (&eights[byte], u32::from(bytes[byte]));
-                loop {
-                    folded = f(folded, eight[rest.trailing_zeros() as usize % 8]);
-                    rest &= rest.wrapping_sub(1);
-                    if rest == 0 {
-                        break;
-                    }
-                }
-            }
-            continue;
-        }
-        // Collected first, since a fold over a slice vectorises.
-        let mut batch = MaybeUninit::<[u32; BLOCK * 64]>::uninit();
-        let (batch, mut count) = (batch.as_mut_ptr().cast::<u32>(), 0);
-        for (items, &bytes) in items.iter().zip(bytes.as_chunks().0) {
-            let word = u64::from_le_bytes(bytes);
-            // SAFETY: each earlier word of the block took at most 64 places, so 64 are left.
-            write(items, word, unsafe { batch.add(count) });
-            count += word.count_ones() as usize;
-        }
-        // SAFETY: `write` has filled the first `count` places.
-        for &item in unsafe { std::slice::from_raw_parts(batch, count) } {
-            folded = f(folded, item);
-        }
-    }
-    folded
-}
-
 /// `1 << (index % 8)`.
 static BIT: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
 
@@ -122,18 +69,6 @@ static STRIPS: [[[u8; 16]; 2]; 4] = {
         index += 1;
     }
     tables
-};
-
-/// By byte: the numbers of its set bits, lowest first.
-static SET_BITS: [[u8; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut index = 0usize;
-    while index < 256 * 8 {
-        let (byte, bit) = (index / 8, index % 8);
-        table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u8;
-        index += 1;
-    }
-    table
 };
 
 impl Avx512 {
@@ -308,6 +243,11 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn append_picked(self, items: &[[u32; 64]], plus: &[u64], minus: &[u64], list: &mut Vec<u32>) {
+        self.append(items, plus, minus, list);
+    }
+
+    #[inline(always)]
     fn fold_picked<B>(
         self,
         items: &[[u32; 64]],
@@ -316,38 +256,7 @@ impl Lanes for Avx512 {
         init: B,
         f: impl FnMut(B, u32) -> B,
     ) -> B {
-        // SAFETY: the last store covers places 48 to 63 at the farthest. A masked load reads
-        // only the words that its slice has.
-        unsafe {
-            fold_blocks(
-                (items, plus, minus),
-                init,
-                f,
-                #[inline(always)]
-                |plus, minus| {
-                    let block = |words: &[u64]| {
-                        let present = _bzhi_u32(0xff, words.len().min(BLOCK) as u32) as u8;
-                        _mm512_maskz_loadu_epi64(present, words.as_ptr().cast())
-                    };
-                    // A masked load from a slice that points nowhere is slow.
-                    let minus =
-                        if minus.is_empty() { _mm512_setzero_si512() } else { block(minus) };
-                    let bits = _mm512_andnot_si512(minus, block(plus));
-                    (transmute::<__m512i, [u8; 64]>(bits), _mm512_test_epi8_mask(bits, bits))
-                },
-                #[inline(always)]
-                |items, word, to| {
-                    for part in 0..4 {
-                        let picked = _mm512_maskz_compress_epi32(
-                            (word >> (16 * part)) as u16,
-                            load(items, part),
-                        );
-                        let earlier = (word & ((1 << (16 * part)) - 1)).count_ones();
-                        _mm512_storeu_si512(to.add(earlier as usize).cast(), picked);
-                    }
-                },
-            )
-        }
+        self.fold(items, plus, minus, init, f)
     }
 }
 
@@ -476,6 +385,11 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn append_picked(self, items: &[[u32; 64]], plus: &[u64], minus: &[u64], list: &mut Vec<u32>) {
+        self.append(items, plus, minus, list);
+    }
+
+    #[inline(always)]
     fn fold_picked<B>(
         self,
         items: &[[u32; 64]],
@@ -484,43 +398,6 @@ impl Lanes for Avx2 {
         init: B,
         f: impl FnMut(B, u32) -> B,
     ) -> B {
-        // SAFETY: the last store covers places 56 to 63 at the farthest. A masked load reads
-        // only the words that its slice has.
-        unsafe {
-            fold_blocks(
-                (items, plus, minus),
-                init,
-                f,
-                #[inline(always)]
-                |plus, minus| {
-                    let half = |words: &[u64], start: usize| match words.get(start..) {
-                        None | Some([]) => _mm256_setzero_si256(),
-                        Some(words) => {
-                            let length = _mm256_set1_epi64x(words.len() as i64);
-                            let present =
-                                _mm256_cmpgt_epi64(length, _mm256_setr_epi64x(0, 1, 2, 3));
-                            _mm256_maskload_epi64(words.as_ptr().cast(), present)
-                        }
-                    };
-                    let low = _mm256_andnot_si256(half(minus, 0), half(plus, 0));
-                    let high = _mm256_andnot_si256(half(minus, 4), half(plus, 4));
-                    let bytes = transmute::<[__m256i; 2], [u8; 64]>([low, high]);
-                    (bytes, self.having(&bytes, u8::MAX))
-                },
-                #[inline(always)]
-                |items, word, to| {
-                    for (part, byte) in word.to_le_bytes().into_iter().enumerate() {
-                        let order =
-                            _mm_cvtsi64_si128(i64::from_le_bytes(SET_BITS[usize::from(byte)]));
-                        let picked = _mm256_permutevar8x32_epi32(
-                            load(items, part),
-                            _mm256_cvtepu8_epi32(order),
-                        );
-                        let earlier = (word & ((1 << (8 * part)) - 1)).count_ones();
-                        _mm256_storeu_si256(to.add(earlier as usize).cast(), picked);
-                    }
-                },
-            )
-        }
+        self.fold(items, plus, minus, init, f)
     }
 }
