@@ -15,8 +15,9 @@ fn within_and_visible_cells_agree_with_single_lines() {
             interest.insert(id, at, Settings::new(0).with_hidden(id % 2 == 0)).unwrap();
         }
         interest.update().unwrap();
+        let in_sight = [1, 16, 17, 32, 48, 64, 65, 255].map(|radius| (radius, Channel::SIGHT));
         for (radius, channel) in
-            [(0, Channel::SOUND), (9, Channel::PROJECTILE), (255, Channel::SIGHT)]
+            [(0, Channel::SOUND), (9, Channel::PROJECTILE)].into_iter().chain(in_sight)
         {
             let center = dice.pick(&places);
             let reaches = |at: Pos, channel| {
