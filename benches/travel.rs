@@ -105,12 +105,18 @@ fn wander(map: &str) {
 
 fn million() {
     println!("million: ten times the entities on ten times the area");
-    let [small, large] = [(1024, ENTITIES), (3238, 10 * ENTITIES)].map(|(side, count)| {
-        let cost = measure(&crowd(&generated(side), count, "'wander'", 80), WARMUP);
+    let tick_ms = |side, count, cache_mib: u32| {
+        let map = format!("{}\n[limits]\ncache_mib = {cache_mib}", generated(side));
+        let cost = measure(&crowd(&map, count, "'wander'", 50), WARMUP);
         cost.pass_ms + cost.rest_ms
-    });
-    report("ratio of the whole ticks", large / small, 12.0);
-    report_memory(2048.0);
+    };
+    let small = tick_ms(1024, ENTITIES, 256);
+    // The default holds all the masks of the small city, but a third of the large one's.
+    for cache_mib in [256, 1024] {
+        let ratio = tick_ms(3238, 10 * ENTITIES, cache_mib) / small;
+        report(&format!("ratio of the whole ticks, with {cache_mib} MiB of cache"), ratio, 12.0);
+        report_memory(2048.0);
+    }
 }
 
 fn hotspots(map: &str) {

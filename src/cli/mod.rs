@@ -100,7 +100,11 @@ pub fn main() -> ExitCode {
         Err(error) => {
             // With standard error closed too, the exit code is all that is left to say it.
             let _ = writeln!(io::stderr(), "error: {error:#}");
-            ExitCode::from(if error.chain().any(replay::is_damage) { Outcome::Damaged as u8 } else { 2 })
+            ExitCode::from(if error.chain().any(replay::is_damage) {
+                Outcome::Damaged as u8
+            } else {
+                2
+            })
         }
     }
 }
