@@ -87,6 +87,7 @@ impl Roster {
     }
 
     #[inline]
+    #[cfg(feature = "record")]
     pub(super) fn handle_at(&self, index: usize) -> Handle {
         Handle::new(index, self.entrants[index].generation)
     }

@@ -81,6 +81,7 @@ impl Map {
     /// The quick answer for most cells: bit `direction as u8` is set where a step is open, every
     /// step stays on the layer, and there is no portal. `None` means: ask `step` and `portals`.
     #[inline]
+    #[cfg(feature = "sim")]
     pub(crate) fn plain_exits(&self, from: Pos) -> Option<u8> {
         let block = self.block_at(from)?;
         let (x, y) = (usize::from(from.x) % CHUNK, usize::from(from.y) % CHUNK);

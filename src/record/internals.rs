@@ -11,6 +11,7 @@ use crate::interest::Interest;
 use crate::map::Map;
 
 /// Whether the file starts as a recording does, or has a recording's extension.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) fn is_recording(path: &Path) -> bool {
     let mut start = Vec::new();
     // Reading from a pipe would take away the bytes that its real reader needs.
@@ -40,6 +41,7 @@ impl Reader {
     }
 
     /// The pass behind the current frame, in a reader that derives its sets.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn interest(&self) -> Option<&Interest> {
         self.cursor.state.as_ref()?.interest()
     }

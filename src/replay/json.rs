@@ -50,6 +50,7 @@ pub(super) fn broadcast(broadcast: &Broadcast) -> Value {
     })
 }
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(super) fn failure(failure: &Failure) -> Value {
     json!({ "place": failure.place, "message": failure.message })
 }

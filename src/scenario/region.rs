@@ -106,6 +106,7 @@ impl Ground {
         Self { ends: ends.collect(), patches }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn len(&self) -> u64 {
         self.ends.last().copied().unwrap_or(0)
     }

@@ -110,6 +110,7 @@ pub(crate) trait Lanes: Copy + Send + Sync {
 
     /// The wrapping sum of the items whose bits differ between two rows.
     #[inline(always)]
+    #[cfg(feature = "record")]
     fn sum_differing(self, items: &[[u32; 64]], one: &[u64], other: &[u64]) -> u32 {
         let sum = self.fold_picked(items, one, other, 0, u32::wrapping_add);
         self.fold_picked(items, other, one, sum, u32::wrapping_add)

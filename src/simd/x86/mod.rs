@@ -227,6 +227,7 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    #[cfg(feature = "record")]
     fn sum_differing(self, items: &[[u32; 64]], one: &[u64], other: &[u64]) -> u32 {
         unsafe {
             let mut sums = [_mm512_setzero_si512(); 4];
