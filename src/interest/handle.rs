@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-const INDEX_BITS: u32 = 23;
+/// Room for three times the limit of entities: the living, those removed since the last update,
+/// and those whom its leaves still name.
+const INDEX_BITS: u32 = 24;
 pub(super) const INDEXES: usize = 1 << INDEX_BITS;
 pub(super) const GENERATIONS: u16 = 1 << (32 - INDEX_BITS);
 

@@ -10,7 +10,7 @@ use super::{Handle, InterestError, MAX_ENTITIES, Settings};
 use crate::map::Pos;
 
 /// Indexes wait in a queue this long, so that generations come round slowly.
-const RESTING: usize = 1024;
+const RESTING: usize = 2048;
 
 /// What a move needs of an entity, in eight bytes.
 #[derive(Clone, Copy, Default)]

@@ -10,8 +10,8 @@ use super::wire::{self, Cast, Delta, Keyframe};
 use crate::interest::Settings;
 use crate::map::{Map, Pos};
 
-/// Twice the limit of living entities, and a little: all may depart as all arrive.
-const MAX_SLOTS: u32 = 1 << 23;
+/// A slot is a handle's index, of which there are this many.
+const MAX_SLOTS: u32 = 1 << 24;
 const UNEVEN: &str = "the entities do not add up";
 
 pub(super) struct Resident {

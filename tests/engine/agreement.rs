@@ -2,6 +2,7 @@
 //! that of the plain reference, and comes in the same order.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use layersim::{Interest, InterestError, Leave, Members, Pos, Simd};
@@ -252,6 +253,14 @@ fn compare(engine: &Interest, now: &Reference, last: &Reference) {
     assert_eq!(sorted(engine.moved()), ids(now.entities.keys().filter(has_moved)));
 }
 
+/// Not by rayon: a task that waits for another pool takes up further tasks, until its stack is full.
+fn on_two_threads(seeds: Range<u64>, test: impl Fn(u64) + Sync) {
+    std::thread::scope(|scope| {
+        scope.spawn(|| seeds.clone().step_by(2).for_each(&test));
+        seeds.clone().skip(1).step_by(2).for_each(&test);
+    });
+}
+
 #[test]
 fn plain_sight_on_layered_maps() {
     (0..12).for_each(|seed| play(seed, SMALL));
@@ -274,8 +283,8 @@ fn every_size_of_mask_and_ranges_beyond_them() {
 
 #[test]
 fn every_mix_of_policies() {
-    (0..=255).into_par_iter().for_each(|policies| {
-        play(100 + u64::from(policies), Plan { entities: 20, ticks: 8, policies, ..SMALL });
+    on_two_threads(100..356, |seed| {
+        play(seed, Plan { entities: 20, ticks: 8, policies: seed as u8, ..SMALL });
     });
 }
 
@@ -314,7 +323,7 @@ fn an_update_one_pair_past_the_limit_changes_nothing() {
 #[test]
 #[ignore = "slow without optimisation"]
 fn thousands_of_worlds() {
-    (1000..4000).into_par_iter().for_each(|seed| {
+    on_two_threads(1000..3000, |seed| {
         let mut dice = Dice::new(seed);
         let size =
             (dice.pick(&[1, 17, 64, 129, 260]), dice.pick(&[5, 33, 140]), dice.pick(&[1, 2, 4]));

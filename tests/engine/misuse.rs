@@ -85,7 +85,7 @@ fn a_stale_handle_never_reaches_the_entity_that_took_its_index() {
         }
         interest.remove(id).unwrap();
     }
-    assert!(reuses > 1 && highest < 1100, "{reuses} reuses, indexes up to {highest}");
+    assert!(reuses > 1 && highest < 2100, "{reuses} reuses, indexes up to {highest}");
     assert_eq!(interest.id(stale), None);
 }
 
