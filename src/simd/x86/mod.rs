@@ -95,6 +95,26 @@ impl Avx512 {
         }
     }
 
+    /// For each lane of 16 bits, the pair of bytes number `at` of page `page`. This is no closure
+    /// because one that is not inlined would call every instruction as a function.
+    #[inline(always)]
+    fn pairs<const PAGES: usize>(self, mask: &[MaskLine], page: __m512i, at: __m512i) -> __m512i {
+        // Each lane holds an index until its page replaces that with the pair.
+        let mut pairs = at;
+        for number in 0..PAGES {
+            let (low, high) = (load(&mask[2 * number].0, 0), load(&mask[2 * number + 1].0, 0));
+            pairs = unsafe {
+                if PAGES == 1 {
+                    _mm512_permutex2var_epi16(low, pairs, high)
+                } else {
+                    let lanes = _mm512_cmpeq_epi16_mask(page, _mm512_set1_epi16(number as i16));
+                    _mm512_mask2_permutex2var_epi16(low, pairs, lanes, high)
+                }
+            };
+        }
+        pairs
+    }
+
     /// The byte `at` of page `page` in a mask of `PAGES` pages of 128 bytes.
     ///
     /// The smallest permute that every AVX-512 processor has moves pairs of bytes. So even and odd
@@ -107,23 +127,10 @@ impl Avx512 {
         at: __m512i,
     ) -> __m512i {
         unsafe {
-            let fetch = |mut pairs, page| {
-                for number in 0..PAGES {
-                    let (low, high) =
-                        (load(&mask[2 * number].0, 0), load(&mask[2 * number + 1].0, 0));
-                    // Each lane holds an index until its page replaces that with the pair.
-                    pairs = if PAGES == 1 {
-                        _mm512_permutex2var_epi16(low, pairs, high)
-                    } else {
-                        let lanes = _mm512_cmpeq_epi16_mask(page, _mm512_set1_epi16(number as i16));
-                        _mm512_mask2_permutex2var_epi16(low, pairs, lanes, high)
-                    };
-                }
-                pairs
-            };
-            let even =
-                fetch(_mm512_srli_epi16::<1>(at), _mm512_and_si512(page, _mm512_set1_epi16(0xff)));
-            let odd = fetch(_mm512_srli_epi16::<9>(at), _mm512_srli_epi16::<8>(page));
+            let even_pages = _mm512_and_si512(page, _mm512_set1_epi16(0xff));
+            let even = self.pairs::<PAGES>(mask, even_pages, _mm512_srli_epi16::<1>(at));
+            let odd =
+                self.pairs::<PAGES>(mask, _mm512_srli_epi16::<8>(page), _mm512_srli_epi16::<9>(at));
             let own_pair = _mm512_broadcast_i32x4(_mm_setr_epi8(
                 0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14,
             ));
