@@ -111,7 +111,7 @@ fn million() {
         cost.pass_ms + cost.rest_ms
     };
     let small = tick_ms(1024, ENTITIES, 256);
-    // The default holds all the masks of the small city, but a third of the large one's.
+    // The default holds all the masks of the small city, but not those of the large one.
     for cache_mib in [256, 1024] {
         let ratio = tick_ms(3238, 10 * ENTITIES, cache_mib) / small;
         report(&format!("ratio of the whole ticks, with {cache_mib} MiB of cache"), ratio, 12.0);
