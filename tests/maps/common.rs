@@ -7,10 +7,10 @@ use std::process::Command;
 use layersim::import::{self, InputError, LoadedMap};
 use layersim::path::Router;
 use layersim::{Cell, Map, Pos};
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
 use serde_json::Value;
 use tempfile::TempDir;
+
+pub use crate::dice::Dice;
 
 pub struct Folder(TempDir);
 
@@ -103,20 +103,4 @@ pub fn positions(map: &Map) -> impl Iterator<Item = Pos> {
 /// The cells of a shortest route, both ends included.
 pub fn route(map: &Map, from: Pos, to: Pos) -> Option<Vec<Pos>> {
     Router::new().on(map).route(from, to).unwrap().map(|route| route.cells().collect())
-}
-
-pub struct Dice(Xoshiro256PlusPlus);
-
-impl Dice {
-    pub fn new(seed: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
-    }
-
-    pub fn below(&mut self, bound: usize) -> usize {
-        (self.0.next_u64() % bound as u64) as usize
-    }
-
-    pub fn pick<T: Copy>(&mut self, options: &[T]) -> T {
-        options[self.below(options.len())]
-    }
 }

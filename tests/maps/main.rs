@@ -2,6 +2,8 @@
 
 mod check;
 mod common;
+#[path = "../support/dice.rs"]
+mod dice;
 mod generated;
 mod limits;
 mod line;

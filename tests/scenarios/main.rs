@@ -7,6 +7,8 @@ mod cases;
 mod commands;
 mod custom;
 mod determinism;
+#[path = "../support/dice.rs"]
+mod dice;
 mod errors;
 mod exclusive;
 mod expectations;

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use layersim::Pos;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
+
+pub use crate::dice::Dice;
 
 pub const TICKS: u64 = 40;
 /// The group "jumper" is teleported on the multiples of this.
@@ -13,22 +13,6 @@ pub const JUMP_EVERY: u64 = 7;
 pub const RUNNER_STEPS: usize = 3;
 const CORNER: u16 = 121;
 const SIDE: u16 = 14;
-
-pub struct Dice(Xoshiro256PlusPlus);
-
-impl Dice {
-    pub fn new(seed: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
-    }
-
-    pub fn below(&mut self, bound: usize) -> usize {
-        (self.0.next_u64() % bound as u64) as usize
-    }
-
-    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.below(items.len())]
-    }
-}
 
 /// The `[map]` table, with its floors and its doors.
 fn map(dice: &mut Dice) -> (String, Vec<Pos>, Vec<Pos>) {
