@@ -7,6 +7,7 @@ use super::piece::Piece;
 use super::watchers::Holdings;
 use super::{Handle, Interest};
 use crate::bits::bits_of;
+use crate::simd::Level;
 
 /// The ids of a set of entities, in no particular order.
 ///
@@ -72,16 +73,19 @@ impl Iterator for Handles<'_> {
     }
 
     #[inline(always)]
-    fn fold<B, F: FnMut(B, Handle) -> B>(mut self, init: B, mut f: F) -> B {
+    fn fold<B, F: FnMut(B, Handle) -> B>(self, init: B, mut f: F) -> B {
         let (word, items) = self.front;
+        let level = self.interest.tuning.level;
         let mut folded = bits_of(word).fold(init, |folded, bit| f(folded, Handle(items[bit])));
-        loop {
-            let level = self.interest.tuning.level;
-            folded = self.piece.fold(level, folded, |folded, raw| f(folded, Handle(raw)));
-            let Some(piece) = self.rest.next() else { return folded };
-            self.piece = piece;
-        }
+        folded = self.piece.fold(level, folded, |folded, raw| f(folded, Handle(raw)));
+        if self.rest.is_none() { folded } else { fold_rest(self.rest, level, folded, f) }
     }
+}
+
+/// Apart, so that the fold of a single piece knows its kind when it is compiled.
+#[inline(never)]
+fn fold_rest<B>(rest: Holdings<'_>, level: Level, init: B, mut f: impl FnMut(B, Handle) -> B) -> B {
+    rest.fold(init, |folded, piece| piece.fold(level, folded, |folded, raw| f(folded, Handle(raw))))
 }
 
 impl ExactSizeIterator for Handles<'_> {}

@@ -1,13 +1,14 @@
 //! A set of raw handles, read where it is stored.
 
-use crate::simd::{Lanes, Level, prefetch, with_lanes};
+use crate::bits::bits_of;
+use crate::simd::{Lanes, Level, Picked, prefetch, with_lanes};
 
 #[derive(Clone, Copy)]
 pub(super) enum Piece<'a> {
     /// Two lists, since a team's set is read round the reader's own entry.
     Lists(&'a [u32], &'a [u32]),
-    /// The items whose bits are in `plus` and not in `minus`, which may be empty.
-    Bits { items: &'a [[u32; 64]], plus: &'a [u64], minus: &'a [u64] },
+    /// With the outline of the words if they have few bits, and otherwise an empty slice.
+    Bits(Picked<'a>, &'a [u8]),
 }
 
 impl<'a> Piece<'a> {
@@ -22,12 +23,9 @@ impl<'a> Piece<'a> {
     pub(super) fn len(self, level: Level) -> usize {
         match self {
             Self::Lists(first, second) => first.len() + second.len(),
-            Self::Bits { plus, minus, .. } => with_lanes!(level, lanes => lanes.enter(
+            Self::Bits(picked, _) => with_lanes!(level, lanes => lanes.enter(
                 #[inline(always)]
-                || {
-                    let word = |(at, plus): (usize, &u64)| plus & !minus.get(at).unwrap_or(&0);
-                    plus.iter().enumerate().map(|it| word(it).count_ones() as usize).sum()
-                }
+                || (0..picked.plus.len()).map(|at| picked.word(at).count_ones() as usize).sum()
             )),
         }
     }
@@ -40,10 +38,11 @@ impl<'a> Piece<'a> {
                 #[inline(always)]
                 || first.iter().chain(second).copied().fold(init, &mut f)
             )),
-            Self::Bits { items, plus, minus } => with_lanes!(level, lanes => lanes.enter(
+            Self::Bits(picked, []) => with_lanes!(level, lanes => lanes.enter(
                 #[inline(always)]
-                || lanes.fold_picked(items, plus, minus, init, &mut f)
+                move || lanes.fold_picked(picked, init, f)
             )),
+            Self::Bits(picked, outline) => fold_outlined(picked, outline, init, f),
         }
     }
 
@@ -59,10 +58,13 @@ impl<'a> Piece<'a> {
                 list.extend_from_slice(first);
                 list.extend_from_slice(second);
             }
-            Self::Bits { items, plus, minus } => with_lanes!(level, lanes => lanes.enter(
+            Self::Bits(picked, []) => with_lanes!(level, lanes => lanes.enter(
                 #[inline(always)]
-                || lanes.append_picked(items, plus, minus, list)
+                || lanes.append_picked(picked, list)
             )),
+            Self::Bits(picked, outline) => {
+                fold_outlined(picked, outline, (), |(), raw| list.push(raw));
+            }
         }
     }
 
@@ -89,10 +91,40 @@ impl<'a> Piece<'a> {
                 let front = first.split_off(..first.len().min(64)).filter(|it| !it.is_empty())?;
                 Some((u64::MAX >> (64 - front.len()), front))
             }
-            Self::Bits { items, plus, minus } => {
+            Self::Bits(Picked { items, plus, minus }, outline) => {
                 let word = plus.split_off_first()? & !minus.split_off_first().unwrap_or(&0);
+                outline.split_off_first();
                 Some((word, items.split_off_first()?))
             }
         }
     }
+}
+
+/// Goes by bytes, since few of those have a second bit, which the processor would not foresee.
+#[inline(always)]
+fn fold_outlined<B>(
+    picked: Picked<'_>,
+    outline: &[u8],
+    init: B,
+    mut f: impl FnMut(B, u32) -> B,
+) -> B {
+    let (mut folded, mut first) = (init, 0);
+    while first < picked.items.len() {
+        let eight = outline[first..first + 8].try_into().map_or(0, u64::from_le_bytes);
+        let beyond = (first + 8).saturating_sub(picked.items.len());
+        for byte in bits_of(eight & u64::MAX >> (8 * beyond)) {
+            let word = first + byte / 8;
+            let (items, mut rest) =
+                (&picked.items[word], picked.word(word) & 0xff << (byte % 8 * 8));
+            loop {
+                folded = f(folded, items[rest.trailing_zeros() as usize % 64]);
+                rest &= rest.wrapping_sub(1);
+                if rest == 0 {
+                    break;
+                }
+            }
+        }
+        first += 8;
+    }
+    folded
 }

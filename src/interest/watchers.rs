@@ -6,6 +6,7 @@ use super::piece::Piece;
 use super::teams::Team;
 use super::world::World;
 use crate::bits::bits_of;
+use crate::simd::Picked;
 
 /// Some of an entity's watchers.
 #[derive(Clone, Copy)]
@@ -108,6 +109,11 @@ pub(super) struct Holdings<'a>(Option<(&'a WatcherIndex, &'a [Holding])>);
 
 impl Holdings<'_> {
     pub(super) const NONE: Self = Self(None);
+
+    #[inline(always)]
+    pub(super) fn is_none(&self) -> bool {
+        self.0.is_none()
+    }
 }
 
 impl<'a> Iterator for Holdings<'a> {
@@ -117,11 +123,11 @@ impl<'a> Iterator for Holdings<'a> {
     fn next(&mut self) -> Option<Piece<'a>> {
         let (index, holdings) = self.0.as_mut()?;
         Some(match *holdings.split_off_first()? {
-            Holding::Bits { blocks, words, bits } => Piece::Bits {
-                items: &index.blocks[blocks as usize..][..words as usize],
-                plus: &index.bits[bits..][..words as usize],
-                minus: &[],
-            },
+            Holding::Bits { blocks, words, bits } => {
+                let items = &index.blocks[blocks as usize..][..words as usize];
+                let plus = &index.bits[bits..][..words as usize];
+                Piece::Bits(Picked { items, plus, minus: &[] }, &[])
+            }
             Holding::List { start, end } => Piece::list(&index.lists[start as usize..end as usize]),
         })
     }

@@ -3,7 +3,7 @@
 
 use super::lookahead::Lookahead;
 use super::window::Window;
-use super::{MaskLine, Square, Tier};
+use super::{Caster, MaskLine, Square, Tier};
 use crate::map::{Map, Pos};
 
 /// Whose masks a cache holds.
@@ -25,6 +25,12 @@ impl MaskId {
     pub(crate) const OPEN: Self = Self(0x7fff);
     /// Marks a mask that an edit has outdated, whose room can be used again.
     const STALE: u16 = 0x8000;
+
+    /// Whether the sheet lacks this mask.
+    #[inline(always)]
+    pub(crate) fn is_missing(self) -> bool {
+        self.0 & Self::STALE != 0
+    }
 }
 
 /// Masks are stored in pages, which never move and which the allocator can use again.
@@ -43,7 +49,7 @@ pub(crate) struct Sheet {
 }
 
 impl Sheet {
-    /// Empty for an open mask.
+    /// Empty for an open mask, and for a missing one.
     #[inline(always)]
     pub(crate) fn mask(&self, id: MaskId) -> &[MaskLine] {
         let start = usize::from(id.0) * self.lines_a_mask;
@@ -51,7 +57,7 @@ impl Sheet {
     }
 
     /// Appends the mask of each of `cells`, which count row by row within the square, and says
-    /// whether all were there. If not, [`Sheet::build`] must follow.
+    /// whether all were there.
     #[inline(always)]
     pub(crate) fn find(
         &mut self,
@@ -60,27 +66,38 @@ impl Sheet {
         cells: &[u16],
         found: &mut Vec<MaskId>,
     ) -> bool {
-        if self.ids.is_empty() {
-            if from.lookahead == 0 && self.window(map, from).is_clear() {
-                found.extend(cells.iter().map(|_| MaskId::OPEN));
-                return true;
-            }
-            self.ids = vec![MaskId::UNBUILT; from.square.side.pow(2)];
+        let is_open = from.lookahead == 0 && self.window(map, from).is_clear();
+        if is_open || self.ids.is_empty() {
+            let id = if is_open { MaskId::OPEN } else { MaskId::UNBUILT };
+            found.extend(cells.iter().map(|_| id));
+            return is_open;
         }
         let (start, ids) = (found.len(), &self.ids[..]);
         found.extend(cells.iter().map(|&cell| ids[usize::from(cell)]));
         found[start..].iter().fold(0, |all, id| all | id.0) & MaskId::STALE == 0
     }
 
-    /// What [`Sheet::build`] reads most.
-    pub(crate) fn walls(&self) -> &[u64] {
-        self.window.as_ref().map_or(&[], Window::words)
+    /// Writes a mask that [`Sheet::find`] found missing, without keeping it. Not for `lookahead`.
+    #[inline(always)]
+    pub(crate) fn improvise(
+        &self,
+        caster: impl Caster,
+        from: Viewpoints,
+        cell: u16,
+        mask: &mut [MaskLine],
+    ) {
+        self.window.as_ref().expect("`find` has made the window").build(
+            caster,
+            from.square.column(cell),
+            mask,
+        );
     }
 
     /// Builds the masks that `found`, which is what [`Sheet::find`] gave for `cells`, lacks.
     #[inline(always)]
     pub(crate) fn build(
         &mut self,
+        caster: impl Caster,
         map: &Map,
         from: Viewpoints,
         cells: &[u16],
@@ -90,13 +107,12 @@ impl Sheet {
         let mut lookahead = Lookahead::new(map, square, tier, from.lookahead);
         let mut built = [MaskLine::CLEAR; Tier::R64.lines()];
         let built = &mut built[..self.lines_a_mask];
-        for (&cell, id) in cells.iter().zip(found).filter(|(_, id)| id.0 & MaskId::STALE != 0) {
-            let cell = usize::from(cell);
-            if self.ids[cell].0 & MaskId::STALE != 0 {
-                let x = square.x + (cell as u32 % square.side as u32) as i32;
-                let y = square.y + (cell as u32 / square.side as u32) as i32;
+        self.ids.resize(square.side.pow(2), MaskId::UNBUILT);
+        for (&cell, id) in cells.iter().zip(found).filter(|(_, id)| id.is_missing()) {
+            let ((x, y), cell) = (square.column(cell), usize::from(cell));
+            if self.ids[cell].is_missing() {
                 let blocks = if from.lookahead == 0 {
-                    self.window(map, from).build(x, y, built)
+                    self.window(map, from).build(caster, (x, y), built)
                 } else {
                     lookahead.build(Pos::new(x as u16, y as u16, from.layer), self.layer, built)
                 };
@@ -177,7 +193,7 @@ impl MaskCache {
     pub(crate) fn bytes(&self) -> usize {
         let bytes = |sheet: &Sheet| {
             size_of::<Sheet>()
-                + size_of_val(sheet.walls())
+                + sheet.window.as_ref().map_or(0, Window::bytes)
                 + sheet.ids.capacity() * size_of::<MaskId>()
                 + sheet.pages.len() * size_of::<Page>()
                 + sheet.pages.capacity() * size_of::<Box<Page>>()

@@ -1,5 +1,6 @@
 //! Seeing round corners: a line counts if it is clear between any cells near its two ends.
 
+use super::cast::Plain;
 use super::window::Window;
 use super::{DISC_HEIGHTS, MaskLine, Square, Tier};
 use crate::map::{Channel, CrossLayer, Direction, Map, Plane, Pos};
@@ -155,8 +156,8 @@ impl<'a> Lookahead<'a> {
         let mut mask = [MaskLine::CLEAR; Tier::R64.lines()];
         for &source in sources.iter().filter(|&&it| !roofed || map.cover(it, layer).is_none()) {
             self.windows[known].1.build(
-                source.x.into(),
-                source.y.into(),
+                Plain,
+                (source.x.into(), source.y.into()),
                 &mut mask[..tier.lines()],
             );
             let (dx, dy) =

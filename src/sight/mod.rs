@@ -1,6 +1,7 @@
 //! Lines, and the view masks that answer for every line from one cell at once.
 
 mod cache;
+mod cast;
 mod line;
 mod lookahead;
 mod shadow;
@@ -9,8 +10,13 @@ mod visible;
 mod window;
 
 pub(crate) use cache::{MaskCache, MaskId, Viewpoints};
+pub(crate) use cast::Caster;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use cast::Quadrant;
 pub use line::Line;
 pub(crate) use line::{Crossing, crossings};
+#[cfg(target_arch = "x86_64")]
+pub(crate) use shadow::Shadows;
 pub(crate) use tier::{DISC_HEIGHTS, MaskLine, Tier};
 pub(crate) use window::Square;
 

@@ -1,5 +1,6 @@
 //! The cells that a position can see.
 
+use super::cast::Plain;
 use super::window::Window;
 use super::{MaskLine, Square, Tier};
 use crate::map::{Channel, CrossLayer, Map, MapError, Pos};
@@ -27,7 +28,7 @@ impl Map {
             }
             if let Some(tier) = tier {
                 let window = Window::new(self, square, [from.layer, layer], tier, tier.radius());
-                window.build(square.x, square.y, &mut mask[..tier.lines()]);
+                window.build(Plain, (square.x, square.y), &mut mask[..tier.lines()]);
             }
             let is_clear = |at: Pos| match tier {
                 Some(tier) => {

@@ -1,8 +1,8 @@
-//! Building view masks: the opaque columns round a square of cells, and the shadows they cast.
+//! The opaque columns round a square of cells, from which the view masks of its cells are built.
 
-use super::shadow::{Shadows, lane};
+use super::cast::{Caster, Quadrant, cast};
+use super::shadow::lane;
 use super::{MaskLine, Tier};
-use crate::bits::bits_of;
 use crate::map::{Channel, CrossLayer, Map, Plane};
 
 /// A square of columns.
@@ -11,6 +11,15 @@ pub(crate) struct Square {
     pub(crate) x: i32,
     pub(crate) y: i32,
     pub(crate) side: usize,
+}
+
+impl Square {
+    /// The column with this number, counting row by row.
+    #[inline(always)]
+    pub(super) fn column(self, number: u16) -> (i32, i32) {
+        let (number, side) = (u32::from(number), self.side as u32);
+        (self.x + (number % side) as i32, self.y + (number / side) as i32)
+    }
 }
 
 /// The opaque columns, for lines between two layers, within `radius` of a square.
@@ -27,7 +36,7 @@ pub(super) struct Window {
 }
 
 impl Window {
-    /// `radius` is at most that of `tier`.
+    /// `radius` is at most that of `tier`, and for the smallest tier exactly that.
     pub(super) fn new(
         map: &Map,
         square: Square,
@@ -68,89 +77,41 @@ impl Window {
         self.rows.is_empty()
     }
 
-    pub(super) fn words(&self) -> &[u64] {
-        &self.rows
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.rows[..])
     }
 
     /// Writes the mask of a column in the square, and says whether anything is blocked.
     #[inline(always)]
-    pub(super) fn build(&self, x: i32, y: i32, mask: &mut [MaskLine]) -> bool {
+    pub(super) fn build(
+        &self,
+        caster: impl Caster,
+        (x, y): (i32, i32),
+        mask: &mut [MaskLine],
+    ) -> bool {
         if self.is_clear() {
             mask.fill(MaskLine::CLEAR);
             return false;
         }
         let (x, y) = ((x - self.square.x) as usize, (y - self.square.y) as usize);
+        let (last, height) = (self.square.side - 1, self.square.side + self.tier.radius());
+        let quadrant = |number: usize, shift: usize, down: usize| {
+            let rows = &self.rows[number * height + down..];
+            Quadrant { rows, second: rows.get(4 * height..).unwrap_or(&[]), shift }
+        };
+        let (west, north) = (last - x, last - y);
+        let quadrants = [
+            quadrant(0, x, y),
+            quadrant(1, west, y),
+            quadrant(2, x, north),
+            quadrant(3, west, north),
+        ];
         match self.tier {
-            Tier::R16 => self.cast::<32, 16, 16>(x, y, mask),
-            Tier::R32 => self.cast::<128, 32, 32>(x, y, mask),
-            Tier::R48 => self.cast::<256, 64, 48>(x, y, mask),
-            Tier::R64 => self.cast::<512, 64, 64>(x, y, mask),
+            Tier::R16 => caster.cast_small(quadrants, mask),
+            Tier::R32 => cast::<128, 32, 32>(self.tier, self.radius, quadrants, mask),
+            Tier::R48 => cast::<256, 64, 48>(self.tier, self.radius, quadrants, mask),
+            Tier::R64 => cast::<512, 64, 64>(self.tier, self.radius, quadrants, mask),
         }
-    }
-
-    /// A line enters a column from its neighbour nearer the watcher in x, from the one nearer in
-    /// y, or between the two. So a column behind two opaque neighbours adds no shadow, and
-    /// neither does a corner behind an opaque column: only the faces of walls are visited.
-    #[inline(always)]
-    fn cast<const SIZE: usize, const LANE: usize, const ROWS: usize>(
-        &self,
-        x: usize,
-        y: usize,
-        mask: &mut [MaskLine],
-    ) -> bool {
-        let shadows = Shadows::of(self.tier);
-        let [cells, corners] = shadows.tables::<SIZE>();
-        let first_row = u64::MAX >> (64 - LANE);
-        let first_column = u64::MAX / first_row;
-        let (rows_a_word, height) = (64 / LANE, self.square.side + ROWS);
-        let words = ROWS / rows_a_word;
-        let columns = u64::MAX >> (64 - self.radius);
-        let mut any = 0;
-        for quadrant in 0..4 {
-            let shift = if quadrant % 2 == 0 { x } else { self.square.side - 1 - x };
-            let start = quadrant * height + if quadrant < 2 { y } else { self.square.side - 1 - y };
-            let first = &self.rows[start..][..ROWS];
-            let second = if LANE > 32 { &self.rows[4 * height + start..][..ROWS] } else { first };
-            let mut opaque = [0; ROWS];
-            for row in 0..ROWS {
-                let beyond = if LANE > 32 { second[row] << 1 << (63 - shift) } else { 0 };
-                opaque[row / rows_a_word] |=
-                    ((first[row] >> shift | beyond) & columns) << (row % rows_a_word * LANE);
-            }
-            // The watcher's own column blocks nothing.
-            opaque[0] &= !1;
-            let (mut faces, mut gaps) = ([0; ROWS], [0; ROWS]);
-            for word in 0..words {
-                // No line comes from outside the quadrant.
-                let (previous, edge) =
-                    if word == 0 { (0, first_row) } else { (opaque[word - 1], 0) };
-                let beside = opaque[word] << 1 & !first_column;
-                let before = opaque[word].unbounded_shl(LANE as u32) | previous >> (64 - LANE);
-                faces[word] = opaque[word]
-                    & !((beside | first_column) & (before | edge))
-                    & shadows.disc[word];
-                gaps[word] = beside & before & !(before << 1) & shadows.disc[word];
-            }
-            let mut dark = [0; SIZE];
-            for (table, blockers) in [(cells, &faces), (corners, &gaps)] {
-                let busy =
-                    (0..words).fold(0, |busy, word| busy | u64::from(blockers[word] != 0) << word);
-                any |= busy;
-                for word in bits_of(busy) {
-                    for bit in bits_of(blockers[word]) {
-                        let shadow = &table[word * 64 + bit];
-                        for byte in 0..SIZE {
-                            dark[byte] |= shadow[byte];
-                        }
-                    }
-                }
-            }
-            for (part, bytes) in dark.as_chunks::<32>().0.iter().enumerate() {
-                let at = quadrant * SIZE + part * 32;
-                mask[at / 64].0[at % 64..][..32].copy_from_slice(bytes);
-            }
-        }
-        any != 0
     }
 }
 

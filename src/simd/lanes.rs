@@ -2,7 +2,8 @@
 //! of those is a word with a bit each.
 
 use super::Simd;
-use crate::sight::{MaskLine, Tier};
+use crate::bits::bits_of;
+use crate::sight::{Caster, MaskLine, Tier};
 
 /// Where 64 candidates stand, measured from the corner of their window.
 #[derive(Clone, Copy)]
@@ -27,7 +28,7 @@ pub(crate) struct Gaze<'a> {
 impl Gaze<'_> {
     /// Those of `near`, all within range, that the mask does not block.
     #[inline(always)]
-    pub(super) fn unblocked(&self, columns: &Columns, near: u64) -> u64 {
+    fn unblocked(&self, columns: &Columns, near: u64) -> u64 {
         let (mut rest, mut blocked) = (if self.mask.is_empty() { 0 } else { near }, 0);
         while rest != 0 {
             let lane = rest.trailing_zeros() as usize % 64;
@@ -40,8 +41,23 @@ impl Gaze<'_> {
     }
 }
 
+/// The items whose bits are in `plus` and not in `minus`, which may be empty.
+#[derive(Clone, Copy)]
+pub(crate) struct Picked<'a> {
+    pub(crate) items: &'a [[u32; 64]],
+    pub(crate) plus: &'a [u64],
+    pub(crate) minus: &'a [u64],
+}
+
+impl Picked<'_> {
+    #[inline(always)]
+    pub(crate) fn word(self, number: usize) -> u64 {
+        self.plus[number] & !self.minus.get(number).unwrap_or(&0)
+    }
+}
+
 /// A value of a type with this trait proves that the processor has its instructions.
-pub(crate) trait Lanes: Copy + Send + Sync {
+pub(crate) trait Lanes: Caster + Send + Sync {
     fn simd(self) -> Simd;
 
     /// Runs `work` compiled for these instructions, as far as it is inlined.
@@ -112,32 +128,21 @@ pub(crate) trait Lanes: Copy + Send + Sync {
     #[inline(always)]
     #[cfg(feature = "record")]
     fn sum_differing(self, items: &[[u32; 64]], one: &[u64], other: &[u64]) -> u32 {
-        let sum = self.fold_picked(items, one, other, 0, u32::wrapping_add);
-        self.fold_picked(items, other, one, sum, u32::wrapping_add)
+        let sum = self.fold_picked(Picked { items, plus: one, minus: other }, 0, u32::wrapping_add);
+        self.fold_picked(Picked { items, plus: other, minus: one }, sum, u32::wrapping_add)
     }
 
-    /// Appends what [`Lanes::fold_picked`] would give.
     #[inline(always)]
-    fn append_picked(self, items: &[[u32; 64]], plus: &[u64], minus: &[u64], list: &mut Vec<u32>) {
-        self.fold_picked(items, plus, minus, (), |(), item| list.push(item));
+    fn append_picked(self, picked: Picked<'_>, list: &mut Vec<u32>) {
+        self.fold_picked(picked, (), |(), item| list.push(item));
     }
 
-    /// Folds over the items whose bits are in `plus` and not in `minus`, which may be empty.
     #[inline(always)]
-    fn fold_picked<B>(
-        self,
-        items: &[[u32; 64]],
-        plus: &[u64],
-        minus: &[u64],
-        init: B,
-        mut f: impl FnMut(B, u32) -> B,
-    ) -> B {
+    fn fold_picked<B>(self, picked: Picked<'_>, init: B, mut f: impl FnMut(B, u32) -> B) -> B {
         let mut folded = init;
-        for (index, (items, plus)) in items.iter().zip(plus).enumerate() {
-            let mut rest = plus & !minus.get(index).unwrap_or(&0);
-            while rest != 0 {
-                folded = f(folded, items[rest.trailing_zeros() as usize % 64]);
-                rest &= rest - 1;
+        for (number, items) in picked.items.iter().enumerate() {
+            for lane in bits_of(picked.word(number)) {
+                folded = f(folded, items[lane]);
             }
         }
         folded
@@ -146,6 +151,8 @@ pub(crate) trait Lanes: Copy + Send + Sync {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
+
+impl Caster for Portable {}
 
 impl Lanes for Portable {
     fn simd(self) -> Simd {

@@ -10,7 +10,7 @@ mod x86;
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use lanes::{Columns, Gaze, Lanes, Portable};
+pub(crate) use lanes::{Columns, Gaze, Lanes, Picked, Portable};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use x86::{Avx2, Avx512};
 

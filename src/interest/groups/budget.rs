@@ -23,7 +23,7 @@ impl Budget {
     /// Starts a pass, and says whether the caches fit in `limit`.
     pub(super) fn begin(&mut self, limit: usize) -> bool {
         let used = *self.used.get_mut();
-        (self.limit, self.is_tight) = (limit, used > limit - limit / 16);
+        (self.limit, self.is_tight) = (limit, used > limit - limit / 8);
         used <= limit
     }
 

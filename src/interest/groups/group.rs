@@ -3,6 +3,7 @@
 use super::budget::Budget;
 use super::key::Method;
 use super::look::Look;
+use super::outlines::Outlines;
 use super::row::Watcher;
 use super::sheets::Sheets;
 use super::slots::{SlotFinder, Slots, Survey, Window};
@@ -28,6 +29,7 @@ pub(in crate::interest) struct Group {
     pub(super) now: Table,
     pub(super) before: Table,
     pub(super) planes: Table,
+    pub(super) outlines: Outlines,
     /// Only if it is teamed.
     pub(super) unpacked: Unpacked,
     tally: Tally,
@@ -71,6 +73,7 @@ impl Group {
             now: Table::new(1),
             before: Table::new(1),
             planes: Table::new(key.planes.into()),
+            outlines: Outlines::default(),
             unpacked: Unpacked::default(),
             tally: Tally::default(),
             is_restless: false,
@@ -105,6 +108,7 @@ impl Group {
         self.slots.prefetch();
         prefetch(&self.now.bits);
         prefetch(&self.before.bits);
+        self.outlines.prefetch();
     }
 
     /// Whether anyone entered or left a set.
@@ -156,6 +160,7 @@ impl Group {
         } else {
             self.look(lanes, pass, context.budget, scratch);
         }
+        self.outlines.draw(lanes, &self.before.bits, &self.now.bits, self.tally);
         self.choose_slots_to_keep(pass, scratch);
         if self.key.teamed {
             let mut unpacked = std::mem::take(&mut self.unpacked);
@@ -308,13 +313,22 @@ impl Group {
     fn look(&mut self, lanes: impl Lanes, pass: &Pass<'_>, budget: &Budget, scratch: &mut Scratch) {
         let Scratch { survey, sheets, .. } = scratch;
         let charged = self.cache.bytes();
-        sheets.prepare(lanes, &pass.scene.map, self.key, survey, &self.watchers, &mut self.cache);
+        let may_keep = pass.number >= self.shunned_until;
+        let may_grow = may_keep && !budget.is_tight();
+        sheets.prepare(
+            lanes,
+            &pass.scene.map,
+            self.key,
+            survey,
+            &self.watchers,
+            &mut self.cache,
+            may_grow,
+        );
         let (key, slots, cache) = (self.key, &self.slots, &self.cache);
         let look = Look { pass, key, slots, survey, sheets, cache, watchers: &self.watchers };
         let outcome = look.all(lanes, &self.before.bits, &mut self.now.bits, &mut self.planes.bits);
         (self.tally, self.is_restless) = (outcome.tally, outcome.is_restless);
 
-        let may_keep = pass.number >= self.shunned_until;
         if !budget.recharge(&mut self.cache, charged, may_keep) && may_keep {
             // If it tried again at once, it would only crowd out the groups that do fit.
             self.shunned_until = pass.number + 64;

@@ -11,7 +11,7 @@ use super::slots::{Slots, Survey};
 use super::table::{clear_bit, set_bit};
 use crate::bits::{bits_in, count_bits};
 use crate::interest::pass::{Pass, Tally};
-use crate::sight::{MaskCache, Tier};
+use crate::sight::{MaskCache, MaskLine, Tier};
 use crate::simd::{Gaze, Lanes, prefetch};
 
 /// A group with more words of rows than this is shared out among threads.
@@ -181,15 +181,18 @@ impl Look<'_> {
     ) {
         let (words, survey) = (self.slots.words(), self.survey);
         let range = |watcher: &Watcher| if kept { watcher.reach } else { watcher.range };
-        let gaze = |watcher: &Watcher, tier: Tier, mask| {
+        let gaze = |watcher: &Watcher, tier: Tier| {
             let (x, y) = survey.offset(watcher.slot as usize);
-            Gaze { x, y, range: range(watcher), tier, mask }
+            Gaze { x, y, range: range(watcher), tier, mask: &[] }
         };
         match self.key.method() {
             Method::Masks(tier) => lanes.enter(
                 #[inline(always)]
                 || {
                     let mut packed = [0; PACKED_WORDS];
+                    let mut improvised = [MaskLine::CLEAR; Tier::R64.lines()];
+                    let (improvised, from) =
+                        (&mut improvised[..tier.lines()], self.key.viewpoints(tier));
                     for targets in self.sheets.layers(survey) {
                         let sheet = &self.cache.sheets()[targets.sheet];
                         let masks = &targets.masks[first..][..watchers.len()];
@@ -199,7 +202,18 @@ impl Look<'_> {
                             if let Some(&id) = masks.get(at + ahead) {
                                 prefetch(sheet.mask(id));
                             }
-                            let gaze = gaze(&watchers[at], tier, sheet.mask(masks[at]));
+                            let mask = if masks[at].is_missing() {
+                                sheet.improvise(
+                                    lanes,
+                                    from,
+                                    self.sheets.cells[first + at],
+                                    improvised,
+                                );
+                                &*improvised
+                            } else {
+                                sheet.mask(masks[at])
+                            };
+                            let gaze = Gaze { mask, ..gaze(&watchers[at], tier) };
                             let seen = if targets.runs.is_empty() {
                                 &mut *row
                             } else {
@@ -219,7 +233,7 @@ impl Look<'_> {
                 #[inline(always)]
                 || {
                     for (watcher, row) in watchers.iter().zip(rows.chunks_exact_mut(words)) {
-                        lanes.see(gaze(watcher, tier, &[]), &survey.columns, &survey.visible, row);
+                        lanes.see(gaze(watcher, tier), &survey.columns, &survey.visible, row);
                     }
                 },
             ),

@@ -4,6 +4,7 @@ mod budget;
 mod group;
 mod key;
 mod look;
+mod outlines;
 mod policies;
 mod row;
 mod sheets;

@@ -1,9 +1,11 @@
 //! One watcher of a group, and reading its results.
 
 use super::Group;
+use super::table::Table;
 use crate::bits::bits_of;
 use crate::interest::piece::Piece;
 use crate::interest::{Handle, Settings};
+use crate::simd::Picked;
 
 #[derive(Clone, Copy)]
 pub(super) struct Watcher {
@@ -46,29 +48,41 @@ impl<'a> Row<'a> {
     }
 
     /// Only of a group that has changes.
+    #[cfg(feature = "record")]
     #[inline(always)]
     pub(in crate::interest) fn before(self) -> &'a [u64] {
         self.group.before.row(self.number)
     }
 
     #[inline(always)]
-    fn picked(self, plus: &'a [u64], minus: &'a [u64]) -> Piece<'a> {
-        Piece::Bits { items: self.group.targets(), plus, minus }
+    fn picked(self, plus: &'a [u64], minus: &'a [u64], outline: &'a [u8]) -> Piece<'a> {
+        let items = self.group.targets();
+        let own = outline.get(self.number * items.len()..).unwrap_or(&[]);
+        Piece::Bits(Picked { items, plus, minus }, own)
+    }
+
+    #[inline(always)]
+    fn changes(self, plus: &'a Table, minus: &'a Table, outline: &'a [u8]) -> Piece<'a> {
+        if self.group.has_changes() {
+            self.picked(plus.row(self.number), minus.row(self.number), outline)
+        } else {
+            Piece::EMPTY
+        }
     }
 
     #[inline(always)]
     pub(in crate::interest) fn sees(self) -> Piece<'a> {
-        self.picked(self.now(), &[])
+        self.picked(self.now(), &[], &self.group.outlines.sees)
     }
 
     #[inline(always)]
     pub(in crate::interest) fn entered(self) -> Piece<'a> {
-        if self.group.has_changes() { self.picked(self.now(), self.before()) } else { Piece::EMPTY }
+        self.changes(&self.group.now, &self.group.before, &self.group.outlines.entered)
     }
 
     #[inline(always)]
     pub(in crate::interest) fn left(self) -> Piece<'a> {
-        if self.group.has_changes() { self.picked(self.before(), self.now()) } else { Piece::EMPTY }
+        self.changes(&self.group.before, &self.group.now, &self.group.outlines.left)
     }
 
     /// A team member's direct sight, and who entered and left that.
@@ -86,7 +100,7 @@ impl<'a> Row<'a> {
     pub(in crate::interest) fn fringe(self) -> Piece<'a> {
         match self.group.planes.row(self.number) {
             [] => Piece::EMPTY,
-            plane => self.picked(plane, &[]),
+            plane => self.picked(plane, &[], &[]),
         }
     }
 

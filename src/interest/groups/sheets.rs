@@ -9,7 +9,7 @@ use super::slots::Survey;
 use crate::bits::bits_of;
 use crate::map::Map;
 use crate::sight::{MaskCache, MaskId};
-use crate::simd::{Columns, Lanes, prefetch};
+use crate::simd::{Columns, Lanes};
 
 #[derive(Default)]
 pub(super) struct Sheets {
@@ -19,7 +19,7 @@ pub(super) struct Sheets {
     masks: Vec<MaskId>,
     packed: Vec<Columns>,
     runs: Vec<Run>,
-    cells: Vec<u16>,
+    pub(super) cells: Vec<u16>,
     unsorted: Vec<u64>,
 }
 
@@ -64,6 +64,7 @@ impl Sheets {
         survey: &Survey,
         watchers: &[Watcher],
         cache: &mut MaskCache,
+        may_grow: bool,
     ) {
         self.layers.clear();
         self.among.clear();
@@ -104,11 +105,11 @@ impl Sheets {
             });
             let (sheet, from, first) =
                 (cache.sheet_mut(number), key.viewpoints(tier), self.masks.len());
-            if !sheet.find(map, from, &self.cells, &mut self.masks) {
-                prefetch(sheet.walls());
+            let is_whole = sheet.find(map, from, &self.cells, &mut self.masks);
+            if !is_whole && (may_grow || key.lookahead > 0) {
                 lanes.apart(
                     #[inline(always)]
-                    || sheet.build(map, from, &self.cells, &mut self.masks[first..]),
+                    || sheet.build(lanes, map, from, &self.cells, &mut self.masks[first..]),
                 );
             }
         }
