@@ -19,6 +19,7 @@ impl Handle {
     /// Index 0 is never given out, so zeroed memory names nobody.
     pub(super) const NOBODY: Self = Self(0);
 
+    #[inline]
     pub(super) fn new(index: usize, generation: u16) -> Self {
         Self(index as u32 | u32::from(generation) << INDEX_BITS)
     }

@@ -6,6 +6,7 @@ use super::piece::Piece;
 use super::roster::Entrant;
 use super::spot::Spot;
 use super::{Handle, Interest, InterestError, Members, Settings, install};
+use crate::bits::bits_in;
 use crate::map::{Edit, Pos};
 
 /// What `keep_range` and `linger` carry from one update to the next for one entity.
@@ -51,14 +52,15 @@ impl Interest {
     /// Whether anything differs from what the last update saw.
     pub(crate) fn has_pending(&self) -> bool {
         let scene = &self.world.scene;
-        let differs = |(handle, entrant): (Handle, Entrant)| {
-            let index = handle.index();
+        let differs = |handle: Handle| {
+            let (index, entrant) = (handle.index(), self.roster.entrant(handle));
             let spot = scene.spots.get(index).filter(|spot| spot.is(Spot::LIVING));
             let before = spot.map(|spot| (spot.pos(), scene.settings[index]));
             let now = (entrant.pos(), self.roster.settings[index]);
             entrant.is(Entrant::RELINGERED) || before != entrant.is(Entrant::LIVING).then_some(now)
         };
-        !self.pending_edits.is_empty() || self.roster.touched().any(differs)
+        let moved = bits_in(self.roster.moved()).map(|index| self.roster.handle_at(index));
+        !self.pending_edits.is_empty() || self.roster.changed().chain(moved).any(differs)
     }
 
     /// The entities of the last update.

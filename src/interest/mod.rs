@@ -9,6 +9,7 @@ mod handle;
 mod members;
 #[cfg(feature = "record")]
 mod memory;
+mod moves;
 mod pass;
 mod piece;
 mod places;
@@ -149,7 +150,7 @@ impl Interest {
             let scene = &self.world.scene;
             for handle in scene.regions.all_in(scene.regions.grid.around(at, 0)) {
                 if scene.spot(handle).pos().on_layer(at.layer) == at {
-                    self.roster.touch(handle, 0);
+                    self.roster.touch(handle);
                 }
             }
         }
@@ -215,8 +216,8 @@ impl Interest {
         let limit = self.limit_to_watch()?;
         let backup = limit.map(|_| self.world.clone());
         let Self { world, roster, map, pending_edits, tuning, pool, .. } = self;
-        world.settle(roster, map, pending_edits);
         let fits = install(pool.as_deref(), || {
+            world.settle(roster, map, pending_edits);
             world.pack(tuning.level, |_, _| false);
             world.run(&roster.ids, *tuning, limit, false)
         });

@@ -94,6 +94,10 @@ impl<T: Default> Spares<T> {
         let spare = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
         Loan { item: spare.unwrap_or_default(), spares: self }
     }
+
+    pub(super) fn all(&mut self) -> &mut [T] {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 pub(super) struct Loan<'a, T: Default> {

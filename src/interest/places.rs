@@ -10,6 +10,14 @@ pub(super) struct Place {
     pub(super) row: u32,
 }
 
+impl Place {
+    /// Sorts by holder, and then by row.
+    #[inline]
+    pub(super) fn rank(self) -> u64 {
+        u64::from(self.holder) << 32 | u64::from(self.row)
+    }
+}
+
 /// By handle index. Holders write the places of their own entities, from any thread.
 #[derive(Default)]
 pub(super) struct Places(Vec<AtomicU64>);

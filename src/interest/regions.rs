@@ -1,6 +1,9 @@
 //! The map in squares of 16 cells: who is in each, and what this update changed there.
 
+use std::hint::select_unpredictable;
+
 use super::Handle;
+use super::spot::Spot;
 use crate::map::{Map, Pos};
 
 pub(super) const REGION: usize = 16;
@@ -51,29 +54,40 @@ impl Grid {
 }
 
 /// A bit for each region, which takes no longer to clear than it took to set.
-#[derive(Clone)]
-struct Flags {
+#[derive(Clone, Default)]
+pub(super) struct RegionSet {
     words: Vec<u64>,
     set_words: Vec<u32>,
 }
 
-impl Flags {
+impl RegionSet {
     fn new(grid: Grid) -> Self {
-        Self { words: vec![0; grid.len() / 64 + 2], set_words: Vec::new() }
+        let mut set = Self::default();
+        set.cover(grid);
+        set
     }
 
-    /// Says whether it was set before.
+    /// Makes room for the regions of `grid`.
+    #[inline]
+    pub(super) fn cover(&mut self, grid: Grid) {
+        self.words.resize(grid.len() / 64 + 2, 0);
+    }
+
+    /// Says whether it was there before.
     #[inline(always)]
-    fn set(&mut self, region: usize) -> bool {
-        let (word, bit) = (&mut self.words[region / 64], 1 << (region % 64));
-        let was_set = *word & bit != 0;
-        if !was_set {
-            if *word == 0 {
-                self.set_words.push((region / 64) as u32);
-            }
-            *word |= bit;
+    pub(super) fn insert(&mut self, region: usize) -> bool {
+        self.insert_word(region / 64, 1 << (region % 64)) >> (region % 64) & 1 != 0
+    }
+
+    /// Gives the word as it was. `bits` is not 0.
+    #[inline(always)]
+    fn insert_word(&mut self, number: usize, bits: u64) -> u64 {
+        let word = &mut self.words[number];
+        let before = std::mem::replace(word, *word | bits);
+        if before == 0 {
+            self.set_words.push(number as u32);
         }
-        was_set
+        before
     }
 
     fn clear(&mut self) {
@@ -103,17 +117,28 @@ impl Flags {
     }
 }
 
-/// The entities of a region form a list, with this update's arrivals at its front.
+/// An entity that came into a region in this update.
+#[derive(Clone, Copy)]
+struct Arrival {
+    spot: Spot,
+    handle: Handle,
+    /// The number of the one before it in its region, if there is one.
+    earlier: u32,
+}
+
+/// The entities of a region form a list, and so do its arrivals.
 #[derive(Clone)]
 pub(super) struct Regions {
     pub(super) grid: Grid,
-    /// By region: its first entity, and if it is among `arrived`, how many arrivals it has.
+    /// By region: its first entity, and if it is among `arrived`, the number of its last arrival.
     heads: Vec<[u32; 2]>,
     /// By handle index: the entities before and after it.
     links: Vec<[Handle; 2]>,
-    stirred: Flags,
-    arrived: Flags,
-    edited: Flags,
+    /// Several groups read each, and would find the entities themselves all over the memory.
+    arrivals: Vec<Arrival>,
+    stirred: RegionSet,
+    arrived: RegionSet,
+    edited: RegionSet,
     /// The cells that were edited, in order of region.
     edits: Vec<(usize, Pos)>,
 }
@@ -121,39 +146,46 @@ pub(super) struct Regions {
 impl Regions {
     pub(super) fn new(map: &Map) -> Self {
         let grid = Grid::over(map);
-        let [stirred, arrived, edited] = [(); 3].map(|()| Flags::new(grid));
+        let [stirred, arrived, edited] = [(); 3].map(|()| RegionSet::new(grid));
         let heads = vec![[0; 2]; grid.len()];
-        Self { grid, heads, links: Vec::new(), stirred, arrived, edited, edits: Vec::new() }
+        let (links, arrivals, edits) = Default::default();
+        Self { grid, heads, links, arrivals, stirred, arrived, edited, edits }
     }
 
     /// Starts an update with room for `indexes` entities, in which `edited` have changed.
     pub(super) fn begin(&mut self, indexes: usize, edited: impl Iterator<Item = Pos>) {
         self.links.resize(indexes, [Handle::NOBODY; 2]);
-        [&mut self.stirred, &mut self.arrived, &mut self.edited].into_iter().for_each(Flags::clear);
+        [&mut self.stirred, &mut self.arrived, &mut self.edited].into_iter().for_each(RegionSet::clear);
+        self.arrivals.clear();
         self.edits.clear();
         self.edits.extend(edited.map(|at| (self.grid.region_of(at), at)));
         self.edits.sort_unstable();
         self.edits.dedup();
         for &(region, _) in &self.edits {
-            self.edited.set(region);
+            self.edited.insert(region);
         }
     }
 
-    #[inline(always)]
-    pub(super) fn stir(&mut self, at: Pos) {
-        self.stirred.set(self.grid.region_of(at));
+    /// Notes that something happened in each region of `set`, which is left empty.
+    pub(super) fn stir(&mut self, set: &mut RegionSet) {
+        for &number in &set.set_words {
+            self.stirred.insert_word(number as usize, set.words[number as usize]);
+        }
+        set.clear();
     }
 
-    /// The entity may not depart in the same update.
+    /// At most once an update for each entity.
     #[inline]
-    pub(super) fn arrive(&mut self, handle: Handle, at: Pos) {
-        let region = self.grid.region_of(at);
-        let [first, arrivals] = &mut self.heads[region];
+    pub(super) fn arrive(&mut self, handle: Handle, spot: Spot) {
+        let region = self.grid.region_of(spot.pos());
+        let [first, last_arrival] = &mut self.heads[region];
         self.links[Handle(*first).index()][0] = handle;
         self.links[handle.index()] = [Handle::NOBODY, Handle(*first)];
         *first = handle.0;
-        *arrivals = if self.arrived.set(region) { *arrivals + 1 } else { 1 };
-        self.stirred.set(region);
+        let earlier = select_unpredictable(self.arrived.insert(region), *last_arrival, u32::MAX);
+        *last_arrival = self.arrivals.len() as u32;
+        self.arrivals.push(Arrival { spot, handle, earlier });
+        self.stirred.insert(region);
     }
 
     #[inline]
@@ -166,7 +198,7 @@ impl Regions {
         } else {
             self.links[previous.index()][1] = next;
         }
-        self.stirred.set(region);
+        self.stirred.insert(region);
     }
 
     #[inline(always)]
@@ -184,9 +216,13 @@ impl Regions {
     }
 
     #[inline(always)]
-    pub(super) fn for_each_arrival(&self, area: Area, mut visit: impl FnMut(Handle)) {
+    pub(super) fn for_each_arrival(&self, area: Area, mut visit: impl FnMut(Handle, Spot)) {
         self.arrived.for_each(self.grid, area, |region| {
-            self.members(region).take(self.heads[region][1] as usize).for_each(&mut visit);
+            let mut next = self.heads[region][1];
+            while let Some(arrival) = self.arrivals.get(next as usize) {
+                visit(arrival.handle, arrival.spot);
+                next = arrival.earlier;
+            }
         });
     }
 

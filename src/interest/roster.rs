@@ -24,7 +24,8 @@ pub(super) struct Entrant {
 
 impl Entrant {
     pub(super) const LIVING: u8 = 1;
-    const TOUCHED: u8 = 2;
+    /// It is among [`Roster::changed`].
+    const CHANGED: u8 = 2;
     /// No update has seen it yet.
     pub(super) const NEW: u8 = 4;
     /// Its settings have been written since the last update.
@@ -38,6 +39,11 @@ impl Entrant {
     }
 
     #[inline]
+    pub(super) fn handle(self, index: usize) -> Handle {
+        Handle::new(index, self.generation)
+    }
+
+    #[inline]
     pub(super) fn is(self, marks: u8) -> bool {
         self.marks & marks != 0
     }
@@ -45,7 +51,7 @@ impl Entrant {
     /// Whether its position is all that can have changed.
     #[inline]
     pub(super) fn has_only_moved(self) -> bool {
-        self.marks == Self::LIVING | Self::TOUCHED
+        self.marks == Self::LIVING
     }
 }
 
@@ -59,7 +65,10 @@ pub(super) struct Roster {
     departing: FxHashMap<u64, Handle>,
     /// Those that the last update removed, whom its leaves still name.
     departed: Vec<u32>,
-    touched: Vec<u32>,
+    /// Those who came, went or were given settings since the last update, in the order of the calls.
+    changed: Vec<u32>,
+    /// A bit for each index whose place the next update must look at.
+    moved: Vec<u64>,
     free: VecDeque<u32>,
 }
 
@@ -72,7 +81,8 @@ impl Roster {
             by_id: FxHashMap::default(),
             departing: FxHashMap::default(),
             departed: Vec::new(),
-            touched: Vec::new(),
+            changed: Vec::new(),
+            moved: vec![0],
             free: VecDeque::new(),
         }
     }
@@ -87,9 +97,13 @@ impl Roster {
     }
 
     #[inline]
-    #[cfg(feature = "record")]
     pub(super) fn handle_at(&self, index: usize) -> Handle {
-        Handle::new(index, self.entrants[index].generation)
+        self.entrants[index].handle(index)
+    }
+
+    #[inline]
+    pub(super) fn entrants(&self) -> &[Entrant] {
+        &self.entrants
     }
 
     /// Whether `handle` is the latest for its index.
@@ -123,11 +137,13 @@ impl Roster {
     }
 
     #[inline]
-    pub(super) fn touched(&self) -> impl ExactSizeIterator<Item = (Handle, Entrant)> {
-        self.touched.iter().map(|&index| {
-            let entrant = self.entrants[index as usize];
-            (Handle::new(index as usize, entrant.generation), entrant)
-        })
+    pub(super) fn changed(&self) -> impl Iterator<Item = Handle> {
+        self.changed.iter().map(|&index| self.handle_at(index as usize))
+    }
+
+    #[inline]
+    pub(super) fn moved(&self) -> &[u64] {
+        &self.moved
     }
 
     pub(super) fn insert(
@@ -150,43 +166,49 @@ impl Roster {
             self.ids.push(id);
             self.settings.push(settings);
             self.entrants.push(Entrant::default());
+            self.moved.resize(index / 64 + 1, 0);
         }
         (self.ids[index], self.settings[index]) = (id, settings);
         let handle = *vacancy.insert(Handle::new(index, self.entrants[index].generation));
-        self.touch(handle, Entrant::LIVING | Entrant::NEW);
+        self.mark(handle, Entrant::LIVING | Entrant::NEW);
         self.move_to(handle, pos);
         Ok(handle)
     }
 
-    /// Has the next update look at the entity.
-    #[inline]
-    pub(super) fn touch(&mut self, handle: Handle, marks: u8) -> &mut Entrant {
+    fn mark(&mut self, handle: Handle, marks: u8) -> &mut Entrant {
         let entrant = &mut self.entrants[handle.index()];
-        if !entrant.is(Entrant::TOUCHED) {
-            self.touched.push(handle.index() as u32);
+        if !entrant.is(Entrant::CHANGED) {
+            self.changed.push(handle.index() as u32);
         }
-        entrant.marks |= Entrant::TOUCHED | marks;
+        entrant.marks |= Entrant::CHANGED | marks;
         entrant
     }
 
-    #[inline]
+    /// Has the next update look at where the entity stands.
+    #[inline(always)]
+    pub(super) fn touch(&mut self, handle: Handle) {
+        self.moved[handle.index() / 64] |= 1 << (handle.index() % 64);
+    }
+
+    #[inline(always)]
     pub(super) fn move_to(&mut self, handle: Handle, pos: Pos) {
-        let entrant = self.touch(handle, 0);
+        let entrant = &mut self.entrants[handle.index()];
         (entrant.x, entrant.y, entrant.layer) = (pos.x, pos.y, pos.layer);
+        self.touch(handle);
     }
 
     pub(super) fn set(&mut self, handle: Handle, settings: Settings) {
         let old = std::mem::replace(&mut self.settings[handle.index()], settings);
         let relingered = if old.linger == settings.linger { 0 } else { Entrant::RELINGERED };
-        self.touch(handle, Entrant::SET | relingered);
+        self.mark(handle, Entrant::SET | relingered);
     }
 
     pub(super) fn remove(&mut self, handle: Handle) {
         let id = self.ids[handle.index()];
         self.by_id.remove(&id);
-        let entrant = self.touch(handle, 0);
+        let entrant = self.mark(handle, 0);
         let is_new = entrant.is(Entrant::NEW);
-        entrant.marks = Entrant::TOUCHED;
+        entrant.marks = Entrant::CHANGED;
         if is_new {
             self.release(handle.index() as u32);
         } else {
@@ -202,14 +224,10 @@ impl Roster {
 
     /// Forgets the changes, which an update has taken up. It removed `removed`.
     pub(super) fn commit(&mut self, removed: &[u32]) {
-        if self.touched.len() > self.entrants.len() / 8 {
-            self.entrants.iter_mut().for_each(|entrant| entrant.marks &= Entrant::LIVING);
-        } else {
-            for &index in &self.touched {
-                self.entrants[index as usize].marks &= Entrant::LIVING;
-            }
+        for index in self.changed.drain(..) {
+            self.entrants[index as usize].marks &= Entrant::LIVING;
         }
-        self.touched.clear();
+        self.moved.fill(0);
         self.departing.clear();
         while let Some(index) = self.departed.pop() {
             self.release(index);

@@ -48,7 +48,7 @@ impl Scene {
             self.regions.depart(handle, old.pos());
         }
         if new.is(Spot::LIVING) {
-            self.regions.arrive(handle, new.pos());
+            self.regions.arrive(handle, new);
         }
         if old.is(Spot::ALWAYS) != new.is(Spot::ALWAYS) {
             self.always_changed = true;

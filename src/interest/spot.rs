@@ -58,6 +58,12 @@ impl Spot {
         self.flags() & flag != 0
     }
 
+    /// Whether the two stand on one cell.
+    #[inline(always)]
+    pub(super) fn is_with(self, other: Self) -> bool {
+        (self.0 ^ other.0) << 24 == 0
+    }
+
     /// Whether the two differ at most in where they are within one aligned square of `side`.
     #[inline(always)]
     pub(super) fn is_like(self, other: Self, side: usize) -> bool {

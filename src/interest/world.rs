@@ -1,8 +1,8 @@
 //! Everything that an update makes, and the order in which it does so.
 
 use super::groups::{GroupKey, Groups};
+use super::moves::{Migrant, Moves};
 use super::pass::{Allowance, Pass, Tally};
-use super::regions::REGION;
 use super::roster::{Entrant, Roster};
 use super::scene::Scene;
 use super::sets::Sets;
@@ -38,36 +38,30 @@ pub(super) struct World {
     pub(super) changes: Changes,
     pub(super) tally: Tally,
     pub(super) updates: u64,
+    moves: Moves,
     transfers: Transfers,
 }
 
 impl World {
     pub(super) fn new(map: Map) -> Self {
-        let (groups, teams, changes, tally, transfers) = Default::default();
-        Self { scene: Scene::new(map), groups, teams, changes, tally, updates: 0, transfers }
+        let (groups, teams, changes, tally, moves, transfers) = Default::default();
+        Self { scene: Scene::new(map), groups, teams, changes, tally, updates: 0, moves, transfers }
     }
 
     /// Takes up the caller's changes, and tells groups and teams who is leaving and joining.
     pub(super) fn settle(&mut self, roster: &Roster, map: &Map, edits: &[Edit]) {
         self.begin(roster.ids.len(), map, edits);
         let Changes { inserted, removed, moved, resettled, relingered } = &mut self.changes;
-        [inserted, removed, moved, resettled, relingered].into_iter().for_each(Vec::clear);
-        for (handle, entrant) in roster.touched() {
-            if !entrant.has_only_moved() {
-                self.settle_changed(handle, entrant, roster.settings[handle.index()]);
-                continue;
-            }
-            let (old, at) = (self.scene.spot(handle), entrant.pos());
-            let new = Spot::new(map, at, old.flags());
-            if old.pos() != at {
-                self.changes.moved.push(handle.0);
-            }
-            if new.is_like(old, REGION) {
-                self.scene.spots[handle.index()] = new;
-                self.scene.regions.stir(at);
-            } else {
-                self.settle_crossing(handle, old, new);
-            }
+        [inserted, removed, &mut *moved, resettled, relingered].into_iter().for_each(Vec::clear);
+        let Self { scene, groups, moves, transfers, .. } = self;
+        for &Migrant { handle, from, key } in moves.take_up(roster, scene, &groups.places, moved) {
+            groups.vacate(from);
+            let from = Some(Holder::Group(from));
+            let transfer = Some(transfers.add(Transfer { handle, from, keeps_lingers: true }));
+            groups.join(key, Joiner { handle, transfer });
+        }
+        for handle in roster.changed() {
+            self.settle_changed(handle, roster.entrant(handle), roster.settings[handle.index()]);
         }
         self.scene.finish();
         self.updates += 1;
@@ -78,18 +72,6 @@ impl World {
         self.groups.places.grow(indexes);
         self.teams.begin();
         self.transfers.clear();
-    }
-
-    /// A move into another region, or under another roof.
-    fn settle_crossing(&mut self, handle: Handle, old: Spot, new: Spot) {
-        self.scene.replace(handle, new);
-        if !new.is(Spot::WATCHES) || GroupKey::surely_stays(old, new) {
-            return;
-        }
-        let settings = &self.scene.settings[handle.index()];
-        if GroupKey::of(new, settings) != GroupKey::of(old, settings) {
-            self.regroup(handle);
-        }
     }
 
     /// Takes a watcher and its row to the group that it now belongs in.

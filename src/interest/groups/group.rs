@@ -220,7 +220,7 @@ impl Group {
     fn free_slots(&mut self) {
         let used = self.slots.release();
         // The room to spare keeps a group from shrinking and growing by turns.
-        let words = (used + used / 8 + 8).div_ceil(64);
+        let words = (used + used / 32 + 6).div_ceil(64);
         if words < self.slots.words() {
             let new_slots = self.slots.shrink(words);
             self.now.shrink(self.watchers.len(), words, &new_slots);
@@ -240,13 +240,13 @@ impl Group {
         let (area, window) = (self.key.window(scene.regions.grid), Window::of(self.key));
         let is_new = slots.words() == 0;
         slots.introduce(finder, scene.spots.len());
-        let consider = |handle: Handle| {
-            if window.admits(scene.spot(handle)) {
+        let mut consider = |handle: Handle, spot| {
+            if window.admits(spot) {
                 slots.find(finder, handle);
             }
         };
         if is_new {
-            scene.regions.all_in(area).for_each(consider);
+            scene.regions.all_in(area).for_each(|handle| consider(handle, scene.spot(handle)));
         } else {
             scene.regions.for_each_arrival(area, consider);
         }

@@ -45,10 +45,14 @@ impl Groups {
     /// Gives the entity's place, where its row can be read until the next step.
     #[inline]
     pub(super) fn leave(&mut self, handle: Handle) -> Option<Place> {
-        let place = self.places.take(handle)?;
+        self.places.take(handle).inspect(|&place| self.vacate(place))
+    }
+
+    /// As [`Groups::leave`], for a place that has been taken already.
+    #[inline]
+    pub(super) fn vacate(&mut self, place: Place) {
         self.groups[place.holder as usize].leavers.push(place.row);
         self.watchers -= 1;
-        Some(place)
     }
 
     #[inline]

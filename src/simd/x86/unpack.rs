@@ -75,16 +75,13 @@ impl Unpack for Avx512 {
     }
 }
 
-/// By byte: the numbers of its set bits, lowest first; and then the size of as many items.
-const SET_BITS: &[[u64; 256]; 2] = &{
-    let mut table = [[0; 256]; 2];
+/// By byte: the numbers of its set bits, lowest first.
+const SET_BITS: &[[u8; 8]; 256] = &{
+    let mut table = [[0; 8]; 256];
     let mut index = 0usize;
     while index < 256 * 8 {
         let (byte, bit) = (index / 8, index % 8);
-        if byte >> bit & 1 != 0 {
-            table[0][byte] |= (bit as u64) << (2 * table[1][byte]);
-            table[1][byte] += size_of::<u32>() as u64;
-        }
+        table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u8;
         index += 1;
     }
     table
@@ -92,17 +89,20 @@ const SET_BITS: &[[u64; 256]; 2] = &{
 
 impl Unpack for Avx2 {
     #[inline(always)]
-    unsafe fn write(self, items: &[u32; 64], word: u64, mut to: *mut u32) {
+    unsafe fn write(self, items: &[u32; 64], word: u64, to: *mut u32) {
         // Through memory, since a load takes fewer instructions than a shift and a mask.
         let bytes = word.to_le_bytes();
-        for (part, &byte) in std::hint::black_box(&bytes).iter().enumerate() {
-            // SAFETY: the last store covers places 56 to 63 at the farthest.
-            unsafe {
-                let order = _mm_cvtsi64_si128(SET_BITS[0][usize::from(byte)] as i64);
-                let picked =
-                    _mm256_permutevar8x32_epi32(load(items, part), _mm256_cvtepu8_epi32(order));
-                _mm256_storeu_si256(to.cast(), picked);
-                to = to.byte_add(SET_BITS[1][usize::from(byte)] as usize);
+        let bytes = std::hint::black_box(&bytes);
+        // SAFETY: the last store covers places 56 to 63 at the farthest.
+        unsafe {
+            let mut picked = [_mm256_setzero_si256(); 8];
+            for (part, picked) in picked.iter_mut().enumerate() {
+                let order = _mm_cvtsi64_si128(i64::from_le_bytes(SET_BITS[usize::from(bytes[part])]));
+                *picked = _mm256_permutevar8x32_epi32(load(items, part), _mm256_cvtepu8_epi32(order));
+            }
+            for (part, &picked) in picked.iter().enumerate() {
+                let earlier = word.unbounded_shl(64 - 8 * part as u32).count_ones();
+                _mm256_storeu_si256(to.add(earlier as usize).cast(), picked);
             }
         }
     }
