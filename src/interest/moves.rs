@@ -12,7 +12,7 @@ use super::scene::Scene;
 use super::spot::Spot;
 use super::{Handle, Settings};
 use crate::bits::{bits_of, count_bits};
-use crate::map::{Map, Pos};
+use crate::map::Map;
 
 /// The handle indexes in a batch.
 const BATCH: usize = 2048;
@@ -29,8 +29,8 @@ pub(super) struct Migrant {
 #[derive(Clone, Default)]
 struct Batch {
     moved: Vec<u32>,
-    /// Those who came into another region or under another roof, each with its old position.
-    crossings: Vec<(Handle, Pos, Spot)>,
+    /// Those who came into another region or under another roof, each with its old and new spot.
+    crossings: Vec<(Handle, Spot, Spot)>,
     migrants: Vec<Migrant>,
 }
 
@@ -78,15 +78,16 @@ impl Moves {
             moved.extend_from_slice(&batch.moved);
             self.migrants.extend_from_slice(&batch.migrants);
         }
-        let relink = || {
-            for &(handle, from, spot) in self.batches.iter().flat_map(|batch| &batch.crossings) {
-                regions.depart(handle, from);
-                regions.arrive(handle, spot);
+        let mut relink = || {
+            for &(handle, old, new) in self.batches.iter().flat_map(|batch| &batch.crossings) {
+                regions.depart(handle, old.pos());
+                regions.arrive(handle, old, new);
             }
         };
         let mut sort = || self.migrants.sort_unstable_by_key(|migrant| migrant.from.rank());
         if moves < 4 * MOVES_WORTH_A_THREAD {
-            ({ relink }(), sort());
+            relink();
+            sort();
         } else {
             rayon::join(relink, sort);
         }
@@ -96,13 +97,20 @@ impl Moves {
 
 impl Batch {
     /// `spots` are those from index `first` on.
-    fn sift(&mut self, sieve: Sieve<'_>, first: usize, spots: &mut [Spot], stirred: &mut RegionSet) {
+    fn sift(
+        &mut self,
+        sieve: Sieve<'_>,
+        first: usize,
+        spots: &mut [Spot],
+        stirred: &mut RegionSet,
+    ) {
         self.moved.clear();
         self.crossings.clear();
         self.migrants.clear();
         stirred.cover(sieve.grid);
         let entrants = sieve.roster.entrants()[first..].chunks(64);
-        let words = sieve.roster.moved()[first / 64..].iter().zip(entrants).zip(spots.chunks_mut(64));
+        let words =
+            sieve.roster.moved()[first / 64..].iter().zip(entrants).zip(spots.chunks_mut(64));
         for (start, ((&word, entrants), spots)) in (first..).step_by(64).zip(words) {
             let (mut moved, mut count) = ([0; 64], 0);
             let (mut crossed, mut olds) = (0, [Spot::default(); 64]);
@@ -120,9 +128,11 @@ impl Batch {
             }
             self.moved.extend_from_slice(&moved[..count]);
             for lane in bits_of(crossed) {
-                self.crossings.push((entrants[lane].handle(start + lane), olds[lane].pos(), spots[lane]));
-                if spots[lane].is(Spot::WATCHES) && !GroupKey::surely_stays(olds[lane], spots[lane]) {
-                    self.migrate(sieve, entrants[lane].handle(start + lane), olds[lane], spots[lane]);
+                let (handle, old, new) =
+                    (entrants[lane].handle(start + lane), olds[lane], spots[lane]);
+                self.crossings.push((handle, old, new));
+                if new.is(Spot::WATCHES) && !GroupKey::surely_stays(old, new) {
+                    self.migrate(sieve, handle, old, new);
                 }
             }
         }

@@ -102,7 +102,6 @@ impl Interest {
         &'a self,
         group: &'a super::groups::Group,
     ) -> impl Iterator<Item = View<'a>> {
-        group.prefetch();
         group.rows().map(|row| View { interest: self, handle: row.handle(), sets: Sets::Row(row) })
     }
 

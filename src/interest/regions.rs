@@ -119,9 +119,10 @@ impl RegionSet {
 
 /// An entity that came into a region in this update.
 #[derive(Clone, Copy)]
-struct Arrival {
-    spot: Spot,
-    handle: Handle,
+pub(super) struct Arrival {
+    pub(super) handle: Handle,
+    pub(super) old: Spot,
+    pub(super) new: Spot,
     /// The number of the one before it in its region, if there is one.
     earlier: u32,
 }
@@ -155,7 +156,9 @@ impl Regions {
     /// Starts an update with room for `indexes` entities, in which `edited` have changed.
     pub(super) fn begin(&mut self, indexes: usize, edited: impl Iterator<Item = Pos>) {
         self.links.resize(indexes, [Handle::NOBODY; 2]);
-        [&mut self.stirred, &mut self.arrived, &mut self.edited].into_iter().for_each(RegionSet::clear);
+        [&mut self.stirred, &mut self.arrived, &mut self.edited]
+            .into_iter()
+            .for_each(RegionSet::clear);
         self.arrivals.clear();
         self.edits.clear();
         self.edits.extend(edited.map(|at| (self.grid.region_of(at), at)));
@@ -176,15 +179,15 @@ impl Regions {
 
     /// At most once an update for each entity.
     #[inline]
-    pub(super) fn arrive(&mut self, handle: Handle, spot: Spot) {
-        let region = self.grid.region_of(spot.pos());
+    pub(super) fn arrive(&mut self, handle: Handle, old: Spot, new: Spot) {
+        let region = self.grid.region_of(new.pos());
         let [first, last_arrival] = &mut self.heads[region];
         self.links[Handle(*first).index()][0] = handle;
         self.links[handle.index()] = [Handle::NOBODY, Handle(*first)];
         *first = handle.0;
         let earlier = select_unpredictable(self.arrived.insert(region), *last_arrival, u32::MAX);
         *last_arrival = self.arrivals.len() as u32;
-        self.arrivals.push(Arrival { spot, handle, earlier });
+        self.arrivals.push(Arrival { handle, old, new, earlier });
         self.stirred.insert(region);
     }
 
@@ -216,11 +219,11 @@ impl Regions {
     }
 
     #[inline(always)]
-    pub(super) fn for_each_arrival(&self, area: Area, mut visit: impl FnMut(Handle, Spot)) {
+    pub(super) fn for_each_arrival(&self, area: Area, mut visit: impl FnMut(&Arrival)) {
         self.arrived.for_each(self.grid, area, |region| {
             let mut next = self.heads[region][1];
             while let Some(arrival) = self.arrivals.get(next as usize) {
-                visit(arrival.handle, arrival.spot);
+                visit(arrival);
                 next = arrival.earlier;
             }
         });

@@ -48,7 +48,7 @@ impl Scene {
             self.regions.depart(handle, old.pos());
         }
         if new.is(Spot::LIVING) {
-            self.regions.arrive(handle, new);
+            self.regions.arrive(handle, old, new);
         }
         if old.is(Spot::ALWAYS) != new.is(Spot::ALWAYS) {
             self.always_changed = true;

@@ -38,6 +38,11 @@ impl Spot {
     }
 
     #[inline(always)]
+    pub(super) fn bits(self) -> u64 {
+        self.0
+    }
+
+    #[inline(always)]
     pub(super) fn pos(self) -> Pos {
         Pos::new(self.0 as u16, (self.0 >> 16) as u16, (self.0 >> 32) as u8)
     }

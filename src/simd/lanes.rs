@@ -84,6 +84,18 @@ pub(crate) trait Lanes: Caster + Send + Sync {
         word
     }
 
+    /// The lowest byte of every word, then the second of every word, and so on.
+    #[inline(always)]
+    fn split(self, words: &[u64; 64]) -> [[u8; 64]; 8] {
+        let mut planes = [[0; 64]; 8];
+        for (number, plane) in planes.iter_mut().enumerate() {
+            for (byte, word) in plane.iter_mut().zip(words) {
+                *byte = (word >> (8 * number)) as u8;
+            }
+        }
+        planes
+    }
+
     /// The bytes that equal `value`.
     #[inline(always)]
     fn equal(self, bytes: &[u8; 64], value: u8) -> u64 {

@@ -19,7 +19,7 @@ pub(crate) use x86::{Avx2, Avx512};
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T]) {
     #[cfg(target_arch = "x86_64")]
-    x86::prefetch(items.as_ptr().cast(), size_of_val(items).min(4096));
+    x86::prefetch(items.as_ptr().cast(), size_of_val(items).min(2048));
     #[cfg(not(target_arch = "x86_64"))]
     let _ = items;
 }

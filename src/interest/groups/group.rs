@@ -1,12 +1,14 @@
 //! Watchers that stand in one tile and share their candidates, and the steps of their update.
 
 use super::budget::Budget;
+use super::finder::Finder;
 use super::key::Method;
 use super::look::Look;
 use super::outlines::Outlines;
 use super::row::Watcher;
 use super::sheets::Sheets;
-use super::slots::{SlotFinder, Slots, Survey, Window};
+use super::slots::Slots;
+use super::survey::{Survey, Window};
 use super::table::{Table, set_bit};
 use super::unpacked::Unpacked;
 use super::{GroupKey, Row};
@@ -35,6 +37,8 @@ pub(in crate::interest) struct Group {
     tally: Tally,
     /// Its sets may change even if nothing round it does.
     is_restless: bool,
+    /// Some slots are kept for entities that direct sight cannot give.
+    has_strays: bool,
     /// The last pass in which it had a watcher.
     pub(super) last_awake: u64,
     /// It keeps no masks before this pass.
@@ -45,7 +49,8 @@ pub(in crate::interest) struct Group {
 /// One thread's working memory.
 #[derive(Default)]
 pub(super) struct Scratch {
-    finder: SlotFinder,
+    finder: Finder,
+    newcomers: Vec<Handle>,
     survey: Survey,
     sheets: Sheets,
     /// The slots of the joiners' pasts, one after the other.
@@ -60,6 +65,8 @@ pub(super) struct Context<'a> {
     pub(super) number: usize,
     pub(super) places: &'a Places,
     pub(super) budget: &'a Budget,
+    /// The group that this thread takes next.
+    pub(super) next: Option<&'a Group>,
 }
 
 impl Group {
@@ -77,6 +84,7 @@ impl Group {
             unpacked: Unpacked::default(),
             tally: Tally::default(),
             is_restless: false,
+            has_strays: false,
             last_awake: 0,
             shunned_until: 0,
             cache: MaskCache::default(),
@@ -103,7 +111,7 @@ impl Group {
     /// Asks for what a step or a reader starts with. The arrays are too short for the processor
     /// to find them out in time.
     #[inline(always)]
-    pub(in crate::interest) fn prefetch(&self) {
+    pub(super) fn prefetch(&self) {
         prefetch(&self.watchers);
         self.slots.prefetch();
         prefetch(&self.now.bits);
@@ -146,8 +154,15 @@ impl Group {
         if pass.is_overdrawn() {
             return Tally::default();
         }
-        self.prefetch();
-        prefetch(self.cache.sheets());
+        if let Some(next) = context.next {
+            next.prefetch();
+            prefetch(&next.joiners);
+            prefetch(&next.leavers);
+            prefetch(next.cache.sheets());
+        }
+        for joiner in &self.joiners {
+            prefetch(&pass.scene.settings[joiner.handle.index()..][..1]);
+        }
         self.drop_leavers(context);
         self.free_slots();
         self.take_arrivals(pass, scratch);
@@ -236,24 +251,33 @@ impl Group {
     /// Gives a slot to each new candidate, and leaves the finder ready for the joiners.
     #[inline(always)]
     fn take_arrivals(&mut self, pass: &Pass<'_>, scratch: &mut Scratch) {
-        let (scene, finder, slots) = (pass.scene, &mut scratch.finder, &mut self.slots);
+        let (scene, Scratch { finder, newcomers, .. }) = (pass.scene, scratch);
         let (area, window) = (self.key.window(scene.regions.grid), Window::of(self.key));
-        let is_new = slots.words() == 0;
-        slots.introduce(finder, scene.spots.len());
-        let mut consider = |handle: Handle, spot| {
-            if window.admits(spot) {
-                slots.find(finder, handle);
-            }
-        };
+        let is_new = self.slots.words() == 0;
         if is_new {
-            scene.regions.all_in(area).for_each(|handle| consider(handle, scene.spot(handle)));
+            newcomers
+                .extend(scene.regions.all_in(area).filter(|&it| window.admits(scene.spot(it))));
         } else {
-            scene.regions.for_each_arrival(area, consider);
+            scene.regions.for_each_arrival(area, |arrival| {
+                let is_newcomer = window.admits(arrival.new) & !window.admits(arrival.old);
+                // No branch, since the processor could not foresee it.
+                newcomers.push(arrival.handle);
+                newcomers.truncate(newcomers.len() - usize::from(!is_newcomer));
+            });
+        }
+        if !self.has_strays {
+            for handle in newcomers.drain(..) {
+                self.slots.add(handle);
+            }
         }
         if (is_new || scene.always_changed) && !self.key.teamed {
-            for &raw in &scene.always {
-                slots.find(finder, Handle(raw));
-            }
+            newcomers.extend(scene.always.iter().map(|&raw| Handle(raw)));
+        }
+        if !newcomers.is_empty() || !self.joiners.is_empty() {
+            finder.learn(&self.slots);
+        }
+        for handle in newcomers.drain(..) {
+            finder.find(&mut self.slots, handle);
         }
     }
 
@@ -271,10 +295,11 @@ impl Group {
         for &joiner in &self.joiners {
             let (handle, past) = (joiner.handle, pass.transfers.past(joiner));
             context.places.set(handle, context.number, self.watchers.len());
-            let slot = self.slots.find(finder, handle);
+            let slot = finder.find(&mut self.slots, handle);
             self.watchers.push(Watcher::new(handle, slot, &pass.scene.settings[handle.index()]));
-            let all = past.sees.iter().chain(past.lingering.iter().map(|(raw, _)| raw));
-            carried.extend(all.map(|&raw| self.slots.find(finder, Handle(raw)) as u32));
+            let mut find = |raw: u32| finder.find(&mut self.slots, Handle(raw));
+            carried.extend(past.sees.iter().map(|&raw| find(raw)));
+            carried.extend(past.lingering.iter().map(|&(raw, _)| find(raw)));
         }
         let words = self.slots.words();
         self.now.reshape(self.watchers.len(), words);
@@ -356,6 +381,7 @@ impl Group {
                 }
             }
         }
+        self.has_strays = *needed != survey.visible;
         self.slots.keep(needed);
     }
 }

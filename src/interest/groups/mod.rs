@@ -1,6 +1,7 @@
 //! Watchers in groups, by where they stand and how they see.
 
 mod budget;
+mod finder;
 mod group;
 mod key;
 mod look;
@@ -9,6 +10,7 @@ mod policies;
 mod row;
 mod sheets;
 mod slots;
+mod survey;
 mod table;
 mod unpacked;
 
@@ -81,8 +83,10 @@ impl Groups {
                     #[inline(always)]
                     || {
                         let mut tally = Tally::default();
-                        for (number, group) in (batch * size..).zip(groups) {
-                            let context = Context { number, places, budget };
+                        let (mut number, mut rest) = (batch * size, groups);
+                        while let Some(group) = rest.split_off_first_mut() {
+                            let context = Context { number, places, budget, next: rest.first() };
+                            number += 1;
                             tally = tally + group.step(lanes, pass, context, scratch);
                         }
                         tally
@@ -136,13 +140,22 @@ impl Groups {
     /// The groups whose rows are their watchers' sets.
     #[inline]
     pub(super) fn with_sets(&self) -> impl Iterator<Item = &Group> {
-        self.groups.iter().filter(|group| !group.key.teamed)
+        (0..self.groups.len()).filter_map(|number| self.to_read(number))
     }
 
     #[inline]
     pub(super) fn par_with_sets(&self) -> impl ParallelIterator<Item = &Group> {
-        let all = self.groups.par_iter().with_min_len(batch(self.groups.len(), self.watchers));
-        all.filter(|group| !group.key.teamed)
+        let numbers = (0..self.groups.len()).into_par_iter();
+        let fewest = batch(self.groups.len(), self.watchers);
+        numbers.with_min_len(fewest).filter_map(|number| self.to_read(number))
+    }
+
+    #[inline]
+    fn to_read(&self, number: usize) -> Option<&Group> {
+        if let Some(next) = self.groups.get(number + 1).filter(|next| !next.key.teamed) {
+            next.prefetch();
+        }
+        Some(&self.groups[number]).filter(|group| !group.key.teamed)
     }
 }
 

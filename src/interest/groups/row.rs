@@ -22,11 +22,11 @@ pub(super) struct Watcher {
 
 impl Watcher {
     #[inline]
-    pub(super) fn new(handle: Handle, slot: usize, settings: &Settings) -> Self {
+    pub(super) fn new(handle: Handle, slot: u32, settings: &Settings) -> Self {
         let Settings { range, linger, cap, team, .. } = *settings;
         let (linger, cap) = if team.is_some() { (0, None) } else { (linger, cap) };
         let (cap, reach) = (cap.unwrap_or(u32::MAX), settings.reach());
-        Self { handle, slot: slot as u32, linger, cap, range, reach }
+        Self { handle, slot, linger, cap, range, reach }
     }
 }
 

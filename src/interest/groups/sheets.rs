@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::GroupKey;
 use super::key::Method;
 use super::row::Watcher;
-use super::slots::Survey;
+use super::survey::Survey;
 use crate::bits::bits_of;
 use crate::map::Map;
 use crate::sight::{MaskCache, MaskId};

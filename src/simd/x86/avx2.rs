@@ -66,27 +66,52 @@ impl Avx2 {
         }
     }
 
-    /// The byte of each offset in a mask of the smallest tier: two shuffles read a quadrant, and
-    /// the signs choose among the four.
+    /// The byte of each offset in a mask whose quadrants have `PAIRS` times 32 bytes. Two
+    /// shuffles read 32 bytes, and the rest of the place and the signs choose among those.
     #[inline(always)]
-    fn shuffled_bytes(self, mask: &[MaskLine], to: Offsets) -> __m256i {
+    fn shuffled_bytes<const PAIRS: usize>(self, mask: &[MaskLine], to: Offsets) -> __m256i {
         unsafe {
-            let start = self.look_up(&SMALL_STARTS, 0, _mm256_subs_epu8(to.across, self.all(1)));
+            let start = if PAIRS == 1 {
+                self.look_up(&SMALL_STARTS, 0, _mm256_subs_epu8(to.across, self.all(1)))
+            } else {
+                self.look_up(&STRIPS[Tier::R32 as usize][0], 0, self.strip(to))
+            };
             let at = _mm256_add_epi8(start, to.down);
-            let (low, high) =
-                (_mm256_add_epi8(at, self.all(0x70)), _mm256_sub_epi8(at, self.all(16)));
-            let mut quadrants = [at; 4];
-            for (number, bytes) in quadrants.iter_mut().enumerate() {
-                let (line, part) = (&mask[number / 2].0, number % 2 * 2);
-                *bytes = _mm256_or_si256(
-                    self.look_up(line, part, low),
-                    self.look_up(line, part + 1, high),
-                );
+            let within = if PAIRS == 1 { at } else { _mm256_and_si256(at, self.all(31)) };
+            let low = _mm256_add_epi8(within, self.all(0x70));
+            let high = _mm256_sub_epi8(within, self.all(16));
+            let mut pairs = [at; PAIRS];
+            for (pair, bytes) in pairs.iter_mut().enumerate() {
+                let mut quadrants = [at; 4];
+                for (quadrant, bytes) in quadrants.iter_mut().enumerate() {
+                    let number = quadrant * PAIRS + pair;
+                    let (line, part) = (&mask[number / 2].0, number % 2 * 2);
+                    *bytes = _mm256_or_si256(
+                        self.look_up(line, part, low),
+                        self.look_up(line, part + 1, high),
+                    );
+                }
+                *bytes = self.choose(&quadrants, to.dx, to.dy);
             }
-            let south = _mm256_blendv_epi8(quadrants[0], quadrants[1], to.dx);
-            let north = _mm256_blendv_epi8(quadrants[2], quadrants[3], to.dx);
-            _mm256_blendv_epi8(south, north, to.dy)
+            match PAIRS {
+                1 => pairs[0],
+                _ => self.choose(&pairs, _mm256_slli_epi16::<2>(at), _mm256_add_epi8(at, at)),
+            }
         }
+    }
+
+    /// For each byte, that of the vector whose number has the signs of `ones` and `twos`.
+    #[inline(always)]
+    fn choose(self, four: &[__m256i], ones: __m256i, twos: __m256i) -> __m256i {
+        unsafe {
+            let first = _mm256_blendv_epi8(four[0], four[1], ones);
+            _mm256_blendv_epi8(first, _mm256_blendv_epi8(four[2], four[3], ones), twos)
+        }
+    }
+
+    #[inline(always)]
+    fn strip(self, to: Offsets) -> __m256i {
+        unsafe { _mm256_and_si256(_mm256_srli_epi16::<3>(to.across), self.all(15)) }
     }
 
     /// The byte of each offset in a larger mask, which has `PAGES` pages of 128 bytes. It would
@@ -100,10 +125,10 @@ impl Avx2 {
         let (mask, [starts, pages]) =
             (mask[..2 * PAGES].as_ptr().cast::<u8>(), &STRIPS[SIXTEENS - 1]);
         unsafe {
-            let strip = _mm256_and_si256(_mm256_srli_epi16::<3>(to.across), self.all(15));
+            let strip = self.strip(to);
             let at = _mm256_add_epi8(self.look_up(starts, 0, strip), to.down);
             let at = _mm256_and_si256(at, self.all(127));
-            let mut page = if PAGES > 4 { self.look_up(pages, 0, strip) } else { self.all(0) };
+            let mut page = self.look_up(pages, 0, strip);
             for (signed, step) in [(to.dx, PAGES / 4), (to.dy, PAGES / 2)] {
                 let is_negative = _mm256_cmpgt_epi8(self.all(0), signed);
                 page = _mm256_or_si256(page, _mm256_and_si256(is_negative, self.all(step as u8)));
@@ -144,7 +169,8 @@ impl Avx2 {
                     let to = Offsets { dx, dy, across, down };
                     let bytes = match PAGES {
                         0 => self.all(0),
-                        1 => self.shuffled_bytes(mask, to),
+                        1 => self.shuffled_bytes::<1>(mask, to),
+                        4 => self.shuffled_bytes::<4>(mask, to),
                         _ => self.loaded_bytes::<PAGES, SIXTEENS>(mask, to),
                     };
                     let dark = _mm256_and_si256(bytes, self.look_up(&BIT, 0, across));
@@ -171,6 +197,33 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn deposit(self, bits: u64, places: u64) -> u64 {
         unsafe { _pdep_u64(bits, places) }
+    }
+
+    #[inline(always)]
+    fn split(self, words: &[u64; 64]) -> [[u8; 64]; 8] {
+        const PAIRED: [u8; 16] = [0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15];
+        let mut planes = [[0; 64]; 8];
+        for (half, words) in words.as_chunks::<32>().0.iter().enumerate() {
+            unsafe {
+                let mut rows = [_mm256_broadcastsi128_si256(load(&PAIRED, 0)); 8];
+                for (number, row) in rows.iter_mut().enumerate() {
+                    let pairs = _mm256_setr_m128i(load(words, number), load(words, number + 8));
+                    *row = _mm256_shuffle_epi8(pairs, *row);
+                }
+                // Three perfect shuffles transpose eight rows of eight pairs of bytes.
+                for _ in 0..3 {
+                    let old = rows;
+                    for number in 0..4 {
+                        rows[2 * number] = _mm256_unpacklo_epi16(old[number], old[number + 4]);
+                        rows[2 * number + 1] = _mm256_unpackhi_epi16(old[number], old[number + 4]);
+                    }
+                }
+                for (plane, row) in planes.iter_mut().zip(rows) {
+                    plane.as_chunks_mut().0[half] = std::mem::transmute::<__m256i, [u8; 32]>(row);
+                }
+            }
+        }
+        planes
     }
 
     #[inline(always)]

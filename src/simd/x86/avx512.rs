@@ -140,6 +140,11 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn split(self, words: &[u64; 64]) -> [[u8; 64]; 8] {
+        self.narrower().split(words)
+    }
+
+    #[inline(always)]
     fn equal(self, bytes: &[u8; 64], value: u8) -> u64 {
         unsafe { _mm512_cmpeq_epi8_mask(load(bytes, 0), _mm512_set1_epi8(value as i8)) }
     }

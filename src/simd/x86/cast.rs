@@ -149,8 +149,7 @@ impl Caster for Avx2 {
 impl Caster for Avx512 {
     #[inline(always)]
     fn cast_small(self, quadrants: [Quadrant<'_>; 4], mask: &mut [MaskLine]) -> bool {
-        // AVX-512 F implies AVX2, and this level has the rest of that one's features too.
-        Avx2(()).cast_small(quadrants, mask)
+        self.narrower().cast_small(quadrants, mask)
     }
 }
 

@@ -1,7 +1,7 @@
 //! [`Lanes`](super::Lanes) with AVX2 and AVX-512. This module has the only unsafe code in the library.
 //!
 //! It is unsafe in two ways. An intrinsic needs its instructions: every one here is reached
-//! through an `Avx2` or `Avx512` value, which only `detect` makes. And vectors are moved through
+//! through an `Avx2` or `Avx512` value, which only comes from `detect`. And vectors are moved through
 //! pointers: loads come from arrays of the vector's size, and the stores are explained in place.
 
 #![allow(unsafe_code)]
@@ -36,7 +36,14 @@ macro_rules! level {
 }
 
 level!(Avx2: "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
-level!(Avx512: "avx512f", "avx512bw", "avx512dq", "avx512vl", "bmi1", "bmi2", "lzcnt", "popcnt");
+level!(Avx512: "avx2", "avx512f", "avx512bw", "avx512dq", "avx512vl", "bmi1", "bmi2", "lzcnt", "popcnt");
+
+impl Avx512 {
+    #[inline(always)]
+    fn narrower(self) -> Avx2 {
+        Avx2(())
+    }
+}
 
 /// The `index`th vector of `items`.
 #[inline(always)]

@@ -90,19 +90,15 @@ const SET_BITS: &[[u8; 8]; 256] = &{
 impl Unpack for Avx2 {
     #[inline(always)]
     unsafe fn write(self, items: &[u32; 64], word: u64, to: *mut u32) {
-        // Through memory, since a load takes fewer instructions than a shift and a mask.
-        let bytes = word.to_le_bytes();
-        let bytes = std::hint::black_box(&bytes);
         // SAFETY: the last store covers places 56 to 63 at the farthest.
         unsafe {
-            let mut picked = [_mm256_setzero_si256(); 8];
-            for (part, picked) in picked.iter_mut().enumerate() {
-                let order = _mm_cvtsi64_si128(i64::from_le_bytes(SET_BITS[usize::from(bytes[part])]));
-                *picked = _mm256_permutevar8x32_epi32(load(items, part), _mm256_cvtepu8_epi32(order));
-            }
-            for (part, &picked) in picked.iter().enumerate() {
-                let earlier = word.unbounded_shl(64 - 8 * part as u32).count_ones();
-                _mm256_storeu_si256(to.add(earlier as usize).cast(), picked);
+            let mut count = 0;
+            for (part, byte) in word.to_le_bytes().into_iter().enumerate() {
+                let order = _mm_cvtsi64_si128(i64::from_le_bytes(SET_BITS[usize::from(byte)]));
+                let picked =
+                    _mm256_permutevar8x32_epi32(load(items, part), _mm256_cvtepu8_epi32(order));
+                _mm256_storeu_si256(to.add(count).cast(), picked);
+                count += byte.count_ones() as usize;
             }
         }
     }
