@@ -1,5 +1,6 @@
 //! Who sees whom. `docs/architecture.md` describes how the parts work together.
 
+mod arrivals;
 mod census;
 #[cfg(feature = "record")]
 pub(crate) mod digest;
@@ -15,6 +16,7 @@ mod piece;
 mod places;
 mod read;
 mod reason;
+mod region_set;
 mod regions;
 mod roster;
 mod scene;

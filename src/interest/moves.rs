@@ -3,10 +3,12 @@
 
 use rayon::prelude::*;
 
+use super::arrivals::Arrival;
 use super::groups::GroupKey;
 use super::pass::Spares;
 use super::places::{Place, Places};
-use super::regions::{Grid, REGION, RegionSet};
+use super::region_set::RegionSet;
+use super::regions::{Grid, REGION};
 use super::roster::Roster;
 use super::scene::Scene;
 use super::spot::Spot;
@@ -29,8 +31,7 @@ pub(super) struct Migrant {
 #[derive(Clone, Default)]
 struct Batch {
     moved: Vec<u32>,
-    /// Those who came into another region or under another roof, each with its old and new spot.
-    crossings: Vec<(Handle, Spot, Spot)>,
+    arrivals: Vec<Arrival>,
     migrants: Vec<Migrant>,
 }
 
@@ -62,7 +63,7 @@ impl Moves {
         places: &Places,
         moved: &mut Vec<u32>,
     ) -> &[Migrant] {
-        let Scene { map, spots, settings, regions, .. } = scene;
+        let Scene { map, spots, settings, regions, arrivals, .. } = scene;
         let sieve = Sieve { roster, map, grid: regions.grid, settings, places };
         self.batches.resize_with(spots.len().div_ceil(BATCH), Batch::default);
         let moves = count_bits(roster.moved()).max(1) as usize;
@@ -72,24 +73,28 @@ impl Moves {
             || self.stirred.lend(),
             |stirred, (number, (batch, spots))| batch.sift(sieve, number * BATCH, spots, stirred),
         );
-        self.stirred.all().iter_mut().for_each(|stirred| regions.stir(stirred));
-        self.migrants.clear();
-        for batch in &self.batches {
-            moved.extend_from_slice(&batch.moved);
-            self.migrants.extend_from_slice(&batch.migrants);
-        }
+        self.stirred.all().iter_mut().for_each(|stirred| regions.stirred.take_in(stirred));
+        let all_arrivals = || self.batches.iter().flat_map(|batch| &batch.arrivals);
         let mut relink = || {
-            for &(handle, old, new) in self.batches.iter().flat_map(|batch| &batch.crossings) {
+            for &Arrival { handle, old, new } in all_arrivals() {
                 regions.depart(handle, old.pos());
-                regions.arrive(handle, old, new);
+                regions.arrive(handle, new.pos());
             }
         };
-        let mut sort = || self.migrants.sort_unstable_by_key(|migrant| migrant.from.rank());
+        let mut collect = || {
+            self.migrants.clear();
+            for batch in &self.batches {
+                moved.extend_from_slice(&batch.moved);
+                self.migrants.extend_from_slice(&batch.migrants);
+            }
+            self.migrants.sort_unstable_by_key(|migrant| migrant.from.rank());
+            all_arrivals().for_each(|&arrival| arrivals.add(arrival));
+        };
         if moves < 4 * MOVES_WORTH_A_THREAD {
             relink();
-            sort();
+            collect();
         } else {
-            rayon::join(relink, sort);
+            rayon::join(relink, collect);
         }
         &self.migrants
     }
@@ -105,7 +110,7 @@ impl Batch {
         stirred: &mut RegionSet,
     ) {
         self.moved.clear();
-        self.crossings.clear();
+        self.arrivals.clear();
         self.migrants.clear();
         stirred.cover(sieve.grid);
         let entrants = sieve.roster.entrants()[first..].chunks(64);
@@ -130,7 +135,7 @@ impl Batch {
             for lane in bits_of(crossed) {
                 let (handle, old, new) =
                     (entrants[lane].handle(start + lane), olds[lane], spots[lane]);
-                self.crossings.push((handle, old, new));
+                self.arrivals.push(Arrival { handle, old, new });
                 if new.is(Spot::WATCHES) && !GroupKey::surely_stays(old, new) {
                     self.migrate(sieve, handle, old, new);
                 }

@@ -1,9 +1,7 @@
 //! The map in squares of 16 cells: who is in each, and what this update changed there.
 
-use std::hint::select_unpredictable;
-
 use super::Handle;
-use super::spot::Spot;
+use super::region_set::RegionSet;
 use crate::map::{Map, Pos};
 
 pub(super) const REGION: usize = 16;
@@ -53,92 +51,16 @@ impl Grid {
     }
 }
 
-/// A bit for each region, which takes no longer to clear than it took to set.
-#[derive(Clone, Default)]
-pub(super) struct RegionSet {
-    words: Vec<u64>,
-    set_words: Vec<u32>,
-}
-
-impl RegionSet {
-    fn new(grid: Grid) -> Self {
-        let mut set = Self::default();
-        set.cover(grid);
-        set
-    }
-
-    /// Makes room for the regions of `grid`.
-    #[inline]
-    pub(super) fn cover(&mut self, grid: Grid) {
-        self.words.resize(grid.len() / 64 + 2, 0);
-    }
-
-    /// Says whether it was there before.
-    #[inline(always)]
-    pub(super) fn insert(&mut self, region: usize) -> bool {
-        self.insert_word(region / 64, 1 << (region % 64)) >> (region % 64) & 1 != 0
-    }
-
-    /// Gives the word as it was. `bits` is not 0.
-    #[inline(always)]
-    fn insert_word(&mut self, number: usize, bits: u64) -> u64 {
-        let word = &mut self.words[number];
-        let before = std::mem::replace(word, *word | bits);
-        if before == 0 {
-            self.set_words.push(number as u32);
-        }
-        before
-    }
-
-    fn clear(&mut self) {
-        self.set_words.drain(..).for_each(|word| self.words[word as usize] = 0);
-    }
-
-    /// Each row of `area`: its first region, and the bits from there.
-    #[inline(always)]
-    fn rows(&self, grid: Grid, area: Area) -> impl Iterator<Item = (usize, u64)> {
-        let wanted = (1 << (area.east - area.west)) - 1;
-        (area.north..area.south).map(move |y| {
-            let first = y * grid.columns + area.west;
-            let pair = &self.words[first / 64..][..2];
-            let both = u128::from(pair[0]) | u128::from(pair[1]) << 64;
-            (first, (both >> (first % 64)) as u64 & wanted)
-        })
-    }
-
-    #[inline(always)]
-    fn for_each(&self, grid: Grid, area: Area, mut visit: impl FnMut(usize)) {
-        for (first, mut bits) in self.rows(grid, area) {
-            while bits != 0 {
-                visit(first + bits.trailing_zeros() as usize);
-                bits &= bits - 1;
-            }
-        }
-    }
-}
-
-/// An entity that came into a region in this update.
-#[derive(Clone, Copy)]
-pub(super) struct Arrival {
-    pub(super) handle: Handle,
-    pub(super) old: Spot,
-    pub(super) new: Spot,
-    /// The number of the one before it in its region, if there is one.
-    earlier: u32,
-}
-
-/// The entities of a region form a list, and so do its arrivals.
+/// The entities of a region form a list.
 #[derive(Clone)]
 pub(super) struct Regions {
     pub(super) grid: Grid,
-    /// By region: its first entity, and if it is among `arrived`, the number of its last arrival.
-    heads: Vec<[u32; 2]>,
+    /// By region: the raw handle of its first entity.
+    heads: Vec<u32>,
     /// By handle index: the entities before and after it.
     links: Vec<[Handle; 2]>,
-    /// Several groups read each, and would find the entities themselves all over the memory.
-    arrivals: Vec<Arrival>,
-    stirred: RegionSet,
-    arrived: RegionSet,
+    /// Those in which any entity has changed.
+    pub(super) stirred: RegionSet,
     edited: RegionSet,
     /// The cells that were edited, in order of region.
     edits: Vec<(usize, Pos)>,
@@ -147,19 +69,16 @@ pub(super) struct Regions {
 impl Regions {
     pub(super) fn new(map: &Map) -> Self {
         let grid = Grid::over(map);
-        let [stirred, arrived, edited] = [(); 3].map(|()| RegionSet::new(grid));
-        let heads = vec![[0; 2]; grid.len()];
-        let (links, arrivals, edits) = Default::default();
-        Self { grid, heads, links, arrivals, stirred, arrived, edited, edits }
+        let [stirred, edited] = [(); 2].map(|()| RegionSet::new(grid));
+        let (links, edits) = Default::default();
+        Self { grid, heads: vec![0; grid.len()], links, stirred, edited, edits }
     }
 
     /// Starts an update with room for `indexes` entities, in which `edited` have changed.
     pub(super) fn begin(&mut self, indexes: usize, edited: impl Iterator<Item = Pos>) {
         self.links.resize(indexes, [Handle::NOBODY; 2]);
-        [&mut self.stirred, &mut self.arrived, &mut self.edited]
-            .into_iter()
-            .for_each(RegionSet::clear);
-        self.arrivals.clear();
+        self.stirred.clear();
+        self.edited.clear();
         self.edits.clear();
         self.edits.extend(edited.map(|at| (self.grid.region_of(at), at)));
         self.edits.sort_unstable();
@@ -169,25 +88,12 @@ impl Regions {
         }
     }
 
-    /// Notes that something happened in each region of `set`, which is left empty.
-    pub(super) fn stir(&mut self, set: &mut RegionSet) {
-        for &number in &set.set_words {
-            self.stirred.insert_word(number as usize, set.words[number as usize]);
-        }
-        set.clear();
-    }
-
-    /// At most once an update for each entity.
     #[inline]
-    pub(super) fn arrive(&mut self, handle: Handle, old: Spot, new: Spot) {
-        let region = self.grid.region_of(new.pos());
-        let [first, last_arrival] = &mut self.heads[region];
-        self.links[Handle(*first).index()][0] = handle;
-        self.links[handle.index()] = [Handle::NOBODY, Handle(*first)];
-        *first = handle.0;
-        let earlier = select_unpredictable(self.arrived.insert(region), *last_arrival, u32::MAX);
-        *last_arrival = self.arrivals.len() as u32;
-        self.arrivals.push(Arrival { handle, old, new, earlier });
+    pub(super) fn arrive(&mut self, handle: Handle, at: Pos) {
+        let region = self.grid.region_of(at);
+        let first = Handle(std::mem::replace(&mut self.heads[region], handle.0));
+        self.links[first.index()][0] = handle;
+        self.links[handle.index()] = [Handle::NOBODY, first];
         self.stirred.insert(region);
     }
 
@@ -197,7 +103,7 @@ impl Regions {
         let [previous, next] = self.links[handle.index()];
         self.links[next.index()][0] = previous;
         if previous == Handle::NOBODY {
-            self.heads[region][0] = next.0;
+            self.heads[region] = next.0;
         } else {
             self.links[previous.index()][1] = next;
         }
@@ -207,7 +113,7 @@ impl Regions {
     #[inline(always)]
     fn members(&self, region: usize) -> impl Iterator<Item = Handle> {
         let someone = |handle: Handle| Some(handle).filter(|&handle| handle != Handle::NOBODY);
-        let first = someone(Handle(self.heads[region][0]));
+        let first = someone(Handle(self.heads[region]));
         std::iter::successors(first, move |handle| someone(self.links[handle.index()][1]))
     }
 
@@ -216,17 +122,6 @@ impl Regions {
         let rows = (area.north..area.south).map(|y| y * self.grid.columns);
         rows.flat_map(move |row| row + area.west..row + area.east)
             .flat_map(|region| self.members(region))
-    }
-
-    #[inline(always)]
-    pub(super) fn for_each_arrival(&self, area: Area, mut visit: impl FnMut(&Arrival)) {
-        self.arrived.for_each(self.grid, area, |region| {
-            let mut next = self.heads[region][1];
-            while let Some(arrival) = self.arrivals.get(next as usize) {
-                visit(arrival);
-                next = arrival.earlier;
-            }
-        });
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! The map and the entities as of the last update.
 
+use super::arrivals::{Arrival, Arrivals};
 use super::regions::Regions;
 use super::spot::Spot;
 use super::{Handle, Settings};
@@ -13,6 +14,7 @@ pub(super) struct Scene {
     /// By handle index.
     pub(super) settings: Vec<Settings>,
     pub(super) regions: Regions,
+    pub(super) arrivals: Arrivals,
     /// The raw handles of those who are in every set.
     pub(super) always: Vec<u32>,
     pub(super) always_changed: bool,
@@ -21,7 +23,16 @@ pub(super) struct Scene {
 impl Scene {
     pub(super) fn new(map: Map) -> Self {
         let (spots, settings, always) = Default::default();
-        Self { regions: Regions::new(&map), map, spots, settings, always, always_changed: false }
+        let regions = Regions::new(&map);
+        Self {
+            arrivals: Arrivals::new(regions.grid),
+            regions,
+            map,
+            spots,
+            settings,
+            always,
+            always_changed: false,
+        }
     }
 
     /// Starts an update with room for `indexes` entities. `edits` have made `map`.
@@ -29,6 +40,7 @@ impl Scene {
         self.spots.resize(indexes, Spot::default());
         self.settings.resize(indexes, Settings::new(0));
         self.regions.begin(indexes, edits.iter().flat_map(cells_that_matter).flatten());
+        self.arrivals.clear();
         self.always_changed = false;
         if !edits.is_empty() {
             self.map.clone_from(map);
@@ -48,7 +60,8 @@ impl Scene {
             self.regions.depart(handle, old.pos());
         }
         if new.is(Spot::LIVING) {
-            self.regions.arrive(handle, old, new);
+            self.regions.arrive(handle, new.pos());
+            self.arrivals.add(Arrival { handle, old, new });
         }
         if old.is(Spot::ALWAYS) != new.is(Spot::ALWAYS) {
             self.always_changed = true;
@@ -58,6 +71,7 @@ impl Scene {
 
     /// Ends the changes of an update.
     pub(super) fn finish(&mut self) {
+        self.arrivals.sort();
         if self.always_changed {
             self.always.retain(|&raw| self.spots[Handle(raw).index()].is(Spot::ALWAYS));
         }

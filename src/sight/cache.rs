@@ -77,6 +77,12 @@ impl Sheet {
         found[start..].iter().fold(0, |all, id| all | id.0) & MaskId::STALE == 0
     }
 
+    /// What building a mask reads most.
+    #[inline]
+    pub(crate) fn walls(&self) -> &[u64] {
+        self.window.as_ref().map_or(&[], Window::words)
+    }
+
     /// Writes a mask that [`Sheet::find`] found missing, without keeping it. Not for `lookahead`.
     #[inline(always)]
     pub(crate) fn improvise(
@@ -193,7 +199,7 @@ impl MaskCache {
     pub(crate) fn bytes(&self) -> usize {
         let bytes = |sheet: &Sheet| {
             size_of::<Sheet>()
-                + sheet.window.as_ref().map_or(0, Window::bytes)
+                + size_of_val(sheet.walls())
                 + sheet.ids.capacity() * size_of::<MaskId>()
                 + sheet.pages.len() * size_of::<Page>()
                 + sheet.pages.capacity() * size_of::<Box<Page>>()

@@ -77,8 +77,9 @@ impl Window {
         self.rows.is_empty()
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.rows[..])
+    #[inline]
+    pub(super) fn words(&self) -> &[u64] {
+        &self.rows
     }
 
     /// Writes the mask of a column in the square, and says whether anything is blocked.

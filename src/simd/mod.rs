@@ -12,17 +12,27 @@ use std::str::FromStr;
 
 pub(crate) use lanes::{Columns, Gaze, Lanes, Picked, Portable};
 #[cfg(target_arch = "x86_64")]
+use x86::prefetch_line;
+#[cfg(target_arch = "x86_64")]
 pub(crate) use x86::{Avx2, Avx512};
 
 /// Asks for `items` to be brought into the cache. In a long array only the start needs it, since
 /// the processor then follows on.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T]) {
-    #[cfg(target_arch = "x86_64")]
-    x86::prefetch(items.as_ptr().cast(), size_of_val(items).min(2048));
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = items;
+    for line in 0..size_of_val(items).min(2048).div_ceil(64) {
+        prefetch_line(items.as_ptr().wrapping_byte_add(64 * line));
+    }
 }
+
+/// Asks for the start of one item. An index out of bounds does no harm.
+#[inline(always)]
+pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {
+    prefetch_line(items.as_ptr().wrapping_add(index));
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch_line<T>(_: *const T) {}
 
 /// A set of vector instructions. Every level gives the same results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

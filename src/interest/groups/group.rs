@@ -18,7 +18,7 @@ use crate::interest::pass::{Pass, Tally};
 use crate::interest::places::Places;
 use crate::interest::transfer::Joiner;
 use crate::sight::MaskCache;
-use crate::simd::{Lanes, prefetch};
+use crate::simd::{Lanes, prefetch, prefetch_item};
 
 #[derive(Clone)]
 pub(in crate::interest) struct Group {
@@ -119,6 +119,17 @@ impl Group {
         self.outlines.prefetch();
     }
 
+    #[inline(always)]
+    fn prefetch_step(&self, pass: &Pass<'_>) {
+        self.prefetch();
+        prefetch(&self.leavers);
+        prefetch(self.cache.sheets());
+        pass.scene.arrivals.rows(self.key.window(pass.scene.regions.grid)).for_each(prefetch);
+        for joiner in &self.joiners {
+            prefetch_item(&pass.scene.settings, joiner.handle.index());
+        }
+    }
+
     /// Whether anyone entered or left a set.
     #[inline(always)]
     pub(in crate::interest) fn has_changes(&self) -> bool {
@@ -155,14 +166,9 @@ impl Group {
             return Tally::default();
         }
         if let Some(next) = context.next {
-            next.prefetch();
-            prefetch(&next.joiners);
-            prefetch(&next.leavers);
-            prefetch(next.cache.sheets());
+            next.prefetch_step(pass);
         }
-        for joiner in &self.joiners {
-            prefetch(&pass.scene.settings[joiner.handle.index()..][..1]);
-        }
+        self.cache.sheets().iter().for_each(|sheet| prefetch(sheet.walls()));
         self.drop_leavers(context);
         self.free_slots();
         self.take_arrivals(pass, scratch);
@@ -173,7 +179,7 @@ impl Group {
         if pass.frozen && !self.key.teamed {
             self.freeze();
         } else {
-            self.look(lanes, pass, context.budget, scratch);
+            self.look(lanes, pass, context, scratch);
         }
         self.outlines.draw(lanes, &self.before.bits, &self.now.bits, self.tally);
         self.choose_slots_to_keep(pass, scratch);
@@ -258,7 +264,7 @@ impl Group {
             newcomers
                 .extend(scene.regions.all_in(area).filter(|&it| window.admits(scene.spot(it))));
         } else {
-            scene.regions.for_each_arrival(area, |arrival| {
+            scene.arrivals.rows(area).flatten().for_each(|arrival| {
                 let is_newcomer = window.admits(arrival.new) & !window.admits(arrival.old);
                 // No branch, since the processor could not foresee it.
                 newcomers.push(arrival.handle);
@@ -335,8 +341,14 @@ impl Group {
     }
 
     #[inline(always)]
-    fn look(&mut self, lanes: impl Lanes, pass: &Pass<'_>, budget: &Budget, scratch: &mut Scratch) {
-        let Scratch { survey, sheets, .. } = scratch;
+    fn look(
+        &mut self,
+        lanes: impl Lanes,
+        pass: &Pass<'_>,
+        context: Context<'_>,
+        scratch: &mut Scratch,
+    ) {
+        let (Scratch { survey, sheets, .. }, budget) = (scratch, context.budget);
         let charged = self.cache.bytes();
         let may_keep = pass.number >= self.shunned_until;
         let may_grow = may_keep && !budget.is_tight();
@@ -350,7 +362,9 @@ impl Group {
             may_grow,
         );
         let (key, slots, cache) = (self.key, &self.slots, &self.cache);
-        let look = Look { pass, key, slots, survey, sheets, cache, watchers: &self.watchers };
+        let upcoming = context.next.map_or(&[][..], |next| next.targets().as_flattened());
+        let look =
+            Look { pass, key, slots, survey, sheets, cache, watchers: &self.watchers, upcoming };
         let outcome = look.all(lanes, &self.before.bits, &mut self.now.bits, &mut self.planes.bits);
         (self.tally, self.is_restless) = (outcome.tally, outcome.is_restless);
 

@@ -6,9 +6,12 @@ use super::STEP_COST;
 use crate::map::{Block, CHUNK, Plane};
 use crate::sim::dice::Dice;
 use crate::sim::population::{Body, Pace, Wanders};
+use crate::simd::prefetch_item;
 use crate::{Direction, Interest, InterestError, Map, Pos};
 
 const ENTITIES_A_TASK: usize = 4096;
+/// The cells of this many are fetched together, since a large map is not in the processor's cache.
+const AT_ONCE: usize = 32;
 
 /// For each set of open links, how many there are and each one's offset.
 const CHOICES: [(u8, [(i16, i16); 4]); 16] = {
@@ -60,13 +63,26 @@ pub(super) fn quick_step(map: &Map, from: Pos, dice: &mut Dice) -> Pos {
     Pos::new(from.x.wrapping_add_signed(dx), from.y.wrapping_add_signed(dy), from.layer)
 }
 
+#[inline(always)]
+fn prefetch_exits(map: &Map, from: Pos) {
+    if let Some(block) = map.block_at(from) {
+        let y = usize::from(from.y) % CHUNK;
+        prefetch_item(block.rows(Plane::Walkable), y.saturating_sub(1));
+        prefetch_item(block.rows(Plane::Walkable), y + 1);
+        prefetch_item(block.rows(Plane::Special), y);
+    }
+}
+
 fn move_some(map: &Map, bodies: &mut [Body], paces: &mut [Pace], dice: Dice, tick: u64) {
-    for (body, pace) in bodies.iter_mut().zip(paces) {
-        pace.earn(tick);
-        let mut dice = dice.of(body.id);
-        while pace.credit >= STEP_COST {
-            pace.credit -= STEP_COST;
-            body.at = quick_step(map, body.at, &mut dice);
+    for (bodies, paces) in bodies.chunks_mut(AT_ONCE).zip(paces.chunks_mut(AT_ONCE)) {
+        bodies.iter().for_each(|body| prefetch_exits(map, body.at));
+        for (body, pace) in bodies.iter_mut().zip(paces) {
+            pace.earn(tick);
+            let mut dice = dice.of(body.id);
+            while pace.credit >= STEP_COST {
+                pace.credit -= STEP_COST;
+                body.at = quick_step(map, body.at, &mut dice);
+            }
         }
     }
 }

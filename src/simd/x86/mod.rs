@@ -54,11 +54,9 @@ fn load<V: Copy, T: Copy>(items: &[T], index: usize) -> V {
 }
 
 #[inline(always)]
-pub(super) fn prefetch(start: *const i8, bytes: usize) {
-    for line in 0..bytes.div_ceil(64) {
-        // SAFETY: every x86-64 processor has the instruction, and it reads nothing.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(64 * line)) }
-    }
+pub(super) fn prefetch_line<T>(address: *const T) {
+    // SAFETY: every x86-64 processor has the instruction, and it reads nothing.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
 }
 
 /// `1 << (index % 8)`.
