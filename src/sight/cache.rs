@@ -168,22 +168,24 @@ impl Clone for MaskCache {
 }
 
 impl MaskCache {
-    /// The number of the sheet for `layer`, which is made if there is none.
+    /// The number of the sheet that has the masks towards `layer`. Layers behind the same walls
+    /// share one, as a road and an open deck over it do.
     #[inline]
-    pub(crate) fn open_sheet(&mut self, layer: u8, tier: Tier) -> usize {
-        self.sheets.iter().position(|sheet| sheet.layer == layer).unwrap_or_else(|| {
+    pub(crate) fn open_sheet(&mut self, map: &Map, from: Viewpoints, layer: u8) -> usize {
+        let own = self.sheets.iter().position(|sheet| sheet.layer == layer).unwrap_or_else(|| {
             let (window, ids, pages) = Default::default();
+            let lines_a_mask = from.tier.lines();
             self.sheets.reserve_exact(1);
-            self.sheets.push(Sheet {
-                layer,
-                lines_a_mask: tier.lines(),
-                window,
-                ids,
-                pages,
-                stored: 0,
-            });
+            self.sheets.push(Sheet { layer, lines_a_mask, window, ids, pages, stored: 0 });
             self.sheets.len() - 1
-        })
+        });
+        if from.lookahead > 0 {
+            return own;
+        }
+        let (earlier, rest) = self.sheets.split_at_mut(own);
+        let walls = rest[0].window(map, from).words();
+        let is_alike = |other: &Sheet| other.window.as_ref().is_some_and(|it| it.words() == walls);
+        earlier.iter().position(is_alike).unwrap_or(own)
     }
 
     #[inline]

@@ -22,9 +22,16 @@ impl Clone for Budget {
 impl Budget {
     /// Starts a pass, and says whether the caches fit in `limit`.
     pub(super) fn begin(&mut self, limit: usize) -> bool {
-        let used = *self.used.get_mut();
-        (self.limit, self.is_tight) = (limit, used > limit - limit / 8);
-        used <= limit
+        (self.limit, self.is_tight) = (limit, false);
+        self.is_tight = !self.has_room();
+        *self.used.get_mut() <= limit
+    }
+
+    /// Whether more masks may be kept. The last eighth is left for the walls that masks are built
+    /// from, which save far more time for their size.
+    #[inline]
+    pub(super) fn has_room(&self) -> bool {
+        !self.is_tight && self.used.load(Relaxed) <= self.limit - self.limit / 8
     }
 
     /// Whether masks that nobody is using should make room.

@@ -11,6 +11,7 @@ use super::slots::Slots;
 use super::survey::{Survey, Window};
 use super::table::{Table, set_bit};
 use super::unpacked::Unpacked;
+use super::upcoming::Upcoming;
 use super::{GroupKey, Row};
 use crate::bits::count_bits;
 use crate::interest::Handle;
@@ -108,7 +109,7 @@ impl Group {
         self.slots.used()
     }
 
-    /// Asks for what a step or a reader starts with. The arrays are too short for the processor
+    /// Asks for what a reader starts with. The arrays are too short for the processor
     /// to find them out in time.
     #[inline(always)]
     pub(super) fn prefetch(&self) {
@@ -121,7 +122,11 @@ impl Group {
 
     #[inline(always)]
     fn prefetch_step(&self, pass: &Pass<'_>) {
-        self.prefetch();
+        prefetch(&self.watchers);
+        self.slots.prefetch();
+        [&self.now, &self.before]
+            .into_iter()
+            .for_each(|table| prefetch(&table.bits[..table.bits.len().min(32)]));
         prefetch(&self.leavers);
         prefetch(self.cache.sheets());
         pass.scene.arrivals.rows(self.key.window(pass.scene.regions.grid)).for_each(prefetch);
@@ -351,7 +356,7 @@ impl Group {
         let (Scratch { survey, sheets, .. }, budget) = (scratch, context.budget);
         let charged = self.cache.bytes();
         let may_keep = pass.number >= self.shunned_until;
-        let may_grow = may_keep && !budget.is_tight();
+        let may_grow = may_keep && budget.has_room();
         sheets.prepare(
             lanes,
             &pass.scene.map,
@@ -362,7 +367,10 @@ impl Group {
             may_grow,
         );
         let (key, slots, cache) = (self.key, &self.slots, &self.cache);
-        let upcoming = context.next.map_or(&[][..], |next| next.targets().as_flattened());
+        let upcoming = context.next.map_or_else(Upcoming::default, |next| Upcoming {
+            candidates: next.targets().as_flattened(),
+            tables: [&next.now.bits, &next.before.bits],
+        });
         let look =
             Look { pass, key, slots, survey, sheets, cache, watchers: &self.watchers, upcoming };
         let outcome = look.all(lanes, &self.before.bits, &mut self.now.bits, &mut self.planes.bits);

@@ -10,18 +10,16 @@ use super::sheets::{PACKED_WORDS, Sheets};
 use super::slots::Slots;
 use super::survey::Survey;
 use super::table::{clear_bit, set_bit};
+use super::upcoming::Upcoming;
 use crate::bits::{bits_in, count_bits};
-use crate::interest::Handle;
 use crate::interest::pass::{Pass, Tally};
 use crate::sight::{MaskCache, MaskLine, Tier};
-use crate::simd::{Gaze, Lanes, prefetch, prefetch_item};
+use crate::simd::{Gaze, Lanes, prefetch};
 
 /// A group with more words of rows than this is shared out among threads.
 const WORDS_A_TASK: usize = 8192;
 /// This many cache lines of masks are asked for before they are needed.
 const LINES_AHEAD: usize = 16;
-/// A group has four to nine times as many candidates as watchers, if everyone watches.
-const SPOTS_A_ROW: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Outcome {
@@ -39,9 +37,7 @@ pub(super) struct Look<'a> {
     pub(super) sheets: &'a Sheets,
     pub(super) cache: &'a MaskCache,
     pub(super) watchers: &'a [Watcher],
-    /// The candidates of the next group. Their spots are asked for a few at a time, so that they
-    /// come in while this one is at work.
-    pub(super) upcoming: &'a [u32],
+    pub(super) upcoming: Upcoming<'a>,
 }
 
 impl Look<'_> {
@@ -200,8 +196,7 @@ impl Look<'_> {
                     let mut improvised = [MaskLine::CLEAR; Tier::R64.lines()];
                     let (improvised, from) =
                         (&mut improvised[..tier.lines()], self.key.viewpoints(tier));
-                    let upcoming = if first == 0 { self.upcoming } else { &[] };
-                    let mut upcoming = upcoming.as_chunks::<SPOTS_A_ROW>().0.iter();
+                    let mut upcoming = if first == 0 { self.upcoming } else { Upcoming::default() };
                     for targets in self.sheets.layers(survey) {
                         let sheet = &self.cache.sheets()[targets.sheet];
                         let masks = &targets.masks[first..][..watchers.len()];
@@ -211,9 +206,7 @@ impl Look<'_> {
                             if let Some(&id) = masks.get(at + ahead) {
                                 prefetch(sheet.mask(id));
                             }
-                            for &raw in upcoming.next().into_iter().flatten() {
-                                prefetch_item(&self.pass.scene.spots, Handle(raw).index());
-                            }
+                            upcoming.advance(&self.pass.scene.spots);
                             let mask = if masks[at].is_missing() {
                                 sheet.improvise(
                                     lanes,

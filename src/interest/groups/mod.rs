@@ -13,6 +13,7 @@ mod slots;
 mod survey;
 mod table;
 mod unpacked;
+mod upcoming;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -30,6 +31,8 @@ pub(super) use row::Row;
 
 /// At least this many groups without watchers are kept for their masks.
 const SLEEPERS: usize = 4096;
+/// Keeping up the candidates of a group costs about as much as this many of its watchers.
+const WATCHERS_A_SURVEY: usize = 4;
 
 #[derive(Clone, Default)]
 pub(super) struct Groups {
@@ -75,7 +78,7 @@ impl Groups {
             self.groups.iter_mut().for_each(|group| self.budget.discard(&mut group.cache));
         }
         let Self { groups, places, budget, scratches, .. } = self;
-        let size = batch(groups.len(), self.watchers);
+        let size = batch(groups.len(), self.watchers + WATCHERS_A_SURVEY * groups.len());
         let tallies = groups.par_chunks_mut(size).enumerate().map_init(
             || scratches.lend(),
             |scratch, (batch, groups)| {

@@ -6,7 +6,7 @@ use super::GroupKey;
 use super::key::Method;
 use super::row::Watcher;
 use super::survey::Survey;
-use crate::bits::bits_of;
+use crate::bits::{bits_of, count_bits};
 use crate::map::Map;
 use crate::sight::{MaskCache, MaskId};
 use crate::simd::{Columns, Lanes};
@@ -21,6 +21,9 @@ pub(super) struct Sheets {
     runs: Vec<Run>,
     pub(super) cells: Vec<u16>,
     unsorted: Vec<u64>,
+    /// The sheets that have candidates, and the slots of those.
+    numbers: Vec<usize>,
+    by_sheet: Vec<u64>,
 }
 
 /// Its ranges index the arrays of [`Sheets`].
@@ -82,29 +85,40 @@ impl Sheets {
             let (x, y) = survey.offset(watcher.slot as usize);
             (u16::from(y) - radius) * side + u16::from(x) - radius
         }));
+        let (from, words) = (key.viewpoints(tier), self.unsorted.len());
+        self.numbers.clear();
+        self.by_sheet.clear();
         while let Some(word) = self.unsorted.iter().position(|&bits| bits != 0) {
             let layer = survey.layers[word][self.unsorted[word].trailing_zeros() as usize % 64];
-            let (start, mut count) = (self.among.len(), 0);
-            for (unsorted, layers) in self.unsorted.iter_mut().zip(&survey.layers) {
+            let number = cache.open_sheet(map, from, layer);
+            let known = self.numbers.iter().take_while(|&&other| other != number).count();
+            if known == self.numbers.len() {
+                self.numbers.push(number);
+                self.by_sheet.resize((known + 1) * words, 0);
+            }
+            let sorted = self.unsorted.iter_mut().zip(&mut self.by_sheet[known * words..]);
+            for ((unsorted, sorted), layers) in sorted.zip(&survey.layers) {
                 let there = *unsorted & lanes.equal(layers, layer);
                 *unsorted &= !there;
-                count += there.count_ones() as usize;
-                self.among.push(there);
+                *sorted |= there;
             }
+        }
+        for known in 0..self.numbers.len() {
+            let (number, start) = (self.numbers[known], self.among.len());
+            self.among.extend_from_slice(&self.by_sheet[known * words..][..words]);
+            let count = count_bits(&self.among[start..]) as usize;
             let (packed, runs) = (self.packed.len(), self.runs.len());
             // At worst, runs leave half of the packed places empty.
-            if count < 32 * (self.unsorted.len() - 1).min(PACKED_WORDS - 1) {
+            if count < 32 * (words - 1).min(PACKED_WORDS - 1) {
                 self.pack(start, survey);
             }
-            let number = cache.open_sheet(layer, tier);
             self.layers.push(Layer {
                 sheet: number,
                 among: start..self.among.len(),
                 packed: packed..self.packed.len(),
                 runs: runs..self.runs.len(),
             });
-            let (sheet, from, first) =
-                (cache.sheet_mut(number), key.viewpoints(tier), self.masks.len());
+            let (sheet, first) = (cache.sheet_mut(number), self.masks.len());
             let is_whole = sheet.find(map, from, &self.cells, &mut self.masks);
             if !is_whole && (may_grow || key.lookahead > 0) {
                 lanes.apart(
