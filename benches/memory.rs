@@ -3,6 +3,8 @@
 //! Each case runs in a process of its own and reports that process's peak resident memory, so it
 //! needs Linux. Arguments choose among `bridges`, `range` and `refusals`; the default is all.
 
+mod support;
+
 use std::error::Error;
 use std::io::Write;
 use std::path::Path;
@@ -102,9 +104,8 @@ fn run_case(case: &str, path: &Path) -> Result<()> {
         (_, loaded) => drop(loaded?),
     }
     let seconds = start.elapsed().as_secs_f64();
-    let status = fs::read_to_string("/proc/self/status")?;
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-    println!("{} {seconds}", peak.ok_or("no peak is reported")?.trim().parse::<u64>()? * 1024);
+    let peak_mib = support::peak_memory_mib().ok_or("no peak is reported")?;
+    println!("{} {seconds}", (peak_mib * 1024.0 * 1024.0) as u64);
     Ok(())
 }
 

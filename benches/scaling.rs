@@ -1,4 +1,5 @@
-//! How the pass's time follows the work: ranges, doors, few movers, few watchers, large maps.
+//! How the pass's time follows the work: ranges, doors, few movers, few watchers, large maps;
+//! and how it follows the threads.
 //!
 //! `cargo bench --bench scaling [-- WORD...]`. A word is a part or a thread count.
 
@@ -6,10 +7,10 @@ mod support;
 
 use layersim::{Cell, Edit, Pos, Settings};
 
-use support::{Choice, Player, Reading, Take, peak_memory_mib, race, report, scramble};
+use support::{Choice, Player, Reading, TURN, Take, peak_memory_mib, race, report, scramble};
 
 fn main() {
-    const PARTS: [&str; 3] = ["map", "load", "ranges"];
+    const PARTS: [&str; 4] = ["map", "load", "ranges", "threads"];
     let choice = Choice::from_arguments(&PARTS);
     let (parts, pools) = (choice.among(&PARTS), choice.pools());
     let on_each_pool = |part: &(dyn Fn() + Sync)| {
@@ -30,6 +31,24 @@ fn main() {
         if parts.contains(&"ranges") {
             on_each_pool(&|| ranges(&city));
         }
+        if parts.contains(&"threads") {
+            threads(&city, &pools);
+        }
+    }
+}
+
+fn threads(city: &Take, pools: &[rayon::ThreadPool]) {
+    let mut players: Vec<_> =
+        pools.iter().map(|_| Player::new(city, Reading::Everything)).collect();
+    for end in (0..=city.last_tick()).step_by(TURN) {
+        for (pool, player) in pools.iter().zip(&mut players) {
+            pool.install(|| player.play_to(end));
+        }
+    }
+    println!("city, against the first thread count (two against one should be 1.7x or more):");
+    for (pool, player) in pools.iter().zip(&players) {
+        let (count, ms) = (pool.current_num_threads(), player.mean_ms());
+        println!("  {count} thread(s): {ms:.2} ms, {:.2}x as fast", players[0].mean_ms() / ms);
     }
 }
 

@@ -4,6 +4,8 @@
 //! the map of Berlin in `../shared/data/movingai`, or on a generated city where that is absent.
 //! `RAYON_NUM_THREADS` sets the threads.
 
+mod support;
+
 use std::path::Path;
 use std::time::Duration;
 
@@ -11,6 +13,8 @@ use layersim::Pos;
 use layersim::path::Router;
 use layersim::scenario::Scenario;
 use layersim::sim::Simulation;
+
+use support::{TURN, peak_memory_mib};
 
 const BERLIN: &str = "../shared/data/movingai/Berlin_0_1024.map";
 const ENTITIES: u32 = 100_000;
@@ -53,34 +57,45 @@ fn crowd(map: &str, count: u32, behavior: &str, ticks: u64) -> Scenario {
 }
 
 /// Means over the ticks that were measured.
+#[derive(Default)]
 struct Cost {
     pass_ms: f64,
     rest_ms: f64,
-    pairs: u64,
+    /// A sum, not a mean.
+    all_pairs: u64,
 }
 
-fn measure(scenario: &Scenario, first_tick: u64) -> Cost {
-    let mut simulation = Simulation::builder(scenario).hashing(false).build().unwrap();
-    let (mut pass, mut whole, mut pairs) = (Duration::ZERO, Duration::ZERO, 0);
-    for tick in 0..=scenario.ticks() {
-        simulation.step().unwrap();
-        if tick >= first_tick {
-            pass += simulation.timings().visibility();
-            whole += simulation.timings().total();
-            pairs += simulation.interest().totals().pairs;
+/// Runs scenarios of one length by turns, so that a slow spell of the machine falls on all.
+fn measure<const N: usize>(scenarios: [&Scenario; N], first_tick: u64) -> [Cost; N] {
+    let last_tick = scenarios[0].ticks();
+    let ticks = last_tick + 1 - first_tick;
+    let share = |time: Duration| time.as_secs_f64() * 1e3 / ticks as f64;
+    let mut runs = scenarios.map(|scenario| {
+        (Simulation::builder(scenario).hashing(false).build().unwrap(), Cost::default())
+    });
+    for start in (0..=last_tick).step_by(TURN) {
+        for (simulation, cost) in &mut runs {
+            for tick in (start..=last_tick).take(TURN) {
+                simulation.step().unwrap();
+                if tick >= first_tick {
+                    let timings = simulation.timings();
+                    cost.pass_ms += share(timings.visibility());
+                    cost.rest_ms += share(timings.total() - timings.visibility());
+                    cost.all_pairs += simulation.interest().totals().pairs;
+                }
+            }
         }
     }
-    let ticks = scenario.ticks() + 1 - first_tick;
-    let mean = |time: Duration| time.as_secs_f64() * 1e3 / ticks as f64;
-    let cost = Cost { pass_ms: mean(pass), rest_ms: mean(whole - pass), pairs: pairs / ticks };
-    println!(
-        "  {} entities, {} pairs: the pass {:.2} ms a tick, the rest {:.2} ms",
-        simulation.interest().len(),
-        cost.pairs,
-        cost.pass_ms,
-        cost.rest_ms
-    );
-    cost
+    runs.map(|(simulation, cost)| {
+        println!(
+            "  {} entities, {} pairs: the pass {:.2} ms a tick, the rest {:.2} ms",
+            simulation.interest().len(),
+            cost.all_pairs / ticks,
+            cost.pass_ms,
+            cost.rest_ms
+        );
+        cost
+    })
 }
 
 fn report(what: &str, found: f64, most: f64) {
@@ -89,32 +104,32 @@ fn report(what: &str, found: f64, most: f64) {
 }
 
 fn report_memory(most_mib: f64) {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-    match peak.and_then(|peak| peak.trim().trim_end_matches(" kB").parse::<f64>().ok()) {
-        Some(kib) => report("peak memory in MiB", kib / 1024.0, most_mib),
+    match peak_memory_mib() {
+        Some(peak) => report("peak memory in MiB", peak, most_mib),
         None => println!("  peak memory is not known on this system"),
     }
 }
 
 fn wander(map: &str) {
     println!("wander");
-    let Cost { pass_ms, rest_ms, .. } = measure(&crowd(map, ENTITIES, "'wander'", 200), WARMUP);
+    let [Cost { pass_ms, rest_ms, .. }] = measure([&crowd(map, ENTITIES, "'wander'", 200)], WARMUP);
     report("share of the tick outside the pass", rest_ms / (pass_ms + rest_ms), 0.2);
 }
 
 fn million() {
     println!("million: ten times the entities on ten times the area");
-    let tick_ms = |side, count, cache_mib: u32| {
-        let map = format!("{}\n[limits]\ncache_mib = {cache_mib}", generated(side));
-        let cost = measure(&crowd(&map, count, "'wander'", 50), WARMUP);
-        cost.pass_ms + cost.rest_ms
-    };
-    let small = tick_ms(1024, ENTITIES, 256);
     // The default holds all the masks of the small city, but not those of the large one.
-    for cache_mib in [256, 1024] {
-        let ratio = tick_ms(3238, 10 * ENTITIES, cache_mib) / small;
-        report(&format!("ratio of the whole ticks, with {cache_mib} MiB of cache"), ratio, 12.0);
+    for cache_mib in [256, 1280] {
+        let [small, large] = [(1024, ENTITIES), (3238, 10 * ENTITIES)].map(|(side, count)| {
+            let map = format!("{}\n[limits]\ncache_mib = {cache_mib}", generated(side));
+            crowd(&map, count, "'wander'", 200)
+        });
+        let [small, large] = measure([&small, &large], WARMUP).map(|it| it.pass_ms + it.rest_ms);
+        report(
+            &format!("ratio of the whole ticks, with {cache_mib} MiB of cache"),
+            large / small,
+            12.0,
+        );
         report_memory(2048.0);
     }
 }
@@ -124,7 +139,7 @@ fn hotspots(map: &str) {
     let spots: Vec<String> =
         spots(&crowd(map, 1, "'idle'", 0)).iter().map(|at| format!("{{ at = {at} }}")).collect();
     let behavior = format!("{{ hotspots = [{}] }}", spots.join(", "));
-    let cost = measure(&crowd(map, ENTITIES, &behavior, 1000), 1);
+    let [cost] = measure([&crowd(map, ENTITIES, &behavior, 1000)], 1);
     report("routes and movement over visibility", cost.rest_ms / cost.pass_ms, 1.0);
     report_memory(1024.0);
 }
@@ -136,7 +151,7 @@ fn hunt(map: &str) {
             "ticks = 100\nspawn = [{{ name = 'player', count = 1000, behavior = 'wander' }}, \
              {{ count = {ENTITIES}, {eyes}, speed = 0.5, behavior = {{ follow = 'player', within = 8, otherwise = 'wander' }} }}]\n[map]\n{map}"
         );
-        measure(&Scenario::parse(&text, "hunt.toml").unwrap(), WARMUP);
+        measure([&Scenario::parse(&text, "hunt.toml").unwrap()], WARMUP);
     }
 }
 

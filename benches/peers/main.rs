@@ -48,7 +48,6 @@ fn main() {
     println!("SIMD level: {}", Simd::best());
     for name in choice.among(&WORKLOADS) {
         let take = Take::of_workload(name);
-        let mut engine_ms = Vec::new();
         for (pool, leads) in pools.iter().zip(&mut leads) {
             print!("{name}, {} thread(s): ", pool.current_num_threads());
             if choice.has("engine") {
@@ -60,10 +59,6 @@ fn main() {
             let figures = pool.install(|| measure(&take));
             print(&figures);
             leads.push(figures.lead());
-            engine_ms.push(figures.ticks[0]);
-        }
-        if let [first, .., last] = engine_ms[..] {
-            println!("  the last thread count against the first: {:.2}x\n", first / last);
         }
     }
     for (pool, leads) in pools.iter().zip(leads).filter(|(_, leads)| !leads.is_empty()) {
@@ -143,9 +138,7 @@ fn measure(take: &Take) -> Figures {
             changes.moves.iter().for_each(|&(number, to)| positions[number as usize] = to);
         }
         played = tick;
-        for player in &mut players {
-            (player.times.len()..=tick).for_each(|_| player.step());
-        }
+        players.iter_mut().for_each(|player| player.play_to(tick));
         let expected = engine_checksum(&players[0]);
         assert_eq!(
             engine_checksum(&players[1]),

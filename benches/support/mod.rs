@@ -14,6 +14,8 @@ pub use workloads::WORKLOADS;
 
 /// Ticks up to this one are not timed.
 pub const WARMUP: usize = 20;
+/// Contestants take turns of this many ticks.
+pub const TURN: usize = 20;
 
 /// The words after `--` on the command line, which choose what to run.
 pub struct Choice(Vec<String>);

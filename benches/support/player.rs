@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use layersim::{Handle, Interest, Members, Settings, Simd, View};
 use rayon::prelude::*;
 
-use super::{Take, WARMUP, mean_ms};
+use super::{TURN, Take, WARMUP, mean_ms};
 
 /// What is read of each watcher on each tick.
 #[derive(Clone, Copy, PartialEq)]
@@ -63,7 +63,7 @@ impl<'a> Player<'a> {
     }
 
     /// Plays the next tick on the current pool.
-    pub fn step(&mut self) {
+    fn step(&mut self) {
         let (interest, changes) = (&mut self.interest, &self.take.ticks[self.times.len()]);
         let start = Instant::now();
         if self.times.is_empty() {
@@ -86,6 +86,11 @@ impl<'a> Player<'a> {
             self.pairs += interest.totals().pairs;
             self.updating += updating;
         }
+    }
+
+    /// Plays the ticks up to and with `tick`.
+    pub fn play_to(&mut self, tick: usize) {
+        (self.times.len()..=tick).for_each(|_| self.step());
     }
 
     /// The mean of the ticks after the warm-up.
@@ -117,11 +122,8 @@ fn read(interest: &Interest, reading: Reading) -> u32 {
 
 /// Plays `ticks` ticks to each, by turns, so that a slow spell of the machine falls on all.
 pub fn race<const N: usize>(mut players: [Player<'_>; N], ticks: usize) -> [Player<'_>; N] {
-    const TURN: usize = 20;
     for end in (0..=ticks).step_by(TURN) {
-        for player in &mut players {
-            (player.times.len()..=end).for_each(|_| player.step());
-        }
+        players.iter_mut().for_each(|player| player.play_to(end));
     }
     players
 }

@@ -79,19 +79,19 @@ impl Avx2 {
         }
     }
 
-    /// The corners between two opaque columns that add a shadow to those of the columns.
+    /// The columns and the corners that add a shadow. Leaving out the insides of walls keeps the
+    /// lookups to a part of the table that fits in the processor's first cache.
     #[inline(always)]
-    fn gaps(self, opaque: __m256i, tables: &Tables) -> __m256i {
+    fn faces_and_gaps(self, opaque: __m256i, tables: &Tables) -> [__m256i; 2] {
         unsafe {
             let turned = _mm256_permute4x64_epi64::<0b10_01_00_11>(opaque);
             let before = _mm256_sllv_epi64(turned, _mm256_setr_epi64x(16, 0, 0, 0));
             let between = _mm256_and_si256(_mm256_slli_epi16::<1>(opaque), before);
-            let beyond = _mm256_andnot_si256(load(&DIAGONAL, 0), opaque);
-            let needless = _mm256_or_si256(_mm256_slli_epi16::<1>(before), beyond);
-            _mm256_andnot_si256(
-                needless,
-                _mm256_and_si256(between, load(&tables.cutting_corners, 0)),
-            )
+            let behind = _mm256_slli_epi16::<1>(before);
+            let needless = _mm256_or_si256(behind, _mm256_andnot_si256(load(&DIAGONAL, 0), opaque));
+            let cutting = _mm256_and_si256(between, load(&tables.cutting_corners, 0));
+            let inside = _mm256_and_si256(between, behind);
+            [_mm256_andnot_si256(inside, opaque), _mm256_andnot_si256(needless, cutting)]
         }
     }
 }
@@ -109,11 +109,12 @@ impl Caster for Avx2 {
             let stride = _mm256_set1_epi16(size_of::<[Shadow; EIGHTS]>() as i16 / 8);
             for number in 0..4 {
                 let opaque = self.opaque_columns(quadrants[number]);
-                let near = _mm256_and_si256(opaque, _mm256_set1_epi16(0xff));
-                let far = _mm256_srli_epi16::<8>(opaque);
+                let faces;
+                [faces, gaps[number]] = self.faces_and_gaps(opaque, tables);
+                let near = _mm256_and_si256(faces, _mm256_set1_epi16(0xff));
+                let far = _mm256_srli_epi16::<8>(faces);
                 entries[number] =
                     [_mm256_mullo_epi16(near, stride), _mm256_mullo_epi16(far, stride)];
-                gaps[number] = self.gaps(opaque, tables);
                 let empty = _mm256_castsi256_pd(_mm256_cmpeq_epi64(gaps[number], zero));
                 busy |= (_mm256_movemask_pd(empty) as u64 ^ 15) << (4 * number);
             }
