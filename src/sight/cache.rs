@@ -198,6 +198,17 @@ impl MaskCache {
         &mut self.sheets[number]
     }
 
+    /// Keeps only the walls, from which masks are built.
+    pub(crate) fn drop_masks(&mut self) {
+        for sheet in &mut self.sheets {
+            (sheet.ids, sheet.pages, sheet.stored) = Default::default();
+        }
+    }
+
+    pub(crate) fn has_masks(&self) -> bool {
+        self.sheets.iter().any(|sheet| !sheet.ids.is_empty())
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         let bytes = |sheet: &Sheet| {
             size_of::<Sheet>()

@@ -8,7 +8,7 @@ use crate::sight::MaskCache;
 pub(super) struct Budget {
     limit: usize,
     used: AtomicUsize,
-    /// Decided once a pass, since reading `used` is slow while other threads write it.
+    /// Decided once a pass, since most groups without watchers have nothing else to do.
     is_tight: bool,
 }
 
@@ -22,7 +22,7 @@ impl Clone for Budget {
 impl Budget {
     /// Starts a pass, and says whether the caches fit in `limit`.
     pub(super) fn begin(&mut self, limit: usize) -> bool {
-        (self.limit, self.is_tight) = (limit, false);
+        self.limit = limit;
         self.is_tight = !self.has_room();
         *self.used.get_mut() <= limit
     }
@@ -31,7 +31,7 @@ impl Budget {
     /// from, which save far more time for their size.
     #[inline]
     pub(super) fn has_room(&self) -> bool {
-        !self.is_tight && self.used.load(Relaxed) <= self.limit - self.limit / 8
+        self.used.load(Relaxed) <= self.limit - self.limit / 8
     }
 
     /// Whether masks that nobody is using should make room.
@@ -48,19 +48,18 @@ impl Budget {
         }
     }
 
-    /// Accounts for a cache that had `charged` bytes. It is emptied unless `may_keep` and it
-    /// fits; the result says whether it was kept.
+    /// Accounts for a cache that had `charged` bytes, and says whether it fits. If not, it is
+    /// emptied.
     #[inline]
-    pub(super) fn recharge(&self, cache: &mut MaskCache, charged: usize, may_keep: bool) -> bool {
+    pub(super) fn recharge(&self, cache: &mut MaskCache, charged: usize) -> bool {
         let bytes = cache.bytes();
-        let grown = |used: usize| Some(used - charged + bytes).filter(|&used| used <= self.limit);
-        let is_kept = bytes == charged
-            || (may_keep && self.used.fetch_update(Relaxed, Relaxed, grown).is_ok());
-        if !is_kept {
+        let changed = |used: usize| Some(used - charged + bytes).filter(|&used| used <= self.limit);
+        let fits = bytes == charged || self.used.fetch_update(Relaxed, Relaxed, changed).is_ok();
+        if !fits {
             *cache = MaskCache::default();
             self.used.fetch_sub(charged, Relaxed);
         }
-        is_kept
+        fits
     }
 
     #[cfg(test)]

@@ -1,20 +1,19 @@
 //! Watchers that stand in one tile and share their candidates, and the steps of their update.
 
 use super::budget::Budget;
-use super::finder::Finder;
+use super::intake::Intake;
 use super::key::Method;
 use super::look::Look;
 use super::outlines::Outlines;
 use super::row::Watcher;
 use super::sheets::Sheets;
 use super::slots::Slots;
-use super::survey::{Survey, Window};
+use super::survey::Survey;
 use super::table::{Table, set_bit};
 use super::unpacked::Unpacked;
 use super::upcoming::Upcoming;
 use super::{GroupKey, Row};
 use crate::bits::count_bits;
-use crate::interest::Handle;
 use crate::interest::pass::{Pass, Tally};
 use crate::interest::places::Places;
 use crate::interest::transfer::Joiner;
@@ -28,7 +27,7 @@ pub(in crate::interest) struct Group {
     pub(super) joiners: Vec<Joiner>,
     /// Their rows.
     pub(super) leavers: Vec<u32>,
-    slots: Slots,
+    pub(super) slots: Slots,
     pub(super) now: Table,
     pub(super) before: Table,
     pub(super) planes: Table,
@@ -39,7 +38,7 @@ pub(in crate::interest) struct Group {
     /// Its sets may change even if nothing round it does.
     is_restless: bool,
     /// Some slots are kept for entities that direct sight cannot give.
-    has_strays: bool,
+    pub(super) has_strays: bool,
     /// The last pass in which it had a watcher.
     pub(super) last_awake: u64,
     /// It keeps no masks before this pass.
@@ -50,13 +49,9 @@ pub(in crate::interest) struct Group {
 /// One thread's working memory.
 #[derive(Default)]
 pub(super) struct Scratch {
-    finder: Finder,
-    newcomers: Vec<Handle>,
+    intake: Intake,
     survey: Survey,
     sheets: Sheets,
-    /// The slots of the joiners' pasts, one after the other.
-    carried: Vec<u32>,
-    marks: Vec<[u8; 64]>,
     needed: Vec<u64>,
 }
 
@@ -174,10 +169,7 @@ impl Group {
             next.prefetch_step(pass);
         }
         self.cache.sheets().iter().for_each(|sheet| prefetch(sheet.walls()));
-        self.drop_leavers(context);
-        self.free_slots();
-        self.take_arrivals(pass, scratch);
-        self.take_joiners(lanes, pass, context, scratch);
+        self.take_in(lanes, pass, context, &mut scratch.intake);
         scratch.survey.take(lanes, &self.slots, self.key, &pass.scene.spots);
         std::mem::swap(&mut self.now, &mut self.before);
         self.now.reshape_to_overwrite(self.watchers.len(), self.slots.words());
@@ -226,118 +218,6 @@ impl Group {
         }
     }
 
-    #[inline(always)]
-    fn drop_leavers(&mut self, context: Context<'_>) {
-        // From the last row down, so that the row that fills a gap is never a leaver's, whose
-        // place another thread may be writing.
-        self.leavers.sort_unstable();
-        while let Some(row) = self.leavers.pop() {
-            let row = row as usize;
-            self.watchers.swap_remove(row);
-            self.now.swap_remove(row);
-            self.planes.swap_remove(row);
-            if let Some(moved) = self.watchers.get(row) {
-                context.places.set(moved.handle, context.number, row);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn free_slots(&mut self) {
-        let used = self.slots.release();
-        // The room to spare keeps a group from shrinking and growing by turns.
-        let words = (used + used / 32 + 6).div_ceil(64);
-        if words < self.slots.words() {
-            let new_slots = self.slots.shrink(words);
-            self.now.shrink(self.watchers.len(), words, &new_slots);
-            self.planes.shrink(self.watchers.len(), words, &new_slots);
-            for watcher in &mut self.watchers {
-                if let Some(surplus) = (watcher.slot as usize).checked_sub(words * 64) {
-                    watcher.slot = new_slots[surplus];
-                }
-            }
-        }
-    }
-
-    /// Gives a slot to each new candidate, and leaves the finder ready for the joiners.
-    #[inline(always)]
-    fn take_arrivals(&mut self, pass: &Pass<'_>, scratch: &mut Scratch) {
-        let (scene, Scratch { finder, newcomers, .. }) = (pass.scene, scratch);
-        let (area, window) = (self.key.window(scene.regions.grid), Window::of(self.key));
-        let is_new = self.slots.words() == 0;
-        if is_new {
-            newcomers
-                .extend(scene.regions.all_in(area).filter(|&it| window.admits(scene.spot(it))));
-        } else {
-            scene.arrivals.rows(area).flatten().for_each(|arrival| {
-                let is_newcomer = window.admits(arrival.new) & !window.admits(arrival.old);
-                // No branch, since the processor could not foresee it.
-                newcomers.push(arrival.handle);
-                newcomers.truncate(newcomers.len() - usize::from(!is_newcomer));
-            });
-        }
-        if !self.has_strays {
-            for handle in newcomers.drain(..) {
-                self.slots.add(handle);
-            }
-        }
-        if (is_new || scene.always_changed) && !self.key.teamed {
-            newcomers.extend(scene.always.iter().map(|&raw| Handle(raw)));
-        }
-        if !newcomers.is_empty() || !self.joiners.is_empty() {
-            finder.learn(&self.slots);
-        }
-        for handle in newcomers.drain(..) {
-            finder.find(&mut self.slots, handle);
-        }
-    }
-
-    #[inline(always)]
-    fn take_joiners(
-        &mut self,
-        lanes: impl Lanes,
-        pass: &Pass<'_>,
-        context: Context<'_>,
-        scratch: &mut Scratch,
-    ) {
-        let Scratch { finder, carried, marks, .. } = scratch;
-        let first = self.watchers.len();
-        carried.clear();
-        for &joiner in &self.joiners {
-            let (handle, past) = (joiner.handle, pass.transfers.past(joiner));
-            context.places.set(handle, context.number, self.watchers.len());
-            let slot = finder.find(&mut self.slots, handle);
-            self.watchers.push(Watcher::new(handle, slot, &pass.scene.settings[handle.index()]));
-            let mut find = |raw: u32| finder.find(&mut self.slots, Handle(raw));
-            carried.extend(past.sees.iter().map(|&raw| find(raw)));
-            carried.extend(past.lingering.iter().map(|&(raw, _)| find(raw)));
-        }
-        let words = self.slots.words();
-        self.now.reshape(self.watchers.len(), words);
-        self.planes.reshape(self.watchers.len(), words);
-
-        marks.resize(words, [0; 64]);
-        let mut carried = &carried[..];
-        for (row, joiner) in (first..).zip(self.joiners.drain(..)) {
-            let past = pass.transfers.past(joiner);
-            let (sees, rest) = carried.split_at(past.sees.len());
-            let (lingering, rest) = rest.split_at(past.lingering.len());
-            carried = rest;
-            if !sees.is_empty() {
-                // Setting bits one by one would have each wait for the one before.
-                sees.iter().for_each(|&slot| marks.as_flattened_mut()[slot as usize] = 1);
-                for (word, marks) in self.now.row_mut(row).iter_mut().zip(&mut *marks) {
-                    *word = lanes.having(&std::mem::replace(marks, [0; 64]), 1);
-                }
-            }
-            for (digit, plane) in self.planes.row_mut(row).chunks_exact_mut(words).enumerate() {
-                for (&slot, (_, ticks)) in lingering.iter().zip(past.lingering) {
-                    plane[slot as usize / 64] |= u64::from(ticks >> digit & 1) << (slot % 64);
-                }
-            }
-        }
-    }
-
     fn freeze(&mut self) {
         self.now.bits.copy_from_slice(&self.before.bits);
         let (pairs, lingering) = (count_bits(&self.now.bits), count_bits(&self.planes.bits));
@@ -355,17 +235,8 @@ impl Group {
     ) {
         let (Scratch { survey, sheets, .. }, budget) = (scratch, context.budget);
         let charged = self.cache.bytes();
-        let may_keep = pass.number >= self.shunned_until;
-        let may_grow = may_keep && budget.has_room();
-        sheets.prepare(
-            lanes,
-            &pass.scene.map,
-            self.key,
-            survey,
-            &self.watchers,
-            &mut self.cache,
-            may_grow,
-        );
+        let (is_shunned, has_room) = (pass.number < self.shunned_until, budget.has_room());
+        sheets.prepare(lanes, &pass.scene.map, self, survey, has_room && !is_shunned);
         let (key, slots, cache) = (self.key, &self.slots, &self.cache);
         let upcoming = context.next.map_or_else(Upcoming::default, |next| Upcoming {
             candidates: next.targets().as_flattened(),
@@ -376,7 +247,13 @@ impl Group {
         let outcome = look.all(lanes, &self.before.bits, &mut self.now.bits, &mut self.planes.bits);
         (self.tally, self.is_restless) = (outcome.tally, outcome.is_restless);
 
-        if !budget.recharge(&mut self.cache, charged, may_keep) && may_keep {
+        // A full cache saves most if it holds all the masks of some groups, and none of the rest.
+        let gives_up =
+            self.cache.has_masks() && (is_shunned || !has_room && sheets.are_mostly_missing());
+        if gives_up {
+            self.cache.drop_masks();
+        }
+        if (!budget.recharge(&mut self.cache, charged) || gives_up) && !is_shunned {
             // If it tried again at once, it would only crowd out the groups that do fit.
             self.shunned_until = pass.number + 64;
         }

@@ -3,6 +3,7 @@
 mod budget;
 mod finder;
 mod group;
+mod intake;
 mod key;
 mod look;
 mod outlines;
@@ -22,7 +23,7 @@ use super::Handle;
 use super::pass::{Pass, Spares, Tally, batch};
 use super::places::{Place, Places};
 use super::transfer::Joiner;
-use crate::simd::{Lanes, with_lanes};
+use crate::simd::{Lanes, prefetch, with_lanes};
 use budget::Budget;
 pub(super) use group::Group;
 use group::{Context, Scratch};
@@ -88,6 +89,7 @@ impl Groups {
                         let mut tally = Tally::default();
                         let (mut number, mut rest) = (batch * size, groups);
                         while let Some(group) = rest.split_off_first_mut() {
+                            prefetch(rest.get(1..2).unwrap_or(&[]));
                             let context = Context { number, places, budget, next: rest.first() };
                             number += 1;
                             tally = tally + group.step(lanes, pass, context, scratch);

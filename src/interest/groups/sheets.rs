@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::GroupKey;
+use super::Group;
 use super::key::Method;
-use super::row::Watcher;
 use super::survey::Survey;
 use crate::bits::{bits_of, count_bits};
 use crate::map::Map;
-use crate::sight::{MaskCache, MaskId};
+use crate::sight::MaskId;
 use crate::simd::{Columns, Lanes};
 
 #[derive(Default)]
@@ -58,17 +57,18 @@ pub(super) struct Targets<'a> {
 }
 
 impl Sheets {
+    /// Unless the group's cache `may_grow`, the masks that it lacks are left to be built as they
+    /// are used.
     #[inline(always)]
     pub(super) fn prepare(
         &mut self,
         lanes: impl Lanes,
         map: &Map,
-        key: GroupKey,
+        group: &mut Group,
         survey: &Survey,
-        watchers: &[Watcher],
-        cache: &mut MaskCache,
         may_grow: bool,
     ) {
+        let (key, watchers, cache) = (group.key, &group.watchers[..], &mut group.cache);
         self.layers.clear();
         self.among.clear();
         self.masks.clear();
@@ -127,6 +127,12 @@ impl Sheets {
                 );
             }
         }
+    }
+
+    /// Whether the cache lacks most of the masks.
+    #[inline]
+    pub(super) fn are_mostly_missing(&self) -> bool {
+        2 * self.masks.iter().filter(|id| id.is_missing()).count() > self.masks.len()
     }
 
     /// Moves the candidates in `among`, from `start` on, into fewer words. A few people on a

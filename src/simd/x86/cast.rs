@@ -66,7 +66,7 @@ impl Avx2 {
     fn opaque_columns(self, Quadrant { rows, shift, .. }: Quadrant<'_>) -> __m256i {
         let rows = &rows[..RADIUS];
         unsafe {
-            let shift = _mm256_set1_epi64x(shift as i64);
+            let shift = _mm256_set1_epi64x(shift as i64 & 63);
             let mut fours = [shift; 4];
             for (number, four) in fours.iter_mut().enumerate() {
                 *four = _mm256_srlv_epi64(load(rows, number), shift);
@@ -121,13 +121,19 @@ impl Caster for Avx2 {
             // Through memory, since a load is quicker than taking a lane out of a vector.
             let entries = transmute::<[[__m256i; 2]; 4], [[u16; 2 * RADIUS]; 4]>(entries);
             let mut dark = [zero; 4];
-            let entries = black_box(&entries);
-            for eight in 0..EIGHTS {
-                for number in 0..4 {
-                    let row = cells.add(entries[number][eight].into()).cast::<__m256i>();
-                    // SAFETY: `row` is the start of one of the table's 256 rows of shadows.
-                    dark[number] = _mm256_or_si256(dark[number], row.add(eight).read());
+            for (dark, entries) in dark.iter_mut().zip(black_box(&entries)) {
+                // SAFETY: each entry is the start of one of the table's 256 rows of shadows.
+                let shadow =
+                    |eight: usize| cells.add(entries[eight].into()).cast::<__m256i>().add(eight);
+                // Loops this short are unrolled, and one of twice the length is not.
+                let (mut near, mut far) = (zero, zero);
+                for eight in 0..RADIUS {
+                    near = _mm256_or_si256(near, shadow(eight).read());
                 }
+                for eight in RADIUS..EIGHTS {
+                    far = _mm256_or_si256(far, shadow(eight).read());
+                }
+                *dark = _mm256_or_si256(near, far);
             }
             let gaps = transmute::<[__m256i; 4], [u64; 16]>(gaps);
             for word in bits_of(busy) {
