@@ -5,7 +5,11 @@
 
 mod support;
 
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
 use layersim::{Cell, Edit, Pos, Settings};
+use rayon::prelude::*;
 
 use support::{Choice, Player, Reading, TURN, Take, peak_memory_mib, race, report, scramble};
 
@@ -37,18 +41,29 @@ fn main() {
     }
 }
 
+/// Plain arithmetic takes its turns too, to show what the machine has to give.
 fn threads(city: &Take, pools: &[rayon::ThreadPool]) {
-    let mut players: Vec<_> =
-        pools.iter().map(|_| Player::new(city, Reading::Everything)).collect();
-    for end in (0..=city.last_tick()).step_by(TURN) {
-        for (pool, player) in pools.iter().zip(&mut players) {
-            pool.install(|| player.play_to(end));
+    let run = |_| (Player::new(city, Reading::Everything), Duration::ZERO);
+    let mut runs: Vec<_> = pools.iter().map(run).collect();
+    for end in (0..=city.last_tick()).step_by(TURN / 2) {
+        for (pool, (player, arithmetic)) in pools.iter().zip(&mut runs) {
+            pool.install(|| {
+                player.play_to(end);
+                let start = Instant::now();
+                black_box((0..1 << 26).into_par_iter().map(scramble).reduce(|| 0, u64::max));
+                *arithmetic += start.elapsed();
+            });
         }
     }
     println!("city, against the first thread count (two against one should be 1.7x or more):");
-    for (pool, player) in pools.iter().zip(&players) {
-        let (count, ms) = (pool.current_num_threads(), player.mean_ms());
-        println!("  {count} thread(s): {ms:.2} ms, {:.2}x as fast", players[0].mean_ms() / ms);
+    for (pool, (player, arithmetic)) in pools.iter().zip(&runs) {
+        println!(
+            "  {} thread(s): {:.2} ms, {:.2}x as fast, where plain arithmetic is {:.2}x",
+            pool.current_num_threads(),
+            player.mean_ms(),
+            runs[0].0.mean_ms() / player.mean_ms(),
+            runs[0].1.div_duration_f64(*arithmetic),
+        );
     }
 }
 

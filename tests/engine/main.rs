@@ -6,4 +6,5 @@ mod lines;
 mod misuse;
 mod queries;
 mod reference;
+mod throngs;
 mod worlds;

@@ -28,6 +28,13 @@ pub(super) struct Outcome {
     pub(super) is_restless: bool,
 }
 
+/// Which of a watcher's two ranges counts.
+#[derive(Clone, Copy)]
+enum Limit {
+    Range,
+    Reach,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Look<'a> {
     pub(super) pass: &'a Pass<'a>,
@@ -113,24 +120,29 @@ impl Look<'_> {
         }
         let words = self.slots.words();
         let watchers = &self.watchers[first..][..now.len() / words];
-        now.fill(0);
-        self.see(lanes, first, watchers, now, false);
         let keeps = watchers.iter().any(|watcher| watcher.reach > watcher.range);
-        if self.key.teamed {
-            if keeps {
-                planes.fill(0);
-                self.see(lanes, first, watchers, planes, true);
-                planes.iter_mut().zip(&*now).for_each(|(far, near)| *far &= !near);
-            }
-            return Outcome { tally: tally(before, now), is_restless: false };
-        }
+        now.fill(0);
+        self.see(lanes, self.key.method(), first, now, Limit::Reach);
         if keeps {
-            let mut far = vec![0; now.len()];
-            self.see(lanes, first, watchers, &mut far, true);
-            now.iter_mut()
-                .zip(far)
-                .zip(before)
-                .for_each(|((now, far), before)| *now |= far & before);
+            // The lines have been tested, so only the distances are left.
+            let method = match self.key.method() {
+                Method::Masks(tier) => Method::RangeOnly(tier),
+                other => other,
+            };
+            let mut near = vec![0; now.len()];
+            self.see(lanes, method, first, &mut near, Limit::Range);
+            if self.key.teamed {
+                for ((now, fringe), near) in now.iter_mut().zip(&mut *planes).zip(near) {
+                    (*now, *fringe) = (*now & near, *now & !near);
+                }
+            } else {
+                for ((now, before), near) in now.iter_mut().zip(before).zip(near) {
+                    *now &= near | before;
+                }
+            }
+        }
+        if self.key.teamed {
+            return Outcome { tally: tally(before, now), is_restless: false };
         }
         let mut outcome = Outcome::default();
         let caps = watchers.iter().any(|watcher| watcher.cap != u32::MAX);
@@ -171,24 +183,20 @@ impl Look<'_> {
         }
     }
 
-    /// Writes into empty `rows` whom each watcher sees directly within its range, or if `kept`,
-    /// within its `keep_range`.
+    /// Writes into empty `rows` whom each watcher from `first` on sees directly within `limit`.
     #[inline(never)]
-    fn see(
-        &self,
-        lanes: impl Lanes,
-        first: usize,
-        watchers: &[Watcher],
-        rows: &mut [u64],
-        kept: bool,
-    ) {
+    fn see(&self, lanes: impl Lanes, method: Method, first: usize, rows: &mut [u64], limit: Limit) {
         let (words, survey) = (self.slots.words(), self.survey);
-        let range = |watcher: &Watcher| if kept { watcher.reach } else { watcher.range };
+        let watchers = &self.watchers[first..][..rows.len() / words];
+        let range = |watcher: &Watcher| match limit {
+            Limit::Range => watcher.range,
+            Limit::Reach => watcher.reach,
+        };
         let gaze = |watcher: &Watcher, tier: Tier| {
             let (x, y) = survey.offset(watcher.slot as usize);
             Gaze { x, y, range: range(watcher), tier, mask: &[] }
         };
-        match self.key.method() {
+        match method {
             Method::Masks(tier) => lanes.enter(
                 #[inline(always)]
                 || {

@@ -95,6 +95,12 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// Asks for what [`Row::direct`] itself reads.
+    #[inline]
+    pub(in crate::interest) fn prefetch_direct(self) {
+        self.group.unpacked.prefetch_row(self.number);
+    }
+
     /// Those whom a team member sees directly if they were in its last set.
     #[inline(always)]
     pub(in crate::interest) fn fringe(self) -> Piece<'a> {

@@ -4,7 +4,7 @@
 //! group's slots, so the group unpacks its rows while it has them at hand.
 
 use super::Group;
-use crate::simd::Level;
+use crate::simd::{Level, prefetch_item};
 
 /// Longer sets are dense enough to read as bits, and would take too much room as lists.
 const LONGEST_MEAN: u64 = 256;
@@ -29,6 +29,12 @@ impl Unpacked {
             piece.append_to(level, &mut self.handles);
             self.starts.push(self.handles.len());
         }
+    }
+
+    #[inline]
+    pub(super) fn prefetch_row(&self, row: usize) {
+        prefetch_item(&self.starts, 3 * row);
+        prefetch_item(&self.starts, 3 * row + 3);
     }
 
     #[inline]

@@ -79,11 +79,17 @@ impl Teams {
 
     pub(super) fn step(&mut self, pass: &Pass<'_>, groups: &Groups) -> Tally {
         let size = batch(self.teams.len(), self.mates);
-        let tallies = self.teams.par_iter_mut().with_min_len(size).enumerate().map_init(
+        let tallies = self.teams.par_chunks_mut(size).enumerate().map_init(
             || self.stamps.lend(),
-            |stamps, (number, team)| {
-                team.change_members(pass, number, &self.places);
-                team.step(pass, groups, stamps)
+            |stamps, (batch, mut rest)| {
+                let (mut tally, mut number) = (Tally::default(), batch * size);
+                while let Some(team) = rest.split_off_first_mut() {
+                    Team::prefetch(rest, pass, groups);
+                    team.change_members(pass, number, &self.places);
+                    tally = tally + team.step(pass, groups, stamps);
+                    number += 1;
+                }
+                tally
             },
         );
         tallies.reduce(Tally::default, |one, other| one + other)

@@ -3,12 +3,13 @@
 use super::Seat;
 use super::mate::Mate;
 use super::union::{Lists, Stamps};
-use crate::interest::groups::Groups;
+use crate::interest::groups::{Groups, Row};
 use crate::interest::pass::{Pass, Tally};
 use crate::interest::piece::Piece;
 use crate::interest::places::Places;
 use crate::interest::transfer::Joiner;
 use crate::map::Pos;
+use crate::simd::{prefetch, prefetch_item};
 
 /// Up to this size it is worth testing whether any two members are near each other.
 const SMALL_TEAM: usize = 12;
@@ -45,6 +46,29 @@ impl Team {
     /// Those in the shared set who are not members.
     pub(in crate::interest) fn outsiders(&self) -> &[u32] {
         self.shared.sees.get(self.mates.len()..).unwrap_or(&[])
+    }
+
+    /// Asks for what the `next` teams will read. It is all over the memory, and each part says
+    /// where the next one is, so each is asked for one team earlier than that.
+    #[inline]
+    pub(super) fn prefetch(next: &[Self], pass: &Pass<'_>, groups: &Groups) {
+        let mates = |ahead: usize| {
+            next.get(ahead).into_iter().flat_map(|team| team.mates.iter().take(SMALL_TEAM))
+        };
+        let rows = |ahead| {
+            mates(ahead).filter_map(|mate| groups.places.get(mate.handle)).map(|it| groups.row(it))
+        };
+        for row in rows(0) {
+            row.direct().into_iter().for_each(Piece::prefetch);
+        }
+        rows(1).for_each(Row::prefetch_direct);
+        for mate in mates(2) {
+            prefetch_item(&pass.scene.spots, mate.handle.index());
+            prefetch_item(&pass.scene.settings, mate.handle.index());
+        }
+        if let Some(team) = next.get(3) {
+            prefetch(&team.mates);
+        }
     }
 
     pub(super) fn change_members(&mut self, pass: &Pass<'_>, number: usize, places: &Places) {
@@ -112,7 +136,6 @@ impl Team {
         for (sight, mate) in sights.iter_mut().zip(&self.mates) {
             if let Some(place) = groups.places.get(mate.handle) {
                 *sight = groups.row(place).direct();
-                sight.iter().for_each(|piece| piece.prefetch());
             }
         }
         let mut set = std::mem::take(&mut self.shared.sees);

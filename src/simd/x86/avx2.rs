@@ -264,7 +264,9 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn see(self, gaze: Gaze<'_>, columns: &[Columns], among: &[u64], seen: &mut [u64]) {
         match gaze.tier {
-            Tier::R16 if gaze.mask.is_empty() => self.see_pages::<0, 1>(gaze, columns, among, seen),
+            _ if gaze.mask.is_empty() && gaze.range <= 16 => {
+                self.see_pages::<0, 1>(gaze, columns, among, seen)
+            }
             _ if gaze.mask.is_empty() => self.see_pages::<0, 4>(gaze, columns, among, seen),
             Tier::R16 => self.see_pages::<1, 1>(gaze, columns, among, seen),
             Tier::R32 => self.see_pages::<4, 2>(gaze, columns, among, seen),

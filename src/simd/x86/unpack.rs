@@ -51,8 +51,9 @@ pub(super) trait Unpack: Lanes {
     #[inline(always)]
     fn append(self, picked: Picked<'_>, list: &mut Vec<u32>) {
         for first in (0..picked.items.len()).step_by(BLOCK) {
-            list.reserve(BLOCK * 64);
-            let room = &mut list.spare_capacity_mut()[..BLOCK * 64];
+            let most = 64 * BLOCK.min(picked.items.len() - first);
+            list.reserve(most);
+            let room = &mut list.spare_capacity_mut()[..most];
             let count = self.write_block(picked, first, room);
             // SAFETY: the next `count` places have been written.
             unsafe { list.set_len(list.len() + count) };
