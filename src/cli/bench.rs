@@ -9,6 +9,7 @@ use indicatif::ProgressBar;
 
 use super::Outcome;
 use super::common::{SimFlags, print, progress, tell, use_threads};
+use super::output::would_overwrite;
 use crate::Simd;
 use crate::import::{choose, printable};
 use crate::load::units::{parse_budget, parse_population, parse_share};
@@ -189,7 +190,7 @@ pub(super) fn check_outputs<'a>(
         if let Some((other, _)) = taken.iter().find(|it| it.1 == path || is_same_file(it.1, path)) {
             bail!("{other} and {flag} would both write to {}", name(path));
         }
-        if inputs.clone().any(|input| is_same_file(input, path)) {
+        if inputs.clone().any(|input| would_overwrite(input, path)) {
             bail!("{flag} would overwrite {}, which this command reads", name(path));
         }
         // Opening and closing a pipe would tell its reader that all is over.

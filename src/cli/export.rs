@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 
 use super::common::{print, tell};
+use super::output::would_overwrite;
 use crate::import::InputError;
 use crate::record::{Frame, Target, is_same_file};
 use crate::replay::{Stats, Summary, Trace};
@@ -52,7 +53,7 @@ impl ExportFlags {
             bail!("--record takes a file: a recording is not written to standard output");
         }
         for (index, &(flag, path)) in outputs.iter().enumerate() {
-            if inputs.iter().any(|input| is_same_file(input, path)) {
+            if inputs.iter().any(|input| would_overwrite(input, path)) {
                 bail!("{flag} would overwrite {}, which this command reads", path.display());
             }
             if let Some((other, _)) = outputs[..index].iter().find(|it| is_same_file(it.1, path)) {

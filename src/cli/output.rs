@@ -28,8 +28,10 @@ impl Output {
             return Ok(Self { name: "standard output".into(), target, is_stdout: true });
         }
         let name = path.display().to_string();
-        let is_read = path.is_file() && reads(input, path, NESTING);
-        ensure!(!is_read, "--output would overwrite {name}, which this command reads");
+        ensure!(
+            !would_overwrite(input, path),
+            "--output would overwrite {name}, which this command reads"
+        );
         let target = Target::create(path).with_context(|| format!("cannot write {name}"))?;
         Ok(Self { name, target, is_stdout: false })
     }
@@ -48,7 +50,11 @@ impl Output {
     }
 }
 
-/// Whether `input` is `file`, or names it as a map or a layer.
+/// Whether `output` is `input`, or a file that it names as a map or a layer.
+pub(super) fn would_overwrite(input: &Path, output: &Path) -> bool {
+    reads(input, output, if output.is_file() { NESTING } else { 0 })
+}
+
 fn reads(input: &Path, file: &Path, depth: u8) -> bool {
     if is_same_file(input, file) {
         return true;

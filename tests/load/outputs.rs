@@ -133,6 +133,23 @@ fn outputs_are_checked_before_the_run_and_nothing_is_lost() {
 }
 
 #[test]
+fn no_output_replaces_a_map_that_the_scenario_names() {
+    let folder = Folder::with("ticks = 1\nmap.file = 'map.toml'");
+    let files = [("map.toml", "[map]\nlayers = [{ file = 'ground.txt' }]"), ("ground.txt", "..\n")];
+    files.iter().for_each(|(name, text)| folder.write(name, text));
+    folder.run("run s.toml").exits(0);
+    for (name, text) in files {
+        for command in ["bench s.toml --csv", "sweep s.toml --save", "run s.toml --trace"] {
+            folder
+                .run(&format!("{command} {name}"))
+                .exits(2)
+                .says(&format!("would overwrite {name}"));
+            assert_eq!(folder.read(name), text);
+        }
+    }
+}
+
+#[test]
 fn a_closed_pipe_hides_no_failure() {
     let folder = Folder::with(YARD);
     let (reader, writer) = std::io::pipe().unwrap();
