@@ -117,6 +117,9 @@ impl Batch {
         let words =
             sieve.roster.moved()[first / 64..].iter().zip(entrants).zip(spots.chunks_mut(64));
         for (start, ((&word, entrants), spots)) in (first..).step_by(64).zip(words) {
+            if word == 0 {
+                continue;
+            }
             let (mut moved, mut count) = ([0; 64], 0);
             let (mut crossed, mut olds) = (0, [Spot::default(); 64]);
             for lane in bits_of(word) {

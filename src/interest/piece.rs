@@ -7,7 +7,8 @@ use crate::simd::{Lanes, Level, Picked, prefetch, with_lanes};
 pub(super) enum Piece<'a> {
     /// Two lists, since a team's set is read round the reader's own entry.
     Lists(&'a [u32], &'a [u32]),
-    /// With the outline of the words if they have few bits, and otherwise an empty slice.
+    /// With the outline of the words if they have few bits, and otherwise an empty slice. See
+    /// `Outlines` for its form.
     Bits(Picked<'a>, &'a [u8]),
 }
 

@@ -92,11 +92,8 @@ impl Sheet {
         cell: u16,
         mask: &mut [MaskLine],
     ) {
-        self.window.as_ref().expect("`find` has made the window").build(
-            caster,
-            from.square.column(cell),
-            mask,
-        );
+        let window = self.window.as_ref().expect("`find` has made the window");
+        window.build(caster, from.square.column(cell), mask);
     }
 
     /// Builds the masks that `found`, which is what [`Sheet::find`] gave for `cells`, lacks.

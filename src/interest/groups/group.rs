@@ -104,8 +104,8 @@ impl Group {
         self.slots.used()
     }
 
-    /// Asks for what a reader starts with. The arrays are too short for the processor
-    /// to find them out in time.
+    /// Asks for what a reader starts with. The arrays are too short for the processor to find
+    /// them out in time.
     #[inline(always)]
     pub(super) fn prefetch(&self) {
         prefetch(&self.watchers);
@@ -115,13 +115,14 @@ impl Group {
         self.outlines.prefetch();
     }
 
+    /// Asks for what a step starts with. [`Upcoming`] fetches the rest.
     #[inline(always)]
     fn prefetch_step(&self, pass: &Pass<'_>) {
         prefetch(&self.watchers);
         self.slots.prefetch();
-        [&self.now, &self.before]
-            .into_iter()
-            .for_each(|table| prefetch(&table.bits[..table.bits.len().min(32)]));
+        for table in [&self.now, &self.before] {
+            prefetch(&table.bits[..table.bits.len().min(32)]);
+        }
         prefetch(&self.leavers);
         prefetch(self.cache.sheets());
         pass.scene.arrivals.rows(self.key.window(pass.scene.regions.grid)).for_each(prefetch);
@@ -177,6 +178,10 @@ impl Group {
             self.freeze();
         } else {
             self.look(lanes, pass, context, scratch);
+        }
+        if pass.is_overdrawn() {
+            // The rows may be vast, and were never written.
+            return Tally::default();
         }
         self.outlines.draw(lanes, &self.before.bits, &self.now.bits, self.tally);
         self.choose_slots_to_keep(pass, scratch);

@@ -84,6 +84,7 @@ impl Group {
                 newcomers.truncate(newcomers.len() - usize::from(!is_newcomer));
             });
         }
+        // Only a stray can have a slot from before it came into the window.
         if !self.has_strays {
             for handle in newcomers.drain(..) {
                 self.slots.add(handle);
