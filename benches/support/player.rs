@@ -122,7 +122,10 @@ fn read(interest: &Interest, reading: Reading) -> u32 {
 
 /// Plays `ticks` ticks to each, by turns, so that a slow spell of the machine falls on all.
 pub fn race<const N: usize>(mut players: [Player<'_>; N], ticks: usize) -> [Player<'_>; N] {
-    for end in (0..=ticks).step_by(TURN) {
+    // Short turns share out the noise best, but begin with another's data in the processor's
+    // caches. That counts for little only in a world too large to stay there anyway.
+    let turn = if players[0].take.entities.len() < 100_000 { TURN } else { TURN / 4 };
+    for end in (0..=ticks).step_by(turn) {
         players.iter_mut().for_each(|player| player.play_to(end));
     }
     players

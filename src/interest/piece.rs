@@ -109,16 +109,19 @@ fn fold_outlined<B>(
     init: B,
     mut f: impl FnMut(B, u32) -> B,
 ) -> B {
-    let (mut folded, mut first) = (init, 0);
-    while first < picked.items.len() {
+    let Picked { items, plus, minus } = picked;
+    // With lengths that are known to be equal, one check of an index serves all three.
+    let (plus, heeded) = (&plus[..items.len()], if minus.is_empty() { 0 } else { u64::MAX });
+    let minus = if minus.is_empty() { plus } else { &minus[..items.len()] };
+    let (mut folded, mut first, outline) = (init, 0, &outline[..items.len() + 7]);
+    while first < items.len() {
         let eight = outline[first..first + 8].try_into().map_or(0, u64::from_le_bytes);
-        let beyond = (first + 8).saturating_sub(picked.items.len());
+        let beyond = (first + 8).saturating_sub(items.len());
         for byte in bits_of(eight & u64::MAX >> (8 * beyond)) {
             let word = first + byte / 8;
-            let (items, mut rest) =
-                (&picked.items[word], picked.word(word) & 0xff << (byte % 8 * 8));
+            let mut rest = plus[word] & !(minus[word] & heeded) & BYTES[byte % 8];
             loop {
-                folded = f(folded, items[rest.trailing_zeros() as usize % 64]);
+                folded = f(folded, items[word][rest.trailing_zeros() as usize % 64]);
                 rest &= rest.wrapping_sub(1);
                 if rest == 0 {
                     break;
@@ -129,3 +132,7 @@ fn fold_outlined<B>(
     }
     folded
 }
+
+/// The bits of each byte of a word.
+const BYTES: [u64; 8] =
+    [0xff, 0xff << 8, 0xff << 16, 0xff << 24, 0xff << 32, 0xff << 40, 0xff << 48, 0xff << 56];

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::groups::{Group, Row};
 use super::piece::Piece;
 use super::sets::Sets;
 use super::spot::Spot;
@@ -98,11 +99,12 @@ impl Interest {
     }
 
     #[inline(always)]
-    fn views_in_group<'a>(
-        &'a self,
-        group: &'a super::groups::Group,
-    ) -> impl Iterator<Item = View<'a>> {
-        group.rows().map(|row| View { interest: self, handle: row.handle(), sets: Sets::Row(row) })
+    fn views_in_group<'a>(&'a self, group: &'a Group) -> impl Iterator<Item = View<'a>> {
+        group.rows().inspect(Row::prefetch_later_rows).map(|row| View {
+            interest: self,
+            handle: row.handle(),
+            sets: Sets::Row(row),
+        })
     }
 
     #[inline(always)]

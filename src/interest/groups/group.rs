@@ -110,8 +110,8 @@ impl Group {
     pub(super) fn prefetch(&self) {
         prefetch(&self.watchers);
         self.slots.prefetch();
-        prefetch(&self.now.bits);
-        prefetch(&self.before.bits);
+        self.now.prefetch_start();
+        self.before.prefetch_start();
         self.outlines.prefetch();
     }
 
@@ -120,9 +120,8 @@ impl Group {
     fn prefetch_step(&self, pass: &Pass<'_>) {
         prefetch(&self.watchers);
         self.slots.prefetch();
-        for table in [&self.now, &self.before] {
-            prefetch(&table.bits[..table.bits.len().min(32)]);
-        }
+        self.now.prefetch_start();
+        self.before.prefetch_start();
         prefetch(&self.leavers);
         prefetch(self.cache.sheets());
         pass.scene.arrivals.rows(self.key.window(pass.scene.regions.grid)).for_each(prefetch);

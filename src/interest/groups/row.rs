@@ -95,6 +95,12 @@ impl<'a> Row<'a> {
         }
     }
 
+    #[inline(always)]
+    pub(in crate::interest) fn prefetch_later_rows(&self) {
+        self.group.now.prefetch_after(self.number);
+        self.group.before.prefetch_after(self.number);
+    }
+
     /// Asks for what [`Row::direct`] itself reads.
     #[inline]
     pub(in crate::interest) fn prefetch_direct(self) {

@@ -1,6 +1,9 @@
 //! Rows of bits, one for each watcher of a group.
 
 use crate::bits::bits_in;
+use crate::simd::{prefetch, prefetch_item};
+
+const WORDS_AHEAD: usize = 64;
 
 /// Each row has `depth` planes of `words` words.
 #[derive(Clone, Default)]
@@ -29,6 +32,18 @@ impl Table {
     pub(super) fn row_mut(&mut self, row: usize) -> &mut [u64] {
         let stride = self.stride();
         &mut self.bits[row * stride..][..stride]
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_start(&self) {
+        prefetch(&self.bits[..self.bits.len().min(WORDS_AHEAD)]);
+    }
+
+    /// Asks for what a reader will come to soon after `row`. The processor does not foresee it
+    /// if only a word here and there is read.
+    #[inline(always)]
+    pub(super) fn prefetch_after(&self, row: usize) {
+        prefetch_item(&self.bits, row * self.words + WORDS_AHEAD);
     }
 
     #[inline(always)]
