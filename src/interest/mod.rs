@@ -21,7 +21,7 @@ mod regions;
 mod roster;
 mod scene;
 mod sets;
-mod settings;
+pub(crate) mod settings;
 mod spot;
 mod teams;
 mod transfer;

@@ -7,6 +7,7 @@ mod error;
 mod journal;
 mod links;
 mod pos;
+mod rect;
 
 use std::fmt;
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use journal::Journal;
 pub(crate) use journal::Revision;
 use links::Wiring;
 pub use pos::{Direction, Pos};
+pub(crate) use rect::Rect;
 
 pub(crate) const MAX_SIDE: u16 = 16_384;
 pub(crate) const MAX_BLOCKS: usize = 65_536;
