@@ -43,7 +43,7 @@ pub(super) fn scenario_of(reader: &Reader) -> Result<Scenario, ReplayError> {
     let file = reader.file().into();
     match reader.scenario() {
         None => Err(ReplayError::NoScenario { file }),
-        Some((BEHAVIOR_VERSION, bytes, map)) => Ok(Scenario::from_bytes(bytes, map.clone())?),
+        Some((1..=BEHAVIOR_VERSION, bytes, map)) => Ok(Scenario::from_bytes(bytes, map.clone())?),
         Some((version, ..)) => Err(ReplayError::BehaviorVersion { file, version }),
     }
 }
