@@ -13,12 +13,12 @@ use crate::record::{Entity, Frame, List, map_changes};
 /// The first tick, entity and field in which two runs differ, with both values.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Difference {
-    pub(super) tick: u64,
-    pub(super) entity: Option<(u64, String)>,
-    pub(super) field: &'static str,
-    pub(super) values: [Value; 2],
+    pub(crate) tick: u64,
+    pub(crate) entity: Option<(u64, String)>,
+    pub(crate) field: &'static str,
+    pub(crate) values: [Value; 2],
     /// What to call the two runs.
-    pub(super) sides: [String; 2],
+    pub(crate) sides: [String; 2],
 }
 
 impl Difference {

@@ -6,7 +6,7 @@
 mod compare;
 mod difference;
 mod error;
-mod json;
+pub(crate) mod json;
 mod live;
 mod resume;
 mod source;
@@ -27,6 +27,7 @@ pub(crate) use source::Source;
 #[cfg(feature = "cli")]
 pub(crate) use stats::csv_text;
 #[cfg(feature = "cli")]
+#[allow(unused_imports)] // ALIAS
 pub(crate) use {
     compare::{Verifier, diff_sources},
     resume::{WhatIf, branch},
@@ -34,5 +35,5 @@ pub(crate) use {
     stats::Stats,
     summary::Summary,
     trace::Trace,
-    why::explain,
+    why::{Explanation, Party, explain},
 };

@@ -221,6 +221,15 @@ impl Source {
         }
     }
 
+    /// The scenario that is being simulated.
+    #[allow(dead_code)] // ALIAS
+    pub(crate) fn scenario(&self) -> Option<&Scenario> {
+        match &self.feed {
+            Feed::Recording(_) => None,
+            Feed::Scenario(simulation) => Some(simulation.scenario()),
+        }
+    }
+
     /// The names that its scenario spawns, if it has one that this release can read.
     pub(crate) fn names(&self) -> Option<Vec<String>> {
         let scenario = match &self.feed {

@@ -14,25 +14,25 @@ use crate::sight::crossings;
 const IDS_SHOWN: usize = 8;
 
 pub(crate) struct Explanation {
-    tick: u64,
-    watcher: Party,
-    target: Party,
-    sees: bool,
-    reason: String,
-    range: u8,
+    pub(crate) tick: u64,
+    pub(crate) watcher: Party,
+    pub(crate) target: Party,
+    pub(crate) sees: bool,
+    pub(crate) reason: String,
+    pub(crate) range: u8,
     /// The plain sight line's first blocker, whatever the range and the policies.
-    blocked_at: Option<Pos>,
+    pub(crate) blocked_at: Option<Pos>,
     /// For a clear line, the cells that it passes over, each with the blocker that it overrules.
-    cleared_by: Vec<(Pos, Pos)>,
+    pub(crate) cleared_by: Vec<(Pos, Pos)>,
     /// Those two in words.
-    line: Vec<String>,
+    pub(crate) line: Vec<String>,
 }
 
-struct Party {
-    id: u64,
-    name: String,
+pub(crate) struct Party {
+    pub(crate) id: u64,
+    pub(crate) name: String,
     /// `None` for one who was despawned on this tick.
-    position: Option<Pos>,
+    pub(crate) position: Option<Pos>,
 }
 
 /// `source` must derive its sets. `progress` is told each tick on the way.
@@ -159,7 +159,7 @@ impl fmt::Display for Party {
 }
 
 impl Explanation {
-    fn distance(&self) -> Option<f64> {
+    pub(crate) fn distance(&self) -> Option<f64> {
         let (from, to) = self.watcher.position.zip(self.target.position)?;
         let [dx, dy] = [from.x.abs_diff(to.x), from.y.abs_diff(to.y)].map(f64::from);
         Some((dx * dx + dy * dy).sqrt())
