@@ -20,7 +20,7 @@ pub(crate) use shadow::Shadows;
 pub(crate) use tier::{DISC_HEIGHTS, MaskLine, Tier};
 pub(crate) use window::Square;
 
-/// The version of the line rule and of the interest policies. Recordings that derive their sets
-/// name it, so a change to either needs a new number, with the old rules kept.
+/// The version of the line rule and of the interest policies, which recordings name. Version 1
+/// could end a linger early where `keep_range` held an entity and nothing moved.
 #[cfg(feature = "record")]
-pub(crate) const RULES_VERSION: u32 = 1;
+pub(crate) const RULES_VERSION: u32 = 2;

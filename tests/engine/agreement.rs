@@ -8,7 +8,7 @@ use std::sync::Arc;
 use layersim::{Interest, InterestError, Leave, Members, Pos, Simd};
 use rayon::prelude::*;
 
-use crate::reference::{Entity, Reference, Who};
+use crate::reference::{Entity, Reference, Who, ids};
 use crate::worlds::Dice;
 
 #[derive(Clone, Copy)]
@@ -136,7 +136,7 @@ pub fn play(seed: u64, plan: Plan) {
             .with_cache_budget(budget)
     });
     let engines = engines.collect();
-    let reference = Reference { map, entities: BTreeMap::new(), tick: 0 };
+    let reference = Reference::new(map);
     let (mut last, mut before_last) = (reference.clone(), reference.clone());
     let mut game = Game { plan, dice, reference, engines, serial: 0 };
     for _ in 0..plan.entities {
@@ -193,10 +193,6 @@ fn sorted(members: Members) -> Vec<u64> {
     assert_eq!((&mixed, members.len()), (&stepped, stepped.len()));
     stepped.sort_unstable();
     stepped
-}
-
-fn ids<'a>(set: impl IntoIterator<Item = &'a Who>) -> Vec<u64> {
-    set.into_iter().map(|who| who.0).collect()
 }
 
 fn compare(engine: &Interest, now: &Reference, last: &Reference) {

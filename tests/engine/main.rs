@@ -5,6 +5,8 @@ mod limits;
 mod lines;
 mod misuse;
 mod queries;
+#[cfg(feature = "sim")]
+mod quiet;
 mod reference;
 mod throngs;
 mod worlds;

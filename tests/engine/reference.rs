@@ -8,6 +8,10 @@ use layersim::{Channel, Direction, Map, Pos, Settings};
 pub type Who = (u64, u32);
 pub type Set = BTreeSet<Who>;
 
+pub fn ids<'a>(set: impl IntoIterator<Item = &'a Who>) -> Vec<u64> {
+    set.into_iter().map(|who| who.0).collect()
+}
+
 #[derive(Clone)]
 pub struct Entity {
     pub pos: Pos,
@@ -39,6 +43,10 @@ pub struct Reference {
 }
 
 impl Reference {
+    pub fn new(map: Map) -> Self {
+        Self { map, entities: BTreeMap::new(), tick: 0 }
+    }
+
     fn within_steps(&self, from: Pos, steps: u8) -> BTreeSet<Pos> {
         (0..steps).fold(BTreeSet::from([from]), |cells, _| {
             let next =

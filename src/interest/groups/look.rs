@@ -151,8 +151,8 @@ impl Look<'_> {
             self.apply_policies(lanes, watchers, now, planes, &mut outcome);
         }
         outcome.tally = Tally { lingering: count_bits(planes), ..tally(before, now) };
-        // What a cap drops is no longer kept, which makes room for others.
-        outcome.is_restless |= keeps && caps && before != now;
+        // `keep_range` reads the last set, so any change to that can change the next one.
+        outcome.is_restless |= keeps && before != now;
         self.pass.spend(outcome.tally.pairs);
         outcome
     }
