@@ -10,6 +10,8 @@ mod simd;
 
 #[cfg(feature = "import")]
 pub mod import;
+#[cfg(feature = "import")]
+mod input;
 #[cfg(feature = "record")]
 pub mod record;
 #[cfg(feature = "sim")]

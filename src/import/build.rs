@@ -1,16 +1,19 @@
 //! From the tables to a map: the base, the channels, the layers, then places and wiring.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::document::Document;
-use super::file::MapFile;
+use super::formats::{self, CellFile, Contents};
+use super::generate;
 use super::layers::Layers;
-use super::source::MAX_MAP_BYTES;
-use super::tables::{GenerateTable, Generator};
-use super::values::{ShortOr, SizeValue};
-use super::{
-    ChannelTables, InputError, LoadedMap, MapTable, Place, SightTable, Source, Spanned, Warning,
-    find_channel, generate, nearest,
+use super::legend::find_channel;
+use super::loaded::LoadedMap;
+use super::places::Place;
+use super::tables::{ChannelTables, GenerateTable, Generator, MapTable, SightTable};
+use super::values::SizeValue;
+use crate::input::{
+    FileReader, InputError, MAX_MAP_BYTES, ShortOr, Source, Spanned, Warning, nearest, quoted_list,
+    same_name,
 };
 use crate::map::{Direction, Edit, Map, Pos};
 
@@ -22,19 +25,20 @@ pub(crate) fn build_map(
     map: &MapTable,
     sight: &SightTable,
     channels: &ChannelTables,
+    files: &FileReader,
 ) -> Result<LoadedMap, InputError> {
-    Builder { source, table: map, sight, channels, includers: &[] }.build()
+    Builder { source, table: map, sight, channels, files, includers: &[] }.build()
 }
 
 /// Builds a file that is not TOML, with no settings.
-pub(super) fn build_file(path: &Path, file: MapFile) -> Result<LoadedMap, InputError> {
+pub(super) fn build_file(file: CellFile, files: &FileReader) -> Result<LoadedMap, InputError> {
     let (source, table, rules) = (Source::new("", ""), MapTable::default(), Map::new(1, 1)?);
-    let mut layers = Layers::new(&source, &table, &rules)?;
-    layers.add_base(path, file).map_err(|error| error.in_file(path.display()))?;
+    let mut layers = Layers::new(&source, &table, &rules, files)?;
+    layers.add_base(file)?;
     let (width, height) = layers.size();
     let mut loaded = LoadedMap::new(Map::new(width, height)?);
     layers.paint(&mut loaded)?;
-    Ok(loaded)
+    Ok(LoadedMap { files_read: files.paths(), ..loaded })
 }
 
 struct Builder<'a> {
@@ -42,32 +46,33 @@ struct Builder<'a> {
     table: &'a MapTable,
     sight: &'a SightTable,
     channels: &'a ChannelTables,
+    files: &'a FileReader,
     /// The files that led to this one.
-    includers: &'a [Option<PathBuf>],
+    includers: &'a [&'a Source],
 }
 
 /// What the layers are drawn over.
 enum Base {
     Nothing,
     Built(Box<LoadedMap>),
-    File(PathBuf, MapFile),
+    File(CellFile),
 }
 
 impl Builder<'_> {
     fn build(&self) -> Result<LoadedMap, InputError> {
-        let Self { source, table, .. } = *self;
+        let Self { source, table, files, .. } = *self;
         // Until the size is known, a map of one cell holds the channels that the legend names.
         let (mut loaded, is_sized, file) = match self.base()? {
             Base::Built(loaded) => (*loaded, true, None),
-            Base::File(path, file) => (LoadedMap::new(Map::new(1, 1)?), false, Some((path, file))),
+            Base::File(file) => (LoadedMap::new(Map::new(1, 1)?), false, Some(file)),
             Base::Nothing => (LoadedMap::new(Map::new(1, 1)?), false, None),
         };
         let warnings = self.set_rules(&mut loaded.map)?;
         loaded.warnings.extend(warnings);
         let rules = loaded.map.clone();
-        let mut layers = Layers::new(source, table, &rules)?;
-        if let Some((path, file)) = file {
-            layers.add_base(&path, file).map_err(|error| error.in_file(path.display()))?;
+        let mut layers = Layers::new(source, table, &rules, files)?;
+        if let Some(file) = file {
+            layers.add_base(file)?;
         } else if is_sized {
             layers.over(&rules);
         }
@@ -88,7 +93,7 @@ impl Builder<'_> {
         // A shifted layer is the likely reason why a ramp misses it.
         wired.map_err(|error| shifted.iter().take(3).fold(error, InputError::with_help))?;
         loaded.warnings.extend(shifted);
-        Ok(loaded)
+        Ok(LoadedMap { files_read: files.paths(), ..loaded })
     }
 
     fn base(&self) -> Result<Base, InputError> {
@@ -103,9 +108,11 @@ impl Builder<'_> {
             (Some(written), None, None) => {
                 let here = |error: InputError| error.at(source, written.span.clone());
                 let path = source.resolve(written);
-                match MapFile::read(&path, MAX_MAP_BYTES).map_err(here)? {
-                    MapFile::Toml(included) => self.include(&included).map(built).map_err(here),
-                    file => Ok(Base::File(path, file)),
+                match formats::read(self.files, &path, MAX_MAP_BYTES).map_err(here)? {
+                    Contents::Toml(included) => {
+                        self.include(&path, &included).map(built).map_err(here)
+                    }
+                    Contents::Cells(file) => Ok(Base::File(file)),
                 }
             }
             (_, Some(Spanned { span, .. }), _) | (_, _, Some(Spanned { span, .. })) => {
@@ -129,9 +136,9 @@ impl Builder<'_> {
         }
     }
 
-    fn include(&self, source: &Source) -> Result<LoadedMap, InputError> {
-        let includers = &[self.includers, &[self.source.identity()]].concat();
-        if source.identity().is_some_and(|identity| includers.contains(&Some(identity))) {
+    fn include(&self, path: &Path, source: &Source) -> Result<LoadedMap, InputError> {
+        let includers = &[self.includers, &[self.source]].concat();
+        if includers.iter().any(|includer| includer.is_from(path)) {
             return Err(InputError::new(format!("{} includes itself", source.name())));
         }
         if includers.len() > MAX_INCLUDE_DEPTH {
@@ -139,9 +146,9 @@ impl Builder<'_> {
             return Err(InputError::new(cause));
         }
         let Document { map: table, sight, channels, other_keys } = &Document::parse(source)?;
-        let mut loaded = Builder { source, table, sight, channels, includers }.build()?;
+        let mut loaded = Builder { source, table, sight, channels, includers, ..*self }.build()?;
         if !other_keys.is_empty() {
-            let (name, unused) = (source.name(), super::names::quoted_list(other_keys));
+            let (name, unused) = (source.name(), quoted_list(other_keys));
             let message = format!("only the map of {name} is used, not its {unused}");
             loaded.warnings.push(Warning::new("unused-keys", None, message));
         }
@@ -153,7 +160,7 @@ impl Builder<'_> {
         let mut own_rules = Vec::new();
         for (name, table) in &self.channels.0 {
             let refused = |cause: String| self.source.error(name.span.clone(), cause);
-            if name.trim().is_empty() || super::same_name(name, "all") {
+            if name.trim().is_empty() || same_name(name, "all") {
                 return Err(refused(format!("a channel cannot be named `{}`", **name)));
             }
             let channel = match find_channel(map, name) {

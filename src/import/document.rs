@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{ChannelTables, InputError, MapTable, SightTable, Source, Spanned};
+use super::tables::{ChannelTables, MapTable, SightTable};
+use crate::input::{InputError, Source, Spanned, nearest};
 
 const TABLES: [&str; 3] = ["map", "sight", "channels"];
 /// Keys that lose their table when a `[map]` or `[sight]` header is left out.
@@ -42,7 +43,7 @@ impl Document {
             if let Some((_, table)) = INNER_KEYS.iter().find(|(inner, _)| *inner == *key) {
                 return Err(unknown().with_help(format!("it belongs under `[{table}]`")));
             }
-            if let Some(table) = super::nearest(&key, TABLES) {
+            if let Some(table) = nearest(&key, TABLES) {
                 return Err(unknown().with_help(format!("did you mean `{table}`?")));
             }
             other_keys.push(key.value);

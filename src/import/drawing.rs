@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::{InputError, Place, Source, Span, Warning};
+use super::places::Place;
+use crate::input::{InputError, Source, Span, Warning};
 use crate::map::{CHUNK, Cell, Edit, MAX_BLOCKS, Map, MapError, Pos};
 
 /// Twice the cells that a map can hold. It bounds the work of a file drawn over and over.
@@ -22,6 +23,17 @@ pub(super) struct Drawing {
     pub(super) places: Vec<(String, Place)>,
     pub(super) warnings: Vec<Warning>,
     pub(super) notes: Vec<String>,
+    pub(super) indent: Option<Indent>,
+    /// Whether `[map.tiled]` had a say in it.
+    pub(super) is_tiled: bool,
+}
+
+/// The margin round text rows, which may be meant to place them or just to look tidy.
+#[derive(Clone, Copy)]
+pub(super) struct Indent {
+    pub(super) spaces: u16,
+    pub(super) blank_rows: u16,
+    pub(super) closing_quotes_too: bool,
 }
 
 /// A ramp or a portal, and where it was written.

@@ -1,32 +1,31 @@
 //! The drawings that make up a map: each is read and measured, and only then are they painted.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::drawing::{Drawing, Footprint, Join};
-use super::file::MapFile;
+use super::context::Context;
+use super::drawing::{Drawing, Footprint, Indent, Join};
+use super::formats::{self, CellFile, Contents, rows};
 use super::legend::Legend;
-use super::rows::{Indent, Rows};
-use super::source::MAX_MAP_BYTES;
-use super::tables::LayerTable;
-use super::tiled::{self, Settings, TiledTable};
+use super::loaded::LoadedMap;
+use super::places::Place;
+use super::tables::{LayerTable, MapTable};
 use super::values::{OffsetValue, layer_number, map_size};
-use super::{InputError, LoadedMap, MapTable, Place, Source, Spanned, Warning, movingai, png};
+use super::wiring::{exits, special_cells};
+use crate::input::{FileReader, InputError, MAX_MAP_BYTES, Source, Spanned, Warning};
 use crate::map::{Edit, Map, Pos};
 
 const TILED_ONLY: &str = "the layer has `tiled` settings, but is not a Tiled file";
 
-/// A drawing, and its margin if it is text.
-type Read = (Rc<Drawing>, Option<Indent>);
-
 pub(super) struct Layers<'a> {
     source: &'a Source,
-    tiled: &'a TiledTable,
-    rules: &'a Map,
+    table: &'a MapTable,
+    channels: &'a Map,
+    files: &'a FileReader,
     legend: Legend,
     /// One deck is often drawn many times. The key is all that `read_named` depends on.
-    files: BTreeMap<(PathBuf, Option<usize>, bool), Read>,
+    known: BTreeMap<(PathBuf, Option<usize>, bool), Rc<Drawing>>,
     placed: Vec<(Pos, Rc<Drawing>)>,
     indented: Vec<Indented>,
     footprint: Footprint,
@@ -48,18 +47,19 @@ struct Indented {
 }
 
 impl<'a> Layers<'a> {
-    /// `rules` supplies the channels.
     pub(super) fn new(
         source: &'a Source,
         table: &'a MapTable,
-        rules: &'a Map,
+        channels: &'a Map,
+        files: &'a FileReader,
     ) -> Result<Self, InputError> {
         Ok(Self {
             source,
-            tiled: &table.tiled,
-            rules,
-            legend: Legend::new(source, table, rules)?,
-            files: BTreeMap::new(),
+            table,
+            channels,
+            files,
+            legend: Legend::new(source, table, channels)?,
+            known: BTreeMap::new(),
             placed: Vec::new(),
             indented: Vec::new(),
             footprint: Footprint::default(),
@@ -81,12 +81,13 @@ impl<'a> Layers<'a> {
     }
 
     /// Takes a file as the base.
-    pub(super) fn add_base(&mut self, path: &Path, file: MapFile) -> Result<(), InputError> {
-        let (drawing, _) = self.read(path, file, None, true)?;
+    pub(super) fn add_base(&mut self, file: CellFile) -> Result<(), InputError> {
+        let name = file.path.display().to_string();
+        let drawing = self.read(file, None, true)?;
         if drawing.width == 0 {
-            return Err(InputError::new("there is no map: the file is empty"));
+            return Err(InputError::new("there is no map: the file is empty").in_file(name));
         }
-        self.place(Pos::new(0, 0, 1), drawing)?;
+        self.place(Pos::new(0, 0, 1), drawing).map_err(|error| error.in_file(name))?;
         self.is_sized = true;
         Ok(())
     }
@@ -97,16 +98,17 @@ impl<'a> Layers<'a> {
         let OffsetValue(x, y) = layer.at.unwrap_or_default();
         let number = layer.layer.map_or(u64::from(self.top_layer) + 1, |layer| layer.0.into());
         let origin = Pos::new(x, y, layer_number(number).map_err(InputError::new).map_err(here)?);
-        let (drawing, indent) = match (&layer.rows, &layer.file) {
+        let drawing = match (&layer.rows, &layer.file) {
             (Some(_), None) if layer.tiled.is_some() => {
                 return Err(here(InputError::new(TILED_ONLY)));
             }
-            (Some(rows), None) => self.read_rows(&Rows::inline(source, rows))?,
+            (Some(rows), None) => Rc::new(rows::read_inline(source, rows, &self.legend)?),
             (None, Some(file)) => self
-                .read_named(file, layer.tiled.as_ref(), origin.layer == 1)
+                .read_named(file, layer, origin.layer == 1)
                 .map_err(|error| error.at(source, file.span.clone()))?,
             _ => return Err(here(InputError::new("a layer takes one of `rows` and `file`"))),
         };
+        let indent = drawing.indent;
         self.indented.extend(indent.map(|indent| Indented {
             origin,
             indent,
@@ -125,50 +127,38 @@ impl<'a> Layers<'a> {
     fn read_named(
         &mut self,
         written: &str,
-        own: Option<&Spanned<TiledTable>>,
+        layer: &LayerTable,
         is_ground: bool,
-    ) -> Result<Read, InputError> {
+    ) -> Result<Rc<Drawing>, InputError> {
         let path = self.source.resolve(written);
         let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
-        let key = (identity, own.map(|table| table.span.start), is_ground);
-        if let Some(read) = self.files.get(&key) {
-            return Ok(read.clone());
+        let key = (identity, layer.tiled.as_ref().map(|table| table.span.start), is_ground);
+        if let Some(drawing) = self.known.get(&key) {
+            return Ok(Rc::clone(drawing));
         }
-        let file = MapFile::read(&path, MAX_MAP_BYTES)?;
-        if let Some(own) = own.filter(|_| !matches!(file, MapFile::Tiled(_))) {
+        let Contents::Cells(file) = formats::read(self.files, &path, MAX_MAP_BYTES)? else {
+            return Err(InputError::new("a TOML file is a whole map, and cannot be a layer")
+                .with_help("name it as the `file` of `[map]`"));
+        };
+        let drawing = self.read(file, Some(layer), is_ground)?;
+        if let Some(own) = layer.tiled.as_ref().filter(|_| !drawing.is_tiled) {
             return Err(self.source.error(own.span.clone(), TILED_ONLY));
         }
-        let read = self.read(&path, file, own.map(|table| &table.value), is_ground)?;
-        self.files.insert(key, read.clone());
-        Ok(read)
+        self.known.insert(key, Rc::clone(&drawing));
+        Ok(drawing)
     }
 
     fn read(
         &mut self,
-        path: &Path,
-        file: MapFile,
-        own: Option<&TiledTable>,
+        file: CellFile,
+        layer: Option<&LayerTable>,
         is_ground: bool,
-    ) -> Result<Read, InputError> {
-        let drawing = match file {
-            MapFile::Rows(source) => return self.read_rows(&Rows::whole_file(&source)),
-            MapFile::MovingAi(source) => movingai::read(&source),
-            MapFile::Png(bytes) => png::read(&bytes, &self.legend),
-            MapFile::Tiled(source) => {
-                self.has_read_tiled = true;
-                let tables: Vec<_> = [self.tiled].into_iter().chain(own).collect();
-                tiled::read(source, &Settings::new(self.source, &tables, self.rules, is_ground)?)
-            }
-            MapFile::Toml(_) => {
-                return Err(InputError::new("a TOML file is a whole map, and cannot be a layer")
-                    .with_help("name it as the `file` of `[map]`"));
-            }
-        };
-        Ok((Rc::new(drawing.map_err(|error| error.in_file(path.display()))?), None))
-    }
-
-    fn read_rows(&self, rows: &Rows<'_>) -> Result<Read, InputError> {
-        Ok((Rc::new(rows.read(&self.legend)?), rows.indent()))
+    ) -> Result<Rc<Drawing>, InputError> {
+        let Self { source, table, channels, files, ref legend, .. } = *self;
+        let drawing =
+            file.read(&Context { source, table, layer, is_ground, legend, channels, files })?;
+        self.has_read_tiled |= drawing.is_tiled;
+        Ok(Rc::new(drawing))
     }
 
     fn place(&mut self, origin: Pos, drawing: Rc<Drawing>) -> Result<(), InputError> {
@@ -226,7 +216,7 @@ impl<'a> Layers<'a> {
                 loaded.notes.extend_from_slice(&drawing.notes);
             }
         }
-        if !self.has_read_tiled && !self.tiled.is_empty() {
+        if !self.has_read_tiled && !self.table.tiled.is_empty() {
             let name = self.source.name();
             let message = format!("`[map.tiled]` does nothing, as {name} names no Tiled file");
             loaded.warnings.push(Warning::new("unused-keys", None, message));
@@ -270,8 +260,8 @@ impl<'a> Layers<'a> {
 /// For each layer, whether a ramp, link, portal or pair of stairs joins it to another.
 fn joined_layers(map: &Map) -> [bool; 256] {
     let mut joined = [false; 256];
-    for from in super::special_cells(map) {
-        for to in super::exits(map, from).filter(|to| to.layer != from.layer) {
+    for from in special_cells(map) {
+        for to in exits(map, from).filter(|to| to.layer != from.layer) {
             joined[usize::from(from.layer)] = true;
             joined[usize::from(to.layer)] = true;
         }

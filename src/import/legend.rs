@@ -1,10 +1,9 @@
-//! What characters and colours stand for.
+//! What characters, colours and the names of channels stand for.
 
 use std::collections::BTreeMap;
 
 use super::tables::{CELL_NAMES, CellEntry, CellTable, MapTable};
-use super::values::ShortOr;
-use super::{InputError, Source, Spanned, choose, find_channel, same_name};
+use crate::input::{InputError, ShortOr, Source, Spanned, choose, same_name};
 use crate::map::{Cell, Channel, MAX_CHANNELS, Map};
 
 const DEFAULT_SYMBOLS: [(char, Cell); 8] = [
@@ -127,4 +126,14 @@ pub(crate) fn legend_cell(
         None => choose("kind of cell", written, &CELL_NAMES),
     };
     found.map_err(|cause| source.error(written.span.clone(), cause))
+}
+
+/// The map's channel of that name, in any letter case.
+pub(crate) fn find_channel(map: &Map, name: &str) -> Result<Channel, InputError> {
+    let found = map.channels().find(|(_, known)| same_name(known, name));
+    found.map(|(channel, _)| channel).ok_or_else(|| {
+        InputError::new(format!("unknown channel `{name}`"))
+            .suggesting(name, map.channels().map(|(_, known)| known))
+            .with_help(format!("a table `[channels.{name}]` would name a new channel"))
+    })
 }

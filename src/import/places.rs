@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::{AreaValue, InputError, PosValue, Source, Spanned};
+use super::values::{AreaValue, PosValue};
+use crate::input::{InputError, Source, Spanned};
 use crate::map::{Map, Pos};
 
 /// How far from a refused position a walkable one is looked for, to suggest it.

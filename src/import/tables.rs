@@ -6,9 +6,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::tiled::TiledTable;
-use super::values::{LayerValue, OffsetValue, ShortOr, SizeValue, named_value};
-use super::{AreaValue, PosValue, Spanned, Whole};
+use super::values::{AreaValue, LayerValue, OffsetValue, PosValue, SizeValue};
+use crate::input::{ShortOr, Spanned, Whole, named_value};
 use crate::map::{Cell, CrossLayer};
 
 /// The map: a file, a size or a generator, and what is drawn over it.
@@ -61,7 +60,7 @@ pub(super) struct GenerateTable {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Generator {
+pub(crate) enum Generator {
     City,
     Tower,
 }
@@ -86,6 +85,33 @@ pub(super) struct LayerTable {
     pub(super) file: Option<Spanned<String>>,
     /// How to read this Tiled file, where that differs from `[map.tiled]`.
     pub(super) tiled: Option<Spanned<TiledTable>>,
+}
+
+pub(super) type Names = Vec<Spanned<String>>;
+
+/// How to read Tiled files. A Tiled layer is named by its name, its group's, or `group/name`.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table of Tiled settings")]
+pub(super) struct TiledTable {
+    /// The Tiled layers that count. Default: all, hidden ones too.
+    pub(super) layers: Option<Names>,
+    /// The Tiled layers that make up each of our layers, from the lowest.
+    pub(super) levels: Option<Vec<Names>>,
+    /// The Tiled layers in which everything is a wall. Default: tile layers named `collision...`.
+    pub(super) walls: Option<Names>,
+    /// The cell that a true property, or a class, of each name makes.
+    #[serde(default)]
+    pub(super) properties: BTreeMap<String, Spanned<CellEntry>>,
+    /// The cell where there is no tile. Default: floor on layer 1, void above.
+    pub(super) empty: Option<Spanned<CellEntry>>,
+}
+
+impl TiledTable {
+    pub(super) fn is_empty(&self) -> bool {
+        let Self { layers, levels, walls, properties, empty } = self;
+        let has_names = layers.is_some() || levels.is_some() || walls.is_some();
+        !has_names && properties.is_empty() && empty.is_none()
+    }
 }
 
 /// A cell by its name, or by its properties.

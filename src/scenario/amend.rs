@@ -3,23 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
+use super::amendment::Amendment;
+use super::checked::Scenario;
 use super::file::{AdditionsFile, SettingTable};
-use super::plan::file_name;
+use super::ids::GroupId;
+use super::origin::file_name;
+use super::plan::{MAX_LIVING, Plan, Spawn};
 use super::resolve::{Resolver, check_population};
-use super::{GroupId, MAX_LIVING, Plan, Scenario};
 use crate::CrossLayer;
-use crate::import::{InputError, MAX_SCENARIO_BYTES, Source, Spanned, Whole, legend_cell};
-
-/// A change that must be made again when the scenario is read back. Saved as it stands here.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum Amendment {
-    Entities { total: u64, groups: Vec<String> },
-    Setting { key: String, value: String, groups: Vec<String> },
-    Additions { file: String, text: String, after: u64, ticks: u64 },
-}
+use crate::import::legend_cell;
+use crate::input::{FileReader, InputError, MAX_SCENARIO_BYTES, Source, Spanned, Whole};
 
 impl Scenario {
     /// The same scenario with another seed. A generated map keeps its own.
@@ -28,10 +21,56 @@ impl Scenario {
         Self { seed, ..self }
     }
 
-    /// The same scenario with another last tick. [`Scenario::notes`] says what that cuts off.
+    /// The same scenario with another last tick. One past the file's gives the run that the file
+    /// would with that `ticks`. [`Scenario::notes`] says what an earlier one cuts off.
+    ///
+    /// A scenario from a recording or from [`Scenario::with_events_from`] keeps the ticks that it
+    /// had. Arrivals go on after them, a ramp at its last rate.
     #[must_use]
-    pub fn with_ticks(self, ticks: u64) -> Self {
-        Self { ticks, ..self }
+    pub fn with_ticks(mut self, ticks: u64) -> Self {
+        let after = std::mem::replace(&mut self.ticks, ticks);
+        if self.has_run {
+            self.prolong_arrivals(after, ticks);
+        } else if after.max(ticks) > self.written.ticks {
+            self.end_arrivals_at(ticks.max(self.written.ticks));
+        }
+        self
+    }
+
+    /// The scenario of a run that had this last tick. No arrival changes.
+    pub(super) fn ending_at(self, ticks: u64) -> Self {
+        Self { ticks, has_run: true, ..self }
+    }
+
+    fn end_arrivals_at(&mut self, ticks: u64) {
+        if !self.plan.spawns.iter().any(|spawn| spawn.arrival_keys.last.is_none()) {
+            return;
+        }
+        let plan = Arc::make_mut(&mut self.plan);
+        for spawn in &mut plan.spawns {
+            spawn.arrivals = spawn.arrival_keys.arrivals(ticks);
+        }
+        for amendment in &self.amendments {
+            if let Amendment::Entities { total, groups } = amendment {
+                scale(plan, *total, groups);
+            }
+        }
+        recount(plan);
+        self.amendments.push(Amendment::Ticks { ticks });
+    }
+
+    fn prolong_arrivals(&mut self, after: u64, ticks: u64) {
+        let goes_on = |spawn: &Spawn| {
+            spawn.arrival_keys.is_endless() && ticks > after.max(spawn.arrivals.timing.last)
+        };
+        if self.plan.spawns.iter().any(goes_on) {
+            let plan = Arc::make_mut(&mut self.plan);
+            for spawn in plan.spawns.iter_mut().filter(|spawn| goes_on(spawn)) {
+                spawn.arrivals = spawn.arrivals.prolonged(after, ticks);
+            }
+            recount(plan);
+            self.amendments.push(Amendment::Prolong { after, ticks });
+        }
     }
 
     /// The same scenario with one rule between layers on every channel.
@@ -47,23 +86,17 @@ impl Scenario {
     /// keep their proportions and their timing, and each spawn keeps one entity if there are
     /// enough.
     pub fn with_entities(mut self, total: u64, groups: &[&str]) -> Result<Self, InputError> {
-        let chosen = self.chosen(groups)?;
-        let plan = Arc::make_mut(&mut self.plan);
-        let mut spawns: Vec<_> = plan.spawns.iter_mut().collect();
-        spawns.retain(|spawn| chosen[spawn.group as usize] && spawn.arrivals.count > 0);
-        if spawns.is_empty() {
+        self.chosen(groups)?;
+        let (plan, groups) = (Arc::make_mut(&mut self.plan), owned(groups));
+        if !scale(plan, total, &groups) {
             return Err(InputError::new("there is nothing to scale: no entity is spawned"));
-        }
-        let counts: Vec<u64> = spawns.iter().map(|spawn| spawn.arrivals.count).collect();
-        for (spawn, share) in spawns.into_iter().zip(shares(total, &counts)) {
-            spawn.arrivals = spawn.arrivals.scaled(share);
         }
         recount(plan);
         check_population(plan).map_err(|_| {
             let cause = format!("would pass the limit of {MAX_LIVING} living entities");
             InputError::new(format!("scaling to {total} entities {cause}"))
         })?;
-        self.amendments.push(Amendment::Entities { total, groups: owned(groups) });
+        self.amendments.push(Amendment::Entities { total, groups });
         Ok(self)
     }
 
@@ -107,7 +140,12 @@ impl Scenario {
     /// run that has reached tick `after`. All must be later than that tick, and on a shared tick
     /// they follow the scenario's own. The file may set `ticks` too.
     pub fn with_events_from(self, path: impl AsRef<Path>, after: u64) -> Result<Self, InputError> {
-        self.with_additions(&Source::read(path.as_ref(), MAX_SCENARIO_BYTES)?, after)
+        let (files, end) = (FileReader::default(), self.ticks);
+        let source = files.text(path.as_ref(), MAX_SCENARIO_BYTES)?;
+        let mut scenario = self.ending_at(end).with_additions(&source, after)?;
+        scenario.files_read.extend(files.paths());
+        scenario.prolong_arrivals(end, scenario.ticks);
+        Ok(scenario)
     }
 
     fn with_additions(mut self, source: &Source, after: u64) -> Result<Self, InputError> {
@@ -133,7 +171,7 @@ impl Scenario {
         Ok(self)
     }
 
-    pub(super) fn amended(self, amendment: &Amendment) -> Result<Self, InputError> {
+    pub(super) fn amended(mut self, amendment: &Amendment) -> Result<Self, InputError> {
         fn borrowed(names: &[String]) -> Vec<&str> {
             names.iter().map(String::as_str).collect()
         }
@@ -143,7 +181,15 @@ impl Scenario {
                 self.with_setting(key, value, &borrowed(groups))
             }
             Amendment::Additions { file, text, after, ticks } => {
-                self.with_ticks(*ticks).with_additions(&Source::new(file, text), *after)
+                self.ending_at(*ticks).with_additions(&Source::new(file, text), *after)
+            }
+            &Amendment::Ticks { ticks } => {
+                self.end_arrivals_at(ticks.max(self.written.ticks));
+                Ok(self)
+            }
+            &Amendment::Prolong { after, ticks } => {
+                self.prolong_arrivals(after, ticks);
+                Ok(self)
             }
         }
     }
@@ -171,6 +217,20 @@ impl Scenario {
     }
 }
 
+/// Shares `total` out among the spawns of the named groups, or of all. False if they are empty.
+fn scale(plan: &mut Plan, total: u64, names: &[String]) -> bool {
+    let Plan { spawns, groups, .. } = plan;
+    let is_chosen =
+        |group: GroupId| names.is_empty() || names.contains(&groups[group as usize].name);
+    let mut spawns: Vec<_> = spawns.iter_mut().collect();
+    spawns.retain(|spawn| is_chosen(spawn.group) && spawn.arrivals.count > 0);
+    let counts: Vec<u64> = spawns.iter().map(|spawn| spawn.arrivals.count).collect();
+    for (spawn, share) in spawns.into_iter().zip(shares(total, &counts)) {
+        spawn.arrivals = spawn.arrivals.scaled(share);
+    }
+    !counts.is_empty()
+}
+
 /// Splits `total` in the proportions of `counts`, none of which is 0.
 fn shares(total: u64, counts: &[u64]) -> Vec<u64> {
     let whole: u128 = counts.iter().map(|&count| u128::from(count)).sum();
@@ -194,7 +254,7 @@ fn recount(plan: &mut Plan) {
     plan.groups.iter_mut().for_each(|group| group.count = 0);
     for spawn in &plan.spawns {
         let count = &mut plan.groups[spawn.group as usize].count;
-        *count = count.saturating_add(spawn.arrivals.count);
+        *count = count.saturating_add(spawn.arrivals.total());
     }
 }
 

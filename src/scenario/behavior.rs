@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Announcement, GroupId, Origin, RegionId, ShootId};
-use crate::{Direction, Pos};
+use super::ids::{GroupId, RegionId, ShootId};
+use super::origin::Origin;
+use crate::{Channel, Direction, Pos};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Behavior {
@@ -74,6 +75,13 @@ pub(crate) struct Custom {
     pub name: String,
     pub state: serde_json::Value,
     pub origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Announcement {
+    pub message: String,
+    /// The radius and channel, if it is not for the watchers.
+    pub reach: Option<(u8, Channel)>,
 }
 
 impl Behavior {

@@ -73,7 +73,7 @@ impl Scenario {
         let file = source.parse()?;
         let scenario = Self::from_file(source, file, map, places, Vec::new())?;
         let scenario = saved.amendments.iter().try_fold(scenario, Self::amended)?;
-        Ok(scenario.with_seed(saved.seed).with_ticks(saved.ticks))
+        Ok(scenario.with_seed(saved.seed).ending_at(saved.ticks))
     }
 
     /// Tells this scenario's snapshots from another's. No override changes it.

@@ -1,30 +1,32 @@
 //! A scenario once it has been checked: plain values, with names turned into indices.
 
-use std::fmt;
 use std::ops::RangeInclusive;
-use std::path::Path;
 
-use super::{Arrivals, Behavior, Region, Timing};
-use crate::import::{InputError, Source, Span};
+use indexmap::IndexSet;
+
+use super::behavior::{Announcement, Behavior};
+use super::ids::{BehaviorId, GroupId, RegionId, ShootId};
+use super::origin::Origin;
+use super::region::Region;
+use super::timing::{ArrivalKeys, Arrivals, Timing};
 use crate::record::ShotOutcome;
-use crate::{Cell, Channel, Edit, Pos, Settings};
+use crate::{Cell, Edit, Pos, Settings};
 
-/// An index into [`Plan::groups`].
-pub(crate) type GroupId = u32;
-/// An index into [`Plan::behaviors`].
-pub(crate) type BehaviorId = u32;
-/// An index into [`Plan::regions`].
-pub(crate) type RegionId = u32;
-/// An index into [`Plan::shots`].
-pub(crate) type ShootId = u32;
+pub(super) use super::origin::file_name; // ALIAS
+
+pub(crate) const MAX_LIVING: u64 = 4_000_000;
+/// In thousandths of a step a tick.
+pub(crate) const MAX_SPEED: u32 = 1_000_000;
+/// The most cells that one event rewrites.
+pub(crate) const MAX_PAINTED: usize = 1 << 20;
 
 /// Every list only grows when a "what if" file is added, so a snapshot's indices stay right.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Plan {
     pub exclusive: bool,
     pub groups: Vec<Group>,
-    pub teams: Vec<String>,
-    pub regions: Vec<Region>,
+    pub teams: IndexSet<String>,
+    pub regions: IndexSet<Region>,
     pub behaviors: Vec<Behavior>,
     pub shots: Vec<Shoot>,
     pub spawns: Vec<Spawn>,
@@ -69,30 +71,6 @@ impl Group {
     }
 }
 
-/// Where something was written.
-#[derive(Clone, Debug)]
-pub(crate) struct Origin {
-    pub(super) source: Source,
-    pub(super) span: Span,
-}
-
-impl Origin {
-    pub(crate) fn error(&self, cause: impl fmt::Display) -> InputError {
-        self.source.error(self.span.clone(), cause)
-    }
-}
-
-/// `file:line`, without the folder, so that a recording is the same wherever it was made.
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", file_name(&self.source), self.source.line_of(self.span.start))
-    }
-}
-
-pub(super) fn file_name(source: &Source) -> &str {
-    Path::new(source.name()).file_name().and_then(|name| name.to_str()).unwrap_or(source.name())
-}
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Site {
     Cell(Pos),
@@ -104,6 +82,7 @@ pub(crate) struct Spawn {
     pub origin: Origin,
     pub group: GroupId,
     pub site: Site,
+    pub arrival_keys: ArrivalKeys,
     pub arrivals: Arrivals,
     pub lifetime: Option<RangeInclusive<u32>>,
     pub traits: Traits,
@@ -188,13 +167,6 @@ pub(crate) struct Shoot {
     pub to: Option<Pos>,
     pub speed: u16,
     pub despawn: bool,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Announcement {
-    pub message: String,
-    /// The radius and channel, if it is not for the watchers.
-    pub reach: Option<(u8, Channel)>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,10 +1,13 @@
 //! What can be said about a scenario without running it.
 
-use super::Scenario;
+use super::checked::Scenario;
 #[cfg(feature = "cli")]
-use super::{Action, BehaviorId, Ground, GroupId, Site};
-#[cfg(feature = "cli")]
-use crate::Pos;
+use {
+    super::ids::{BehaviorId, GroupId},
+    super::plan::{Action, Site},
+    super::region::Ground,
+    crate::Pos,
+};
 
 /// How many cells stand for a spawn's random ones.
 #[cfg(feature = "cli")]

@@ -1,14 +1,11 @@
-//! A start for newcomers: a commented scenario, and the schema that editors check one against.
+//! A start for newcomers: a commented scenario.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
-use schemars::generate::SchemaSettings;
-use schemars::transform::RecursiveTransform;
-use serde_json::Value;
-
-use super::file::ScenarioFile;
-use super::{Ground, Region, Scenario};
-use crate::import::{self, InputError};
+use super::checked::Scenario;
+use super::region::{Ground, Region};
+use crate::import;
+use crate::input::InputError;
 
 const TEMPLATE: &str = include_str!("template.toml");
 const DRAWN_MAP: &str = "\
@@ -28,27 +25,6 @@ rows = '''
 '''";
 const MOST_WALKERS: u64 = 200;
 const CELLS_A_WALKER: u64 = 25;
-
-/// The JSON Schema of a scenario file, in the draft that most editors read.
-pub(crate) fn schema() -> Value {
-    let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(as_in_toml));
-    settings.into_generator().into_root_schema_for::<ScenarioFile>().to_value()
-}
-
-/// Takes out null, which TOML does not have, and adds the other spelling of `behavior`.
-fn as_in_toml(schema: &mut schemars::Schema) {
-    if let Some(Value::Array(types)) = schema.get_mut("type") {
-        types.retain(|kind| kind != "null");
-    }
-    if let Some(Value::Array(choices)) = schema.get_mut("anyOf") {
-        choices.retain(|choice| choice["type"] != "null");
-    }
-    if let Some(Value::Object(keys)) = schema.get_mut("properties")
-        && let Some(behavior) = keys.get("behavior").cloned()
-    {
-        keys.insert("behaviour".into(), behavior);
-    }
-}
 
 /// The text of a first scenario that will be saved as `file`. It is known to load from there.
 pub(crate) fn template(file: &Path, map: Option<&Path>) -> Result<String, InputError> {
@@ -83,11 +59,9 @@ fn path_between(folder: &Path, file: &Path) -> Result<String, InputError> {
     // The file's own name is kept, since a link's target may have another extension.
     let beside = file.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
     let (from, to) = (real(folder)?, real(beside)?.join(file.file_name().unwrap_or_default()));
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let up = from.components().skip(shared).map(|_| Component::ParentDir);
     // With only the root in common, the two are unlikely to be moved together.
-    let way: PathBuf =
-        if shared > 1 { up.chain(to.components().skip(shared)).collect() } else { to };
+    let are_near = from.components().take(2).eq(to.components().take(2));
+    let way = pathdiff::diff_paths(&to, from).filter(|_| are_near).unwrap_or(to);
     let text = way.to_str().ok_or_else(|| InputError::new("the map's path is not UTF-8"))?;
     Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
 }

@@ -14,7 +14,7 @@ fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(bytes_of).collect()
 }
 
-fn ways_to_save(text: &str) -> [(&'static str, Vec<u8>); 10] {
+fn ways_to_save(text: &str) -> [(&'static str, Vec<u8>); 9] {
     let (crlf, marked) = (text.replace('\n', "\r\n"), format!("\u{feff}{text}"));
     let stripped: Vec<_> = text.lines().map(str::trim_end).collect();
     [
@@ -24,7 +24,6 @@ fn ways_to_save(text: &str) -> [(&'static str, Vec<u8>); 10] {
         ("byte-order mark", marked.clone().into()),
         ("UTF-16 LE with CRLF", utf16(&format!("\u{feff}{crlf}"), u16::to_le_bytes)),
         ("UTF-16 BE", utf16(&marked, u16::to_be_bytes)),
-        ("UTF-16 with no mark", utf16(text, u16::to_le_bytes)),
         ("no last newline", text.trim_end_matches('\n').into()),
         ("stripped trailing spaces", (stripped.join("\n") + "\n").into()),
         ("blank lines after the end", format!("{text}\n  \n\n").into()),
@@ -96,4 +95,9 @@ fn backslashes_and_spaces_in_paths() {
 fn other_encodings_are_refused_at_the_first_bad_byte() {
     let error = assert_refused(load("m.toml", b"map.size = 2\n# caf\xe9\n"), "save it as UTF-8");
     assert_eq!(error.line(), Some(2));
+    for bytes_of in [u16::to_le_bytes, u16::to_be_bytes] {
+        for (name, text) in [("m.toml", TOML), ("m.tmx", TMX), ("m.txt", ".#"), ("m", "# é\n")] {
+            assert_refused(load(name, utf16(text, bytes_of)), "UTF-16 without a byte-order mark");
+        }
+    }
 }

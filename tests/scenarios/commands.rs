@@ -72,6 +72,33 @@ fn new_writes_a_scenario_that_passes_and_overwrites_nothing() {
     assert_eq!(Scenario::load(folder.path().join("work/mine.toml")).unwrap().map().width(), 3);
 }
 
+#[test]
+fn every_command_agrees_on_what_a_file_is() {
+    let scenario = "# mine\nticks = 3\nmap.size = 8\nspawn = [{ name = 'a' }]";
+    let folder = folder_with(&[
+        ("dotted.scn", scenario),
+        ("inline", "'ticks' = 3\n  map = { size = 8 }"),
+        ("mistaken.scn", &scenario.replace("= 8", "= ")),
+        ("rows.scn", "#=#\n#=#\n"),
+        ("scenario.txt", scenario),
+    ]);
+    let run = |args: &str| layersim(folder.path(), &args.split(' ').collect::<Vec<_>>());
+    assert_eq!(run("run dotted.scn --record run.bin").code, 0);
+    let simulating = ["run FILE", "test FILE", "bench FILE", "view FILE --output -"];
+    let reading = ["check FILE", "line FILE --from 0,0 --to 1,1", "render FILE"];
+    for command in simulating.into_iter().chain(reading) {
+        let ran = |file| run(&command.replace("FILE", file));
+        assert_eq!([ran("dotted.scn").code, ran("inline").code], [0, 0], "{command}");
+        assert!(ran("mistaken.scn").err.contains("mistaken.scn:3"), "{command}");
+        let (rows, is_refused) = (ran("rows.scn"), simulating.contains(&command));
+        assert_eq!((rows.code == 2, rows.err.contains("not a scenario")), (is_refused, is_refused));
+        assert_eq!(ran("scenario.txt").code, 2, "{command}");
+    }
+    for command in ["check run.bin", "test run.bin", "new --map run.bin"] {
+        assert!(run(command).err.contains("is a recording"), "{command}");
+    }
+}
+
 fn keys_of(schema: &Value, keys: &mut BTreeSet<String>) {
     match schema {
         Value::Object(fields) => {

@@ -2,8 +2,10 @@
 //! junctions. Nothing is built on a street and every enclosure has a way in, so all of the ground
 //! is connected.
 
-use super::{Dice, Rect};
-use crate::import::{InputError, LoadedMap};
+use super::dice::Dice;
+use super::layout::Rect;
+use crate::import::loaded::LoadedMap;
+use crate::input::InputError;
 use crate::map::{Cell, Edit, Map, MapError, Pos};
 
 const DISTRICT: u16 = 64;

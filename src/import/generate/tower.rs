@@ -3,8 +3,10 @@
 //!
 //! Inner walls stand on even coordinates and doors on odd ones, so no wall ever blocks a door.
 
-use super::{Dice, Rect};
-use crate::import::{InputError, LoadedMap};
+use super::dice::Dice;
+use super::layout::Rect;
+use crate::import::loaded::LoadedMap;
+use crate::input::InputError;
 use crate::map::{CHUNK, Cell, MAX_BLOCKS, Map, MapError};
 
 const SMALLEST_SIDE: u16 = 16;

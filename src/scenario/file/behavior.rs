@@ -8,9 +8,9 @@ use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use super::values::AnyCase;
-use super::{BroadcastTable, Key, OneOrTwo, ShootTable};
-use crate::import::{AreaValue, PosValue, Spanned, Whole};
+use super::action::{BroadcastTable, ShootTable};
+use crate::import::{AreaValue, PosValue};
+use crate::input::{AnyCase, Key, OneOrTwo, Spanned, Thousandths, Whole, names_schema};
 
 #[derive(Clone, Copy)]
 pub(in crate::scenario) enum Word {
@@ -76,7 +76,6 @@ pub(in crate::scenario) struct BehaviorTable {
     /// For repeat: how often. Default: for ever.
     pub times: Key<Whole<u32>>,
     /// For custom: the behavior's first state.
-    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
     pub with: Key<serde_json::Value>,
 }
 
@@ -96,7 +95,7 @@ pub(in crate::scenario) struct WaypointsTable {
 pub(in crate::scenario) struct HotspotTable {
     pub at: Spanned<PosValue>,
     /// How often it is chosen, against the others. Default 1.
-    pub weight: Key<super::Thousandths>,
+    pub weight: Key<Thousandths>,
 }
 
 impl<'de> Deserialize<'de> for BehaviorValue {
@@ -128,7 +127,7 @@ impl JsonSchema for BehaviorValue {
     }
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         json_schema!({ "anyOf": [
-            { "enum": WORDS.map(|(word, _)| word) },
+            names_schema(&WORDS),
             generator.subschema_for::<BehaviorTable>(),
             { "type": "array", "items": generator.subschema_for::<Self>(), "minItems": 1 },
         ] })

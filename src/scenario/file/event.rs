@@ -3,8 +3,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Key, SetTable};
-use crate::import::{AreaValue, PosValue, Spanned, Whole};
+use super::action::{BroadcastTable, ShootTable};
+use super::spawn::SetTable;
+use crate::import::{AreaValue, PosValue};
+use crate::input::{Key, Spanned, Whole, named_value};
+use crate::scenario::plan::Occupants;
 
 /// One action, on a tick or again and again.
 #[derive(Deserialize, JsonSchema)]
@@ -48,38 +51,6 @@ pub(in crate::scenario) struct TeleportTable {
     pub layer: Key<Whole<u8>>,
 }
 
-/// Fires a projectile.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(in crate::scenario) struct ShootTable {
-    /// In an event: every living entity of this name shoots.
-    pub who: Key<String>,
-    /// Aims at the nearest visible entity of this name, and hits only that name.
-    pub target: Key<String>,
-    /// Aims at this cell.
-    pub to: Key<PosValue>,
-    /// Cells a tick. Default 8.
-    pub speed: Key<Whole<u16>>,
-    /// Whether a hit despawns the entity that is hit. Default false.
-    #[serde(default)]
-    pub despawn: bool,
-}
-
-/// Announces something to the sender's watchers, or to everyone within a radius.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(in crate::scenario) struct BroadcastTable {
-    /// In an event: every living entity of this name sends it.
-    pub who: Key<String>,
-    /// What is said.
-    #[serde(default)]
-    pub message: String,
-    /// It reaches everyone this near with a clear line, and not the watchers.
-    pub radius: Option<Whole<u8>>,
-    /// The channel of that line. Default "sound".
-    pub channel: Key<String>,
-}
-
 /// Rewrites cells.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -99,8 +70,14 @@ pub(in crate::scenario) struct TerrainTable {
     /// Rewrites only the cells that are this.
     pub only: Key<String>,
     /// Those who lose their footing: "fall" (the default), "stay" or "despawn".
-    pub occupants: Key<String>,
+    pub occupants: Option<OccupantsValue>,
 }
+
+named_value!(
+    OccupantsValue(Occupants),
+    "fate",
+    [("fall", Occupants::Fall), ("stay", Occupants::Stay), ("despawn", Occupants::Despawn)]
+);
 
 /// Overwrites a cell's links, each with the layer on which the step lands, or 0 for blocked.
 #[derive(Deserialize, JsonSchema)]

@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Key;
-use crate::import::{AreaValue, PosValue, Spanned, Whole};
+use crate::import::{AreaValue, PosValue};
+use crate::input::{Key, Spanned, Whole, named_value};
+use crate::scenario::plan::Ending;
 
 /// One check, on a tick or over a span.
 #[derive(Deserialize, JsonSchema)]
@@ -91,11 +92,17 @@ with_bounds! {
         /// Only those by shooters of this name.
         pub by: Key<String>,
         /// Only those that end so: "hit", "miss" or "blocked".
-        pub outcome: Key<String>,
+        pub outcome: Option<OutcomeValue>,
         /// Only those that end on this cell.
         pub at: Key<PosValue>,
     }
 }
+
+named_value!(
+    OutcomeValue(Ending),
+    "outcome",
+    [("hit", Ending::Hit), ("miss", Ending::Miss), ("blocked", Ending::Blocked)]
+);
 
 with_bounds! {
     /// The number of deliveries of broadcasts, summed over the span.

@@ -1,10 +1,12 @@
 //! `behavior = ...`.
 
-use super::{Resolver, Result, span};
+use super::resolver::{Resolver, Result, span};
 use crate::Direction;
-use crate::import::{PosValue, Span, Spanned, choose, same_name};
-use crate::scenario::file::{BehaviorTable, BehaviorValue, Key, WORDS, Word};
-use crate::scenario::{Behavior, BehaviorId, Custom, Goal, Letter, Stops};
+use crate::import::PosValue;
+use crate::input::{Key, Span, Spanned, choose, same_name};
+use crate::scenario::behavior::{Behavior, Custom, Goal, Letter, Stops};
+use crate::scenario::file::{BehaviorTable, BehaviorValue, WORDS, Word};
+use crate::scenario::ids::BehaviorId;
 
 /// Each level costs every entity a note, and a `repeat` may double the work of a decision.
 const MAX_DEPTH: usize = 16;

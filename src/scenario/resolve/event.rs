@@ -1,10 +1,14 @@
 //! `[[event]]`, and the shots and broadcasts that it shares with behaviors.
 
-use super::{Resolver, Result, span};
+use super::resolver::{Resolver, Result, span};
 use crate::Channel;
-use crate::import::{Span, Spanned, find_channel};
-use crate::scenario::file::{BroadcastTable, EventTable, Key, ShootTable};
-use crate::scenario::{Action, Announcement, Change, Event, GroupId, Shoot, ShootId, Timing};
+use crate::import::find_channel;
+use crate::input::{Key, Span, Spanned};
+use crate::scenario::behavior::Announcement;
+use crate::scenario::file::{BroadcastTable, EventTable, ShootTable};
+use crate::scenario::ids::{GroupId, ShootId};
+use crate::scenario::plan::{Action, Change, Event, Shoot};
+use crate::scenario::timing::Timing;
 
 const DEFAULT_SHOT_SPEED: u16 = 8;
 

@@ -2,15 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Resolver, Result, span};
-use crate::import::{Span, Spanned, choose};
-use crate::scenario::file::{ExpectTable, Key};
-use crate::scenario::{
-    Action, Behavior, Check, Condition, Counted, Ending, Expectation, GroupId, Timing,
-};
-
-const ENDINGS: [(&str, Ending); 3] =
-    [("hit", Ending::Hit), ("miss", Ending::Miss), ("blocked", Ending::Blocked)];
+use super::resolver::{Resolver, Result, span};
+use crate::input::{Key, Span, Spanned};
+use crate::scenario::behavior::Behavior;
+use crate::scenario::file::ExpectTable;
+use crate::scenario::ids::GroupId;
+use crate::scenario::plan::{Action, Check, Condition, Counted, Expectation};
+use crate::scenario::timing::Timing;
 
 impl Resolver<'_> {
     pub(super) fn expectation(&mut self, table: &Spanned<ExpectTable>) -> Result<()> {
@@ -66,12 +64,9 @@ impl Resolver<'_> {
             let (by, on) = (self.optional_group(&hits.by)?, self.optional_group(&hits.on)?);
             (Counted::Hits { by, on }, self.bounds(hits.bounds(), &hits.span)?)
         } else if let Some(shots) = &table.shots {
-            let ending = shots.outcome.as_ref().map(|word| {
-                choose("outcome", word, &ENDINGS).map_err(|cause| self.error(&word.span, cause))
-            });
             let counted = Counted::Shots {
                 by: self.optional_group(&shots.by)?,
-                ending: ending.transpose()?,
+                ending: shots.outcome.map(|outcome| outcome.0),
                 at: shots.at.as_ref().map(|at| self.position(at)).transpose()?,
             };
             (counted, self.bounds(shots.bounds(), &shots.span)?)

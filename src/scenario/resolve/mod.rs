@@ -3,63 +3,19 @@
 mod behavior;
 mod event;
 mod expect;
+mod resolver;
 mod spawn;
 mod terrain;
 
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-
-use rustc_hash::FxHashMap;
-
+pub(super) use resolver::Resolver;
+use resolver::Result;
 pub(super) use spawn::check_population;
 
-use super::file::{EventTable, ExpectTable, Key, OneOrTwo, SpawnTable};
-use super::{GroupId, Origin, Plan, Region, RegionId, Site};
-use crate::import::{AreaValue, InputError, Places, PosValue, Source, Span, Spanned, Whole};
-use crate::{Cell, Map, Pos};
+use super::file::{EventTable, ExpectTable, SpawnTable};
+use super::ids::GroupId;
+use crate::input::Spanned;
 
-type Result<T> = std::result::Result<T, InputError>;
-
-/// Finds the cell that a character of the legend, or a word, stands for.
-pub(super) type Legend<'a> = &'a dyn Fn(&Spanned<String>) -> Result<Cell>;
-
-/// Adds the tables of one file to a plan.
-pub(super) struct Resolver<'a> {
-    source: &'a Source,
-    map: &'a Map,
-    /// The map with every cell that an event makes walkable, at whatever tick.
-    ever: Map,
-    places: &'a Places,
-    legend: Legend<'a>,
-    /// The ticks that this file may name.
-    ticks: RangeInclusive<u64>,
-    plan: &'a mut Plan,
-    groups: FxHashMap<String, GroupId>,
-    teams: FxHashMap<String, u32>,
-    regions: FxHashMap<Region, RegionId>,
-}
-
-impl<'a> Resolver<'a> {
-    pub(super) fn new(
-        source: &'a Source,
-        (map, places, legend): (&'a Map, &'a Places, Legend<'a>),
-        ticks: RangeInclusive<u64>,
-        plan: &'a mut Plan,
-    ) -> Self {
-        Self {
-            groups: plan.groups.iter().map(|group| group.name.clone()).zip(0..).collect(),
-            teams: plan.teams.iter().cloned().zip(0..).collect(),
-            regions: plan.regions.iter().copied().zip(0..).collect(),
-            ever: map.clone(),
-            source,
-            map,
-            places,
-            legend,
-            ticks,
-            plan,
-        }
-    }
-
+impl Resolver<'_> {
     pub(super) fn add(
         mut self,
         spawns: &[Spanned<SpawnTable>],
@@ -75,156 +31,4 @@ impl<'a> Resolver<'a> {
         expectations.iter().try_for_each(|table| self.expectation(table))?;
         check_population(self.plan)
     }
-
-    fn origin(&self, span: &Span) -> Origin {
-        Origin { source: self.source.clone(), span: span.clone() }
-    }
-
-    fn error(&self, span: &Span, cause: impl Display) -> InputError {
-        self.source.error(span.clone(), cause)
-    }
-
-    /// Refuses `key` if it is given.
-    fn forbid<T>(&self, key: &Key<T>, cause: impl Display) -> Result<()> {
-        key.as_ref().map_or(Ok(()), |key| Err(self.error(&key.span, cause)))
-    }
-
-    /// Refuses a table that has none of `keys`, or several. `what` is as in "an event has one
-    /// action".
-    fn exactly_one(&self, table: &Span, what: &str, keys: &[(&str, Option<&Span>)]) -> Result<()> {
-        let mut given = keys.iter().filter_map(|&(name, span)| Some((name, span?)));
-        match (given.next(), given.next()) {
-            (Some(_), None) => Ok(()),
-            (Some((first, _)), Some((second, span))) => {
-                Err(self.error(span, format!("{what}, but this has `{first}` and `{second}`")))
-            }
-            (None, _) => {
-                let names: Vec<String> = keys.iter().map(|(name, _)| format!("`{name}`")).collect();
-                Err(self
-                    .error(table, format!("{what}, but this has none"))
-                    .with_help(format!("add one of {}", names.join(", "))))
-            }
-        }
-    }
-
-    fn group(&self, name: &Spanned<String>) -> Result<GroupId> {
-        self.groups.get(&name.value).copied().ok_or_else(|| {
-            self.error(&name.span, format!("no spawn is named `{}`", name.value))
-                .suggesting(&name.value, self.plan.groups.iter().map(|group| &group.name))
-        })
-    }
-
-    fn optional_group(&self, name: &Key<String>) -> Result<Option<GroupId>> {
-        name.as_ref().map(|name| self.group(name)).transpose()
-    }
-
-    fn tick(&self, tick: &Spanned<Whole<u64>>) -> Result<u64> {
-        let (Whole(number), first, last) = (tick.value, *self.ticks.start(), *self.ticks.end());
-        if number > last {
-            Err(self
-                .error(&tick.span, format!("tick {number} is after the last tick, {last}"))
-                .with_help(format!("write `ticks = {number}` at the top of the file")))
-        } else if number < first {
-            let cause = format!("tick {number} has already run: the next is tick {first}");
-            Err(self.error(&tick.span, cause))
-        } else {
-            Ok(number)
-        }
-    }
-
-    /// The last tick of something that starts on `first`.
-    fn until(&self, until: &Key<Whole<u64>>, first: u64) -> Result<Option<u64>> {
-        match until {
-            Some(until) if until.value.0 < first => Err(self.error(
-                &until.span,
-                format!("`until = {}` is before `tick = {first}`", until.value.0),
-            )),
-            Some(until) => self.tick(until).map(Some),
-            None => Ok(None),
-        }
-    }
-
-    fn at_least_one<T: Copy + Default + Eq>(&self, key: &Key<Whole<T>>) -> Result<Option<T>> {
-        match key {
-            Some(number) if number.value.0 == T::default() => {
-                Err(self.error(&number.span, "this must be at least 1"))
-            }
-            _ => Ok(key.as_ref().map(|number| number.value.0)),
-        }
-    }
-
-    fn duration(&self, ticks: &Spanned<OneOrTwo<Whole<u32>>>) -> Result<RangeInclusive<u32>> {
-        let OneOrTwo(Whole(least), Whole(most)) = ticks.value;
-        if least > most {
-            let cause = format!("this is [least, most], but {least} is more than {most}");
-            return Err(self.error(&ticks.span, cause));
-        }
-        Ok(least..=most)
-    }
-
-    fn position(&self, at: &Spanned<PosValue>) -> Result<Pos> {
-        at.resolve(self.source, self.map, self.places)
-    }
-
-    /// A cell that can be stood on, at the start or after some event.
-    fn footing(&self, at: &Spanned<PosValue>) -> Result<Pos> {
-        at.footing(self.source, self.map, self.places)
-            .or_else(|error| at.footing(self.source, &self.ever, self.places).map_err(|_| error))
-    }
-
-    fn region(&self, area: &Key<AreaValue>, layer: &Key<Whole<u8>>) -> Result<Region> {
-        let (width, height) = (self.map.width(), self.map.height());
-        let mut region = Region { x: 0, y: 0, width, height, layer: None };
-        if let Some(area) = area {
-            let area = area.resolve(self.source, self.map, self.places)?;
-            let (width, height) = (area.width, area.height);
-            region = Region { x: area.x, y: area.y, width, height, layer: area.layer };
-        }
-        match layer {
-            Some(layer) if layer.value.0 == 0 => {
-                Err(self.error(&layer.span, "there is no layer 0: layers count from 1"))
-            }
-            Some(layer) => Ok(Region { layer: Some(layer.value.0), ..region }),
-            None => Ok(region),
-        }
-    }
-
-    /// A region that random cells are drawn from.
-    fn ground(
-        &mut self,
-        table: &Span,
-        area: &Key<AreaValue>,
-        layer: &Key<Whole<u8>>,
-    ) -> Result<RegionId> {
-        let region = self.region(area, layer)?;
-        if let Some(&known) = self.regions.get(&region) {
-            return Ok(known);
-        }
-        if !region.has_footing(&self.ever) {
-            let place = span(area).or(span(layer)).unwrap_or(table);
-            return Err(self.error(place, format!("no cell is walkable in {region}")));
-        }
-        let id = self.plan.regions.len() as RegionId;
-        self.plan.regions.push(region);
-        self.regions.insert(region, id);
-        Ok(id)
-    }
-
-    /// One cell, given under the key `name`, or else random cells.
-    fn site(
-        &mut self,
-        table: &Span,
-        (name, cell): (&str, &Key<PosValue>),
-        area: &Key<AreaValue>,
-        layer: &Key<Whole<u8>>,
-    ) -> Result<Site> {
-        let Some(cell) = cell else { return self.ground(table, area, layer).map(Site::Random) };
-        self.forbid(area, format_args!("give `{name}` or `area`, not both"))?;
-        self.forbid(layer, format_args!("with `{name}`, the layer is written as [x, y, layer]"))?;
-        self.footing(cell).map(Site::Cell)
-    }
-}
-
-fn span<T>(key: &Key<T>) -> Option<&Span> {
-    key.as_ref().map(|key| &key.span)
 }

@@ -2,15 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Resolver, Result};
-use crate::import::{Spanned, Whole};
+use super::resolver::{Resolver, Result, span};
+use crate::input::{OneOrTwo, OrFalse, Spanned, Whole};
 use crate::interest::MAX_LOOKAHEAD;
-use crate::scenario::file::{OneOrTwo, OrFalse, SpawnTable, Thousandths, TraitKeys};
-use crate::scenario::timing::MAX_ARRIVAL_TICKS;
-use crate::scenario::{
-    Action, Arrivals, Behavior, Change, Group, GroupId, MAX_LIVING, MAX_SPEED, Occupants, Paint,
-    Plan, Spawn, Timing, Traits,
+use crate::scenario::behavior::Behavior;
+use crate::scenario::file::{SpawnTable, TraitKeys};
+use crate::scenario::ids::GroupId;
+use crate::scenario::plan::{
+    Action, Change, Group, MAX_LIVING, MAX_SPEED, Occupants, Paint, Plan, Spawn, Traits,
 };
+use crate::scenario::timing::{ArrivalKeys, Arrivals, MAX_ARRIVAL_TICKS};
 
 const DEFAULT_NAME: &str = "entity";
 
@@ -37,7 +38,7 @@ impl Resolver<'_> {
 
     pub(super) fn spawn(&mut self, table: &Spanned<SpawnTable>, group: GroupId) -> Result<()> {
         let site = self.site(&table.span, ("at", &table.at), &table.area, &table.layer)?;
-        let arrivals = self.arrivals(table)?;
+        let (arrival_keys, arrivals) = self.arrivals(table)?;
         let lifetime = table.lifetime.as_ref().map(|ticks| self.duration(ticks)).transpose()?;
         if lifetime.as_ref().is_some_and(|ticks| *ticks.start() == 0) {
             self.forbid(&table.lifetime, "a lifetime is at least 1 tick")?;
@@ -53,27 +54,34 @@ impl Resolver<'_> {
         }
         let total = &mut self.plan.groups[group as usize].count;
         *total = total.saturating_add(arrivals.count);
-        let origin = self.origin(super::span(&table.count).unwrap_or(&table.span));
-        self.plan.spawns.push(Spawn { origin, group, site, arrivals, lifetime, traits });
+        let origin = self.origin(span(&table.count).unwrap_or(&table.span));
+        self.plan.spawns.push(Spawn {
+            origin,
+            group,
+            site,
+            arrival_keys,
+            arrivals,
+            lifetime,
+            traits,
+        });
         Ok(())
     }
 
-    fn arrivals(&self, table: &Spanned<SpawnTable>) -> Result<Arrivals> {
+    fn arrivals(&self, table: &Spanned<SpawnTable>) -> Result<(ArrivalKeys, Arrivals)> {
         let unwritten = Spanned { value: Whole(0), span: table.span.clone() };
         let first = self.tick(table.tick.as_ref().unwrap_or(&unwritten))?;
         let until = self.until(&table.until, first)?;
         let count = table.count.as_ref().map(|count| count.value.0);
-        let last = until.unwrap_or(if table.rate.is_some() { *self.ticks.end() } else { first });
+        let rates = table.rate.as_deref().map(|OneOrTwo(from, to)| (from.0, to.0));
+        let keys =
+            ArrivalKeys { first, last: until.or(rates.is_none().then_some(first)), count, rates };
+        let last = keys.last.unwrap_or(*self.ticks.end());
         if last - first >= MAX_ARRIVAL_TICKS {
             let cause = format!("arrivals last at most {MAX_ARRIVAL_TICKS} ticks");
             return Err(self.error(&table.span, cause).with_help("give an earlier `until`"));
         }
-        let timing = Timing::span(first, last);
-        let Some(rate) = &table.rate else {
-            return Ok(Arrivals::evenly(timing, count.unwrap_or(1)));
-        };
-        let OneOrTwo(Thousandths(from), Thousandths(to)) = rate.value;
-        let arrivals = Arrivals::at_rates(timing, (from, to), count.unwrap_or(u64::MAX));
+        let arrivals = keys.arrivals(last);
+        let Some(rate) = &table.rate else { return Ok((keys, arrivals)) };
         match count {
             None if arrivals.count == 0 => {
                 Err(self.error(&rate.span, "nobody arrives at this rate"))
@@ -85,7 +93,7 @@ impl Resolver<'_> {
                     arrivals.count
                 ),
             )),
-            _ => Ok(arrivals),
+            _ => Ok((keys, arrivals)),
         }
     }
 
@@ -117,10 +125,7 @@ impl Resolver<'_> {
     }
 
     fn team(&mut self, name: &str) -> u32 {
-        *self.teams.entry(name.into()).or_insert_with(|| {
-            self.plan.teams.push(name.into());
-            self.plan.teams.len() as u32 - 1
-        })
+        self.plan.teams.insert_full(name.into()).0 as u32
     }
 }
 

@@ -1,13 +1,11 @@
 //! The events that change the map.
 
-use super::{Resolver, Result, span};
-use crate::import::{PosValue, Span, Spanned, choose};
+use super::resolver::{Resolver, Result, span};
+use crate::import::PosValue;
+use crate::input::{Span, Spanned};
 use crate::scenario::file::{EventTable, LinkTable, TerrainTable};
-use crate::scenario::{Action, MAX_PAINTED, Occupants, Paint, Shape};
+use crate::scenario::plan::{Action, MAX_PAINTED, Occupants, Paint, Shape};
 use crate::{Direction, Edit, MapError, Pos};
-
-const OCCUPANTS: [(&str, Occupants); 3] =
-    [("fall", Occupants::Fall), ("stay", Occupants::Stay), ("despawn", Occupants::Despawn)];
 
 impl Resolver<'_> {
     /// Adds to `ever` the footing that events will make, so that a bridge built on tick 50 can be
@@ -37,14 +35,11 @@ impl Resolver<'_> {
     }
 
     pub(super) fn paint(&self, table: &Spanned<TerrainTable>) -> Result<Paint> {
-        let occupants = table.occupants.as_ref().map_or(Ok(Occupants::Fall), |word| {
-            choose("fate", word, &OCCUPANTS).map_err(|cause| self.error(&word.span, cause))
-        })?;
         Ok(Paint {
             shape: self.shape(table)?,
             cell: (self.legend)(&table.cell)?,
             only: table.only.as_ref().map(self.legend).transpose()?,
-            occupants,
+            occupants: table.occupants.map_or(Occupants::Fall, |fate| fate.0),
         })
     }
 

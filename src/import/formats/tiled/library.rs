@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::data::GID_MASK;
 use super::node::{Field, Node, Tag};
-use crate::import::source::MAX_MAP_BYTES;
-use crate::import::{InputError, Source};
+use super::parse::parse;
+use crate::input::{FileReader, InputError, MAX_MAP_BYTES};
 
 pub(super) struct Tileset {
     /// The point of a tile object's picture that its position names.
@@ -48,13 +48,24 @@ pub(super) struct Template {
     pub(super) tilesets: Tilesets,
 }
 
-#[derive(Default)]
-pub(super) struct Library {
+pub(super) struct Library<'a> {
+    files: &'a FileReader,
     tilesets: BTreeMap<PathBuf, Rc<Tileset>>,
     templates: BTreeMap<PathBuf, Rc<Template>>,
 }
 
-impl Library {
+impl<'a> Library<'a> {
+    pub(super) fn new(files: &'a FileReader) -> Self {
+        Self { files, tilesets: BTreeMap::new(), templates: BTreeMap::new() }
+    }
+
+    fn follow(&self, link: &Field, tag: Tag) -> Result<Node, InputError> {
+        refuse_itself(link)?;
+        let source = self.files.text(&link.source.resolve(&link.value), MAX_MAP_BYTES);
+        let node = source.and_then(|source| parse(source, tag));
+        node.map_err(|error| error.at(&link.source, link.span.clone()))
+    }
+
     pub(super) fn tilesets(&mut self, owner: &Node) -> Result<Tilesets, InputError> {
         let mut sets = BTreeMap::new();
         for entry in owner.children(Tag::Tileset) {
@@ -78,21 +89,21 @@ impl Library {
     }
 
     fn external_tileset(&mut self, link: &Field) -> Result<Rc<Tileset>, InputError> {
-        let identity = identity(link)?;
+        let identity = identity(link);
         if let Some(set) = self.tilesets.get(&identity) {
             return Ok(Rc::clone(set));
         }
-        let node = follow(link, Tag::Tileset)?;
+        let node = self.follow(link, Tag::Tileset)?;
         refuse_chain(&node, "source", "tileset")?;
         Ok(Rc::clone(self.tilesets.entry(identity).or_insert(Tileset::new(&node)?)))
     }
 
     pub(super) fn template(&mut self, link: &Field) -> Result<Rc<Template>, InputError> {
-        let identity = identity(link)?;
+        let identity = identity(link);
         if let Some(template) = self.templates.get(&identity) {
             return Ok(Rc::clone(template));
         }
-        let node = follow(link, Tag::Template)?;
+        let node = self.follow(link, Tag::Template)?;
         let object = node.children(Tag::Object).next();
         let object = object.ok_or_else(|| node.error("the template has no object"))?.clone();
         refuse_chain(&object, "template", "template")?;
@@ -101,24 +112,22 @@ impl Library {
     }
 }
 
-fn identity(link: &Field) -> Result<PathBuf, InputError> {
+/// The path with its links followed.
+fn identity(link: &Field) -> PathBuf {
     let path = link.source.resolve(&link.value);
-    let identity = path.canonicalize().unwrap_or(path);
-    if link.source.identity().as_ref() == Some(&identity) {
-        return Err(link.error(format!("{} includes itself", link.source.name())));
-    }
-    Ok(identity)
+    path.canonicalize().unwrap_or(path)
 }
 
-fn follow(link: &Field, tag: Tag) -> Result<Node, InputError> {
-    Source::read(&link.source.resolve(&link.value), MAX_MAP_BYTES)
-        .and_then(|source| Node::parse(source, tag))
-        .map_err(|error| error.at(&link.source, link.span.clone()))
+fn refuse_itself(link: &Field) -> Result<(), InputError> {
+    if link.source.is_from(&link.source.resolve(&link.value)) {
+        return Err(link.error(format!("{} includes itself", link.source.name())));
+    }
+    Ok(())
 }
 
 /// Tiled never writes such a chain, and with none there can be no cycle.
 fn refuse_chain(node: &Node, attribute: &str, what: &str) -> Result<(), InputError> {
     let Some(link) = node.attribute(attribute) else { return Ok(()) };
-    identity(link)?;
+    refuse_itself(link)?;
     Err(link.error(format!("a {what} file cannot include another {what}")))
 }

@@ -6,8 +6,8 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::node::{Field, Node, Tag, parse_number};
-use crate::import::InputError;
 use crate::import::values::map_size;
+use crate::input::InputError;
 
 /// The top four bits of a tile id flip and turn the picture.
 pub(super) const GID_MASK: u32 = 0x0fff_ffff;
@@ -197,7 +197,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::import::Source;
+    use crate::input::Source;
 
     fn summarise(node: &Node, size: Option<(u16, u16)>, layers: &mut Vec<Value>) {
         if node.tag == Tag::TileLayer {

@@ -4,8 +4,8 @@ use std::fmt::{self, Display};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::names::advice;
-use super::{Source, Span};
+use super::source::{Source, Span};
+use super::suggest::advice;
 use crate::map::{MapError, Pos};
 
 /// Longer lines, as in minified JSON, are named but not quoted.
@@ -83,6 +83,12 @@ impl InputError {
             Some(advice) => self.with_help(advice),
             None => self,
         }
+    }
+}
+
+impl Source {
+    pub(crate) fn error(&self, span: Span, cause: impl Display) -> InputError {
+        InputError::new(cause).at(self, span)
     }
 }
 

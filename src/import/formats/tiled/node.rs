@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::rc::Rc;
 
-use crate::import::{InputError, Source, Span, same_name};
+use crate::input::{InputError, Source, Span, same_name};
 
 /// Deeper files are refused, which bounds every recursion over the tree.
 pub(super) const MAX_DEPTH: usize = 48;
@@ -99,27 +99,6 @@ impl Node {
     pub(super) fn new(tag: Tag, source: &Rc<Source>, span: Span) -> Self {
         let (attributes, properties, children) = (Vec::new(), Vec::new(), Vec::new());
         Self { tag, source: Rc::clone(source), span, attributes, properties, children, gids: None }
-    }
-
-    /// Reads a file of either format, which must hold a `tag`.
-    pub(super) fn parse(source: Source, tag: Tag) -> Result<Self, InputError> {
-        let source = Rc::new(source);
-        let what = format!("{tag:?}").to_lowercase();
-        let foreign = || format!("{} is not a Tiled {what}", source.name());
-        let root = match source.text().trim_start().bytes().next() {
-            Some(b'<') => super::xml::parse(&source)?,
-            Some(b'{') => super::json::parse(&source)?,
-            Some(_) => {
-                let cause = format!("{}: it starts with neither `<` nor `{{`", foreign());
-                return Err(InputError::new(cause));
-            }
-            None => return Err(InputError::new(format!("{}: it is empty", foreign()))),
-        };
-        match root.text("type") {
-            _ if root.tag == tag => Ok(root),
-            "" => Err(InputError::new(foreign())),
-            kind => Err(InputError::new(format!("{}: its `type` is `{kind}`", foreign()))),
-        }
     }
 
     pub(super) fn field(&self, name: &str, value: impl Into<String>, span: Span) -> Field {

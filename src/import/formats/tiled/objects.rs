@@ -6,10 +6,11 @@ use super::canvas::{Effect, Window};
 use super::levels::{Layer, level_number};
 use super::library::Tileset;
 use super::node::{Field, Node, Tag, parse_number};
+use super::reader::{Origin, Reader};
 use super::shape::{Point, Shape, Stretch};
-use super::{Origin, Reader};
 use crate::import::drawing::Join;
-use crate::import::{InputError, Place, Warning, choose};
+use crate::import::places::Place;
+use crate::input::{InputError, Warning, choose};
 use crate::map::{Direction, Edit, Pos};
 
 const DIRECTIONS: [(&str, Direction); 4] = [

@@ -4,14 +4,12 @@ use std::io::Cursor;
 
 use png::{ColorType, Decoder, DecodingError, Limits, Transformations};
 
-use super::InputError;
-use super::drawing::{Drawing, Sheet};
-use super::legend::Legend;
-use super::source::MAX_MAP_BYTES;
-use super::values::map_size;
+use crate::import::context::Context;
+use crate::import::drawing::{Drawing, Sheet};
+use crate::import::legend::Legend;
+use crate::import::values::map_size;
+use crate::input::{InputError, MAX_MAP_BYTES};
 use crate::map::Cell;
-
-pub(super) const SIGNATURE: &[u8] = b"\x89PNG";
 
 /// A larger picture is unpacked twice, so that a fault at its end is found before memory is taken
 /// for the rest.
@@ -35,7 +33,7 @@ fn verify(bytes: &[u8]) -> Result<(), DecodingError> {
     reader.finish()
 }
 
-pub(super) fn read(bytes: &[u8], legend: &Legend) -> Result<Drawing, InputError> {
+pub(super) fn read(bytes: &[u8], context: &Context<'_>) -> Result<Drawing, InputError> {
     let mut decoder = decoder(bytes);
     decoder.set_transformations(Transformations::normalize_to_color8());
     let header = decoder.read_header_info().map_err(damaged)?;
@@ -68,7 +66,7 @@ pub(super) fn read(bytes: &[u8], legend: &Legend) -> Result<Drawing, InputError>
             let row = reader.next_row().map_err(damaged)?;
             row.ok_or_else(|| InputError::new(format!("the picture ends at row {y}")))?.data()
         };
-        read_row(row, y, colour_type, legend, &mut cells)?;
+        read_row(row, y, colour_type, context.legend, &mut cells)?;
         sheet.push_row(&cells);
     }
     // The checksum comes after the last row.

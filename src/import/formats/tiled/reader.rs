@@ -1,152 +1,59 @@
-//! Maps from the Tiled editor, in its XML and JSON formats.
-
-mod canvas;
-mod data;
-mod json;
-mod levels;
-mod library;
-mod node;
-mod objects;
-mod settings;
-mod shape;
-mod spelling;
-mod xml;
+//! A Tiled map while it is read: its tiles, its size, and the notes on what gave its walls.
 
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::rc::Rc;
 
-use canvas::{Canvas, Effect, Window, Work};
-use data::{GID_MASK, Patch};
-use levels::Layer;
-use library::{Library, Tilesets};
-use node::{Field, Node, Tag};
 use rustc_hash::FxHashMap;
-use settings::{COLLISION, Meaning};
-pub(super) use settings::{Settings, TiledTable};
 
-use super::drawing::Drawing;
-use super::source::MAX_MAP_BYTES;
-use super::values::map_size;
-use super::{InputError, Source, Warning};
+use super::canvas::{Canvas, Effect, Window, Work};
+use super::data::{self, GID_MASK, Patch};
+use super::levels::Layer;
+use super::library::{Library, Tilesets};
+use super::node::Node;
+use super::settings::{COLLISION, Meaning, Settings};
+use crate::import::drawing::Drawing;
+use crate::import::values::map_size;
+use crate::input::{InputError, Warning, printable};
 use crate::map::{Cell, MAX_SIDE};
 
-/// More tile data than this is unpacked twice, so that a fault at its end is found before memory
-/// is taken for the rest.
-const VERIFIED_FIRST_BYTES: u64 = 16 << 20;
-
-pub(super) fn read(source: Source, settings: &Settings<'_>) -> Result<Drawing, InputError> {
-    let map = Node::parse(source, Tag::Map)?;
-    let (tile, isometric_aspect) = grid(&map)?;
-    let is_infinite = map.attribute("infinite").is_some_and(Field::is_true);
-    let size = if is_infinite { None } else { Some(data::size_of(&map)?) };
-    let mut drawing = Drawing::default();
-    let (layers, skipped_levels) = levels::arrange(&map, settings, &mut drawing.notes)?;
-    let patches = patches_within_limit(&layers, size)?;
-    let mut library = Library::default();
-    let top_level = layers.iter().map(|layer| layer.level).max().unwrap_or(1);
-    let mut reader = Reader {
-        map: &map,
-        settings,
-        tilesets: Rc::new(library.tilesets(&map)?),
-        library,
-        tile,
-        isometric_aspect,
-        skipped_levels,
-        window: Window { columns: 0..0, rows: 0..0 },
-        canvases: vec![Canvas::default(); top_level.into()],
-        work: Work::default(),
-        counts: BTreeMap::new(),
-        drawing,
-    };
-    for (layer, patches) in &patches {
-        reader.read_tiles(layer, patches)?;
-    }
-    reader.choose_window(size)?;
-    reader.read_objects(&layers)?;
-    let files = [&map].into_iter().chain(reader.library.nodes());
-    reader.drawing.warnings.extend(spelling::warnings(files));
-    reader.report_rules(&layers);
-    reader.finish()
-}
-
-/// The pixels of a cell in the coordinates of objects, and an isometric tile's width over its
-/// height.
-fn grid(map: &Node) -> Result<((f64, f64), Option<f64>), InputError> {
-    let orientation = map.text("orientation").to_ascii_lowercase();
-    if !["", "orthogonal", "isometric", "oblique"].contains(&orientation.as_str()) {
-        let cause = format!("{orientation} maps are not supported: cells here form a square grid");
-        let error = map.required("orientation")?.error(cause);
-        return Err(error.with_help("orthogonal, isometric and oblique maps work"));
-    }
-    let [width, height] = ["tilewidth", "tileheight"].map(|name| {
-        let field = map.required(name)?;
-        let cause = || format!("`{name}` is {}, but a tile size is at least 1", field.value);
-        Some(field.number()?).filter(|&side| side >= 1.0).ok_or_else(|| field.error(cause()))
-    });
-    let (width, height) = (width?, height?);
-    Ok(match orientation.as_str() {
-        "isometric" => ((height, height), Some(width / height)),
-        _ => ((width, height), None),
-    })
-}
-
-fn patches_within_limit<'a>(
-    layers: &'a [Layer<'a>],
-    size: Option<(u16, u16)>,
-) -> Result<Vec<(&'a Layer<'a>, Vec<Patch<'a>>)>, InputError> {
-    let mut all = Vec::new();
-    let mut bytes = 0;
-    for layer in layers.iter().filter(|layer| layer.node.tag == Tag::TileLayer) {
-        let patches = data::patches(layer.node, size)?;
-        bytes += patches.iter().map(|patch| 4 * patch.tiles()).sum::<u64>();
-        if bytes > MAX_MAP_BYTES {
-            let limit = MAX_MAP_BYTES >> 20;
-            let cause = format!("the tile layers unpack past the limit of {limit} MiB");
-            return Err(layer.node.error(cause).with_help("`layers` in `[map.tiled]` reads fewer"));
-        }
-        all.push((layer, patches));
-    }
-    if bytes > VERIFIED_FIRST_BYTES {
-        let mut patches = all.iter().flat_map(|(_, patches)| patches);
-        patches.try_for_each(|patch| patch.for_each_row(|_, _| {}))?;
-    }
-    Ok(all)
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Origin {
+pub(super) enum Origin {
     Tiles,
     Objects,
 }
 
 /// Why cells are what they are.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Cause {
+pub(super) enum Cause {
     WallLayer(String),
     Rule(usize),
     OwnProperty,
 }
 
-struct Reader<'a> {
-    map: &'a Node,
-    settings: &'a Settings<'a>,
-    library: Library,
-    tilesets: Rc<Tilesets>,
-    tile: (f64, f64),
-    isometric_aspect: Option<f64>,
+pub(super) struct Reader<'a> {
+    pub map: &'a Node,
+    pub settings: &'a Settings<'a>,
+    pub library: Library<'a>,
+    pub tilesets: Rc<Tilesets>,
+    pub tile: (f64, f64),
+    pub isometric_aspect: Option<f64>,
     /// The levels under the lowest one that counts.
-    skipped_levels: u8,
-    window: Window,
-    canvases: Vec<Canvas>,
-    work: Work,
-    counts: BTreeMap<(Cause, Origin), u64>,
-    drawing: Drawing,
+    pub skipped_levels: u8,
+    pub window: Window,
+    pub canvases: Vec<Canvas>,
+    pub work: Work,
+    pub counts: BTreeMap<(Cause, Origin), u64>,
+    pub drawing: Drawing,
 }
 
 impl Reader<'_> {
-    fn read_tiles(&mut self, layer: &Layer<'_>, patches: &[Patch<'_>]) -> Result<(), InputError> {
+    pub(super) fn read_tiles(
+        &mut self,
+        layer: &Layer<'_>,
+        patches: &[Patch<'_>],
+    ) -> Result<(), InputError> {
         let canvas = &mut self.canvases[usize::from(layer.level - 1)];
         let mut meanings = FxHashMap::<u32, (Result<Meaning, InputError>, u64)>::default();
         for patch in patches {
@@ -192,7 +99,13 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn count(&mut self, meaning: &Meaning, layer: &Layer<'_>, origin: Origin, count: u64) {
+    pub(super) fn count(
+        &mut self,
+        meaning: &Meaning,
+        layer: &Layer<'_>,
+        origin: Origin,
+        count: u64,
+    ) {
         let rules = meaning.rules.iter().map(|&rule| match rule {
             0 if layer.is_walls => Cause::WallLayer(layer.name().into()),
             _ => Cause::Rule(rule),
@@ -205,7 +118,7 @@ impl Reader<'_> {
     }
 
     /// An infinite map is as large as its tiles need, and keeps Tiled's coordinates if it can.
-    fn choose_window(&mut self, size: Option<(u16, u16)>) -> Result<(), InputError> {
+    pub(super) fn choose_window(&mut self, size: Option<(u16, u16)>) -> Result<(), InputError> {
         let union = |a: Range<i64>, b: Range<i64>| a.start.min(b.start)..a.end.max(b.end);
         let extents = self.canvases.iter().filter_map(Canvas::extent);
         let extent = extents.reduce(|a, b| Window {
@@ -236,7 +149,7 @@ impl Reader<'_> {
     }
 
     /// Says which conventions gave the walls, and warns of settings that did nothing.
-    fn report_rules(&mut self, layers: &[Layer<'_>]) {
+    pub(super) fn report_rules(&mut self, layers: &[Layer<'_>]) {
         let (file, rules) = (self.map.source.name(), &self.settings.rules);
         for ((cause, origin), count) in &self.counts {
             let things = if *origin == Origin::Tiles { "tile" } else { "object" };
@@ -280,7 +193,7 @@ impl Reader<'_> {
         }
     }
 
-    fn finish(mut self) -> Result<Drawing, InputError> {
+    pub(super) fn finish(mut self) -> Result<Drawing, InputError> {
         for (index, canvas) in self.canvases.into_iter().enumerate() {
             // A storey that is drawn as nothing but its walls has a floor all the same.
             let only_walls = !canvas.has_floor && canvas.extent().is_some();
@@ -290,7 +203,7 @@ impl Reader<'_> {
             self.drawing.sheets.push(canvas.into_sheet(&self.window, empty, &mut self.work)?);
         }
         for note in &mut self.drawing.notes {
-            *note = super::printable(format_args!("{}: {note}", self.map.source.name()));
+            *note = printable(format_args!("{}: {note}", self.map.source.name()));
         }
         Ok(self.drawing)
     }

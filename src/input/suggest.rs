@@ -1,8 +1,5 @@
 //! Matching the names that people write to the ones that exist.
 
-use super::InputError;
-use crate::map::{Channel, Map};
-
 const MAX_LISTED: usize = 24;
 /// Comparing takes the product of the lengths, and nobody mistypes a longer name.
 const MAX_COMPARED_BYTES: usize = 200;
@@ -15,6 +12,20 @@ fn folded(name: &str) -> impl Iterator<Item = char> {
 /// Equal but for letter case and the choice of `_`, `-` or a space.
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
     folded(a).eq(folded(b))
+}
+
+/// A regular expression for the texts that [`same_name`] takes for `name`.
+pub(super) fn spellings(name: &str) -> String {
+    format!(r"\s*{}\s*", any_case(name).replace(['-', '_'], "[-_ ]"))
+}
+
+/// A regular expression for `name` in any letter case. Those of JSON Schema have no flag for it.
+pub(crate) fn any_case(name: &str) -> String {
+    let either = |symbol: char| match symbol {
+        'a'..='z' => format!("[{symbol}{}]", symbol.to_ascii_uppercase()),
+        _ => symbol.into(),
+    };
+    name.chars().map(either).collect()
 }
 
 /// The known name that `written` is most likely a misspelling of.
@@ -50,7 +61,7 @@ pub(super) fn advice(
 }
 
 /// The names in backticks, cut short if they are many.
-pub(super) fn quoted_list(names: &[impl AsRef<str>]) -> String {
+pub(crate) fn quoted_list(names: &[impl AsRef<str>]) -> String {
     let listed = names.iter().take(MAX_LISTED).map(|name| format!("`{}`", name.as_ref()));
     let listed = listed.collect::<Vec<_>>().join(", ");
     match names.len().saturating_sub(MAX_LISTED) {
@@ -69,15 +80,5 @@ pub(crate) fn choose<T: Copy>(
     found.map(|&(_, option)| option).ok_or_else(|| {
         let advice = advice(written, options.iter().map(|(name, _)| name)).unwrap_or_default();
         format!("unknown {what} `{written}`; {advice}")
-    })
-}
-
-/// The map's channel of that name, in any letter case.
-pub(crate) fn find_channel(map: &Map, name: &str) -> Result<Channel, InputError> {
-    let found = map.channels().find(|(_, known)| same_name(known, name));
-    found.map(|(channel, _)| channel).ok_or_else(|| {
-        InputError::new(format!("unknown channel `{name}`"))
-            .suggesting(name, map.channels().map(|(_, known)| known))
-            .with_help(format!("a table `[channels.{name}]` would name a new channel"))
     })
 }

@@ -1,32 +1,37 @@
 //! Text layers: a line a row, a character a cell.
 
-use super::drawing::{Drawing, Sheet};
-use super::legend::{Legend, is_variation_selector};
-use super::{InputError, Source, Span, Spanned};
+use crate::import::context::Context;
+use crate::import::drawing::{Drawing, Indent, Sheet};
+use crate::import::legend::{Legend, is_variation_selector};
+use crate::input::{InputError, Source, Span, Spanned};
 use crate::map::{Cell, MAX_SIDE};
 
 /// Rows of text, and where they stand in their file.
-pub(super) struct Rows<'a> {
+struct Rows<'a> {
     source: &'a Source,
     text: &'a str,
     /// Where the text starts, or the whole string if escapes make the two differ.
     start: Result<usize, Span>,
 }
 
-impl<'a> Rows<'a> {
-    pub(super) fn whole_file(source: &'a Source) -> Self {
-        Self { source, text: source.text(), start: Ok(0) }
-    }
+pub(super) fn read(source: &Source, context: &Context<'_>) -> Result<Drawing, InputError> {
+    Rows { source, text: source.text(), start: Ok(0) }.read(context.legend)
+}
 
-    pub(super) fn inline(source: &'a Source, rows: &'a Spanned<String>) -> Self {
-        let written = source.text().get(rows.span.clone()).unwrap_or_default();
-        let quotes =
-            if written.starts_with("'''") || written.starts_with("\"\"\"") { 3 } else { 1 };
-        let inside = written.get(..written.len().saturating_sub(quotes)).unwrap_or_default();
-        let start = inside.strip_suffix(rows.as_str()).map(|before| rows.span.start + before.len());
-        Self { source, text: rows, start: start.ok_or(rows.span.clone()) }
-    }
+/// Reads the rows that are a string in a TOML file.
+pub(in crate::import) fn read_inline(
+    source: &Source,
+    rows: &Spanned<String>,
+    legend: &Legend,
+) -> Result<Drawing, InputError> {
+    let written = source.text().get(rows.span.clone()).unwrap_or_default();
+    let quotes = if written.starts_with("'''") || written.starts_with("\"\"\"") { 3 } else { 1 };
+    let inside = written.get(..written.len().saturating_sub(quotes)).unwrap_or_default();
+    let start = inside.strip_suffix(rows.as_str()).map(|before| rows.span.start + before.len());
+    Rows { source, text: rows, start: start.ok_or(rows.span.clone()) }.read(legend)
+}
 
+impl Rows<'_> {
     fn error(&self, span: Span, cause: String) -> InputError {
         let span = match &self.start {
             Ok(start) => start + span.start..start + span.end,
@@ -36,7 +41,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Trailing spaces and blank lines at the end count for nothing, as editors strip them.
-    pub(super) fn read(&self, legend: &Legend) -> Result<Drawing, InputError> {
+    fn read(&self, legend: &Legend) -> Result<Drawing, InputError> {
         let last_row_end = {
             let drawn = self.text.trim_end_matches([' ', '\t', '\n', '\r']).len();
             self.text[drawn..].find('\n').map_or(self.text.len(), |rest| drawn + rest)
@@ -74,7 +79,7 @@ impl<'a> Rows<'a> {
             }
             start += line.len() + 1;
         }
-        Ok(Drawing::flat(width as u16, height as u16, sheet))
+        Ok(Drawing { indent: self.indent(), ..Drawing::flat(width as u16, height as u16, sheet) })
     }
 
     fn unknown(&self, symbol: char, at: usize, xy: (usize, usize), legend: &Legend) -> InputError {
@@ -94,7 +99,7 @@ impl<'a> Rows<'a> {
     }
 
     /// How the rows are indented, if every one of them is.
-    pub(super) fn indent(&self) -> Option<Indent> {
+    fn indent(&self) -> Option<Indent> {
         let depth = |line: &str| line.len() - line.trim_start_matches(' ').len();
         let drawn = self.text.lines().filter(|line| !line.trim().is_empty());
         let last_line = self.text.rsplit('\n').next()?;
@@ -106,12 +111,4 @@ impl<'a> Rows<'a> {
                 && last_line.trim().is_empty(),
         })
     }
-}
-
-/// The margin round text rows, which may be meant to place them or just to look tidy.
-#[derive(Clone, Copy)]
-pub(super) struct Indent {
-    pub(super) spaces: u16,
-    pub(super) blank_rows: u16,
-    pub(super) closing_quotes_too: bool,
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::node::{MAX_DEPTH, Node, Tag};
-use crate::import::{InputError, Source};
+use crate::input::{InputError, Source};
 
 /// The keys whose lists and objects matter. Others are skipped unread.
 const NESTED: [&str; 12] = [

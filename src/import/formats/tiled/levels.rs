@@ -1,9 +1,10 @@
 //! Which of Tiled's layers count, and which of our layers each belongs to.
 
 use super::node::{Field, Node, Tag};
-use super::settings::{COLLISION, Names, Settings};
+use super::settings::{COLLISION, Settings};
+use crate::import::tables::Names;
 use crate::import::values::layer_number;
-use crate::import::{InputError, same_name};
+use crate::input::{InputError, same_name};
 
 /// A tile layer or an object layer, with what it inherits from its groups.
 pub(super) struct Layer<'a> {

@@ -1,49 +1,18 @@
 //! How to read a Tiled map: the `tiled` tables, and the conventions that hold without them.
 
-use std::collections::BTreeMap;
-
-use schemars::JsonSchema;
-use serde::Deserialize;
-
 use super::canvas::{Effect, combined};
 use super::node::Node;
+use crate::import::context::Context;
 use crate::import::legend::entry_cell;
-use crate::import::tables::{CELL_NAMES, CellEntry};
-use crate::import::{InputError, Source, Spanned, choose, same_name};
-use crate::map::{Cell, Map};
+use crate::import::tables::{CELL_NAMES, Names};
+use crate::input::{InputError, Source, choose, same_name};
+use crate::map::Cell;
 
 /// The class of wall objects, the start of wall layers' names, and the rule for both.
 pub(super) const COLLISION: &str = "collision";
 const WALL_PROPERTIES: [&str; 5] = [COLLISION, "collides", "collide", "ge_collide", "solid"];
 
-pub(super) type Names = Vec<Spanned<String>>;
-
-/// How to read Tiled files. A Tiled layer is named by its name, its group's, or `group/name`.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a table of Tiled settings")]
-pub(crate) struct TiledTable {
-    /// The Tiled layers that count. Default: all, hidden ones too.
-    layers: Option<Names>,
-    /// The Tiled layers that make up each of our layers, from the lowest.
-    levels: Option<Vec<Names>>,
-    /// The Tiled layers in which everything is a wall. Default: tile layers named `collision...`.
-    walls: Option<Names>,
-    /// The cell that a true property, or a class, of each name makes.
-    #[serde(default)]
-    properties: BTreeMap<String, Spanned<CellEntry>>,
-    /// The cell where there is no tile. Default: floor on layer 1, void above.
-    empty: Option<Spanned<CellEntry>>,
-}
-
-impl TiledTable {
-    pub(crate) fn is_empty(&self) -> bool {
-        let Self { layers, levels, walls, properties, empty } = self;
-        let has_names = layers.is_some() || levels.is_some() || walls.is_some();
-        !has_names && properties.is_empty() && empty.is_none()
-    }
-}
-
-pub(crate) struct Settings<'a> {
+pub(super) struct Settings<'a> {
     /// The file that the names were written in.
     pub(super) source: &'a Source,
     pub(super) layers: Option<&'a Names>,
@@ -70,13 +39,11 @@ pub(super) struct Meaning {
 }
 
 impl<'a> Settings<'a> {
-    /// Later tables win, key by key. `map` supplies the channels.
-    pub(crate) fn new(
-        source: &'a Source,
-        tables: &[&'a TiledTable],
-        map: &Map,
-        is_ground: bool,
-    ) -> Result<Self, InputError> {
+    /// A layer's own table wins over the map's, key by key.
+    pub(super) fn new(context: &Context<'a>) -> Result<Self, InputError> {
+        let Context { source, table, layer, is_ground, channels: map, .. } = *context;
+        let own = layer.and_then(|layer| layer.tiled.as_deref());
+        let tables: Vec<_> = [&table.tiled].into_iter().chain(own).collect();
         let rule = |name| Rule { name, cell: Cell::WALL, is_written: false };
         let mut rules: Vec<_> = WALL_PROPERTIES.map(rule).into();
         for (name, entry) in tables.iter().flat_map(|table| &table.properties) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::node::{Field, Node};
-use crate::import::{Warning, nearest, same_name};
+use crate::input::{Warning, nearest, same_name};
 
 const PREFIX: &str = "sim_";
 const OURS: [&str; 6] = ["cell", "layer", "one_way", "portal", "ramp", "to_layer"];

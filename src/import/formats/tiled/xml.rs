@@ -5,7 +5,7 @@ use std::rc::Rc;
 use roxmltree::{Document, ParsingOptions};
 
 use super::node::{MAX_DEPTH, Node, Tag};
-use crate::import::{InputError, Source};
+use crate::input::{InputError, Source};
 
 /// Enough for a map of 2048x2048 with an element a tile.
 const MAX_NODES: u32 = 10_000_000;

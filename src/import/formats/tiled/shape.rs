@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::canvas::{Window, Work};
-use crate::import::InputError;
+use crate::input::InputError;
 use crate::sight::crossings;
 
 /// In cells.

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::import::InputError;
 use crate::import::drawing::Sheet;
 use crate::import::legend::every_channel;
+use crate::input::InputError;
 use crate::map::Cell;
 
 /// A small file can ask for any amount of drawing. This is four times the largest layer.

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
-use serde::de::value::SeqAccessDeserializer;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
 use serde::de::{
     DeserializeSeed, Deserializer, Error, IntoDeserializer, MapAccess, SeqAccess, Visitor,
 };
@@ -16,7 +16,7 @@ const MAX_THOUSANDTHS: u32 = 4_000_000_000;
 
 /// A number that is not negative, rounded to thousandths.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(in crate::scenario) struct Thousandths(pub u32);
+pub(crate) struct Thousandths(pub u32);
 
 impl<'de> Deserialize<'de> for Thousandths {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -50,13 +50,13 @@ impl JsonSchema for Thousandths {
         true
     }
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": "number", "minimum": 0 })
+        json_schema!({ "type": "number", "minimum": 0, "maximum": MAX_THOUSANDTHS / 1000 })
     }
 }
 
 /// A value, or `false` for none.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::scenario) struct OrFalse<T>(pub Option<T>);
+pub(crate) struct OrFalse<T>(pub Option<T>);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for OrFalse<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -97,7 +97,7 @@ impl<T: JsonSchema> JsonSchema for OrFalse<T> {
 
 /// `[a, b]`, or one number that stands for both.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::scenario) struct OneOrTwo<T>(pub T, pub T);
+pub(crate) struct OneOrTwo<T>(pub T, pub T);
 
 impl<'de, T: Deserialize<'de> + Copy> Deserialize<'de> for OneOrTwo<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -139,8 +139,44 @@ impl<T: JsonSchema> JsonSchema for OneOrTwo<T> {
     }
 }
 
+/// A value that is written in a short form, or as a table.
+#[derive(Clone, Debug, JsonSchema)]
+#[schemars(untagged, inline)]
+pub(crate) enum ShortOr<S, T> {
+    Short(S),
+    Table(T),
+}
+
+impl<'de, S: Deserialize<'de>, T: Deserialize<'de>> Deserialize<'de> for ShortOr<S, T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either<S, T>(PhantomData<(S, T)>);
+
+        impl<'de, S: Deserialize<'de>, T: Deserialize<'de>> Visitor<'de> for Either<S, T> {
+            type Value = ShortOr<S, T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a table or its short form")
+            }
+
+            fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
+                S::deserialize(StrDeserializer::new(text)).map(ShortOr::Short)
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+                S::deserialize(SeqAccessDeserializer::new(items)).map(ShortOr::Short)
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<Self::Value, A::Error> {
+                T::deserialize(MapAccessDeserializer::new(keys)).map(ShortOr::Table)
+            }
+        }
+
+        deserializer.deserialize_any(Either(PhantomData))
+    }
+}
+
 /// A table whose keys are read in lower case, or one key of it.
-pub(super) struct AnyCase<T>(pub T);
+pub(crate) struct AnyCase<T>(pub T);
 
 impl<'de, A: MapAccess<'de>> MapAccess<'de> for AnyCase<A> {
     type Error = A::Error;

@@ -1,20 +1,21 @@
 //! The `.map` files of the Moving AI pathfinding benchmarks.
 
-use super::drawing::{Drawing, Sheet};
-use super::values::map_size;
-use super::{InputError, Source, Span};
+use crate::import::context::Context;
+use crate::import::drawing::{Drawing, Sheet};
+use crate::import::values::map_size;
+use crate::input::{InputError, Source, Span};
 use crate::map::Cell;
 
 const HEADER_HELP: &str =
     "a Moving AI map starts with the lines `type octile`, `height H`, `width W` and `map`";
 
 /// Whether the text starts as such a file does.
-pub(super) fn is_moving_ai(text: &str) -> bool {
+pub(super) fn takes(text: &str) -> bool {
     let mut words = text.split_whitespace();
     words.next().is_some_and(|word| word.eq_ignore_ascii_case("type")) && words.next() != Some("=")
 }
 
-pub(super) fn read(source: &Source) -> Result<Drawing, InputError> {
+pub(super) fn read(source: &Source, _: &Context<'_>) -> Result<Drawing, InputError> {
     let text = source.text().trim_end();
     let mut start = 0;
     let mut lines = text.split('\n').map(|line| {

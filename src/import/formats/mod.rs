@@ -1,0 +1,140 @@
+//! The kinds of file, and the one table that tells them apart for every command.
+
+mod movingai;
+mod png;
+pub(super) mod rows;
+mod tiled;
+
+use std::path::{Path, PathBuf};
+
+use super::context::Context;
+use super::drawing::Drawing;
+use crate::input::{FileReader, InputError, MAX_MAP_BYTES, MAX_SCENARIO_BYTES, Source};
+
+/// A signature decides. Else the first row that takes the text does, of the rows with the file's
+/// extension or, if there are none, of all. Failing that it is the last of those rows.
+const FORMATS: &[(&[&str], Reader)] = &[
+    (&["lsr"], Reader::Recording(b"\x89LSR")),
+    (&["png"], Reader::Binary(b"\x89PNG", png::read)),
+    (&["map", "txt"], Reader::Text(movingai::takes, movingai::read)),
+    (&["tmx", "tmj", "json", "xml"], Reader::Text(tiled::takes, tiled::read)),
+    (&["toml"], Reader::Toml),
+    (&["txt"], Reader::Text(|_| true, rows::read)),
+];
+
+type Read<T> = fn(&T, &Context<'_>) -> Result<Drawing, InputError>;
+
+#[derive(Clone, Copy)]
+enum Reader {
+    /// With the bytes that its files start with.
+    Binary(&'static [u8], Read<[u8]>),
+    /// With a test of whether a text looks like one of its own.
+    Text(fn(&str) -> bool, Read<Source>),
+    Toml,
+    /// `record` reads these; here they are refused by name.
+    Recording(&'static [u8]),
+}
+
+pub(super) enum Contents {
+    /// A scenario, or only its map.
+    Toml(Source),
+    Cells(CellFile),
+}
+
+/// A file of any format but TOML, with the reader that was picked for it.
+pub(super) struct CellFile {
+    pub path: PathBuf,
+    data: Data,
+}
+
+enum Data {
+    Binary(Vec<u8>, Read<[u8]>),
+    Text(Source, Read<Source>),
+}
+
+impl CellFile {
+    pub(super) fn read(self, context: &Context<'_>) -> Result<Drawing, InputError> {
+        let drawing = match self.data {
+            Data::Binary(bytes, read) => read(&bytes, context),
+            Data::Text(source, read) => read(&source, context),
+        };
+        drawing.map_err(|error| error.in_file(self.path.display()))
+    }
+}
+
+/// The readers that a file's name allows, of which there is at least one.
+fn readers(path: &Path) -> Vec<Reader> {
+    let extension = path.extension().unwrap_or_default();
+    let has_it = |names: &[&str]| names.iter().any(|name| extension.eq_ignore_ascii_case(name));
+    let is_known = FORMATS.iter().any(|(names, _)| has_it(names));
+    FORMATS.iter().filter(|(names, _)| !is_known || has_it(names)).map(|row| row.1).collect()
+}
+
+/// Whether the name leaves it open that this is a scenario or a TOML map.
+pub(crate) fn is_toml(path: &Path) -> bool {
+    readers(path).iter().any(|reader| matches!(reader, Reader::Toml))
+}
+
+/// Opens a file and finds its kind. `toml_limit` is the most bytes that TOML may have.
+pub(super) fn read(
+    files: &FileReader,
+    path: &Path,
+    toml_limit: u64,
+) -> Result<Contents, InputError> {
+    let readers = readers(path);
+    let limit = if matches!(readers[..], [Reader::Toml]) { toml_limit } else { MAX_MAP_BYTES };
+    let bytes = files.bytes(path, limit)?;
+    let cells = |data| Ok(Contents::Cells(CellFile { path: path.into(), data }));
+    let signed = FORMATS.iter().map(|row| row.1).find(|reader| {
+        matches!(reader, Reader::Binary(start, _) | Reader::Recording(start) if bytes.starts_with(start))
+    });
+    let last = readers[readers.len() - 1];
+    match signed.unwrap_or(last) {
+        Reader::Binary(_, read) => return cells(Data::Binary(bytes, read)),
+        Reader::Recording(_) => {
+            let cause = format!("{} is a recording, not a map or a scenario", path.display());
+            return Err(InputError::new(cause));
+        }
+        Reader::Text(..) | Reader::Toml => {}
+    }
+    let source = Source::decode(path, &bytes)?;
+    let takes = |reader: &Reader| match reader {
+        Reader::Binary(..) | Reader::Recording(_) => false,
+        Reader::Text(takes, _) => takes(source.text()),
+        Reader::Toml => looks_like_toml(source.text()),
+    };
+    match readers.into_iter().find(takes).unwrap_or(last) {
+        Reader::Text(_, read) => cells(Data::Text(source, read)),
+        _ if bytes.len() as u64 > toml_limit => Err(InputError::new(format!(
+            "cannot read {}: it is past the limit of {} MiB",
+            path.display(),
+            toml_limit >> 20
+        ))),
+        _ => Ok(Contents::Toml(source)),
+    }
+}
+
+/// The text of a file that is to be a scenario.
+pub(crate) fn read_scenario(files: &FileReader, path: &Path) -> Result<Source, InputError> {
+    // A map that is named as one is not read, as it may be large.
+    let is_named_as_map =
+        readers(path).iter().all(|reader| matches!(reader, Reader::Binary(..) | Reader::Text(..)));
+    if !(is_named_as_map && path.is_file())
+        && let Contents::Toml(source) = read(files, path, MAX_SCENARIO_BYTES)?
+    {
+        return Ok(source);
+    }
+    let path = path.display();
+    Err(InputError::new(format!("{path} is not a scenario, which is a TOML file"))
+        .with_help(format!("if it is a map, `layersim new --map {path}` writes one")))
+}
+
+/// Whether it sets `map` or `ticks`. Parsing would not tell, since `#=#` is sound TOML, and a
+/// scenario with a mistake is not.
+fn looks_like_toml(text: &str) -> bool {
+    let sets_one = |line: &str| {
+        let key = line.trim_start_matches([' ', '\t', '[', '"', '\'']);
+        (key.starts_with("map") || key.starts_with("ticks")) && key.contains(['=', ']'])
+    };
+    text.contains("[map") || text.lines().any(sets_one)
+}

@@ -1,0 +1,33 @@
+//! The changes made to a scenario from outside its file.
+
+use serde::{Deserialize, Serialize};
+
+/// A change that must be made again when the scenario is read back. Saved as it stands here.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(super) enum Amendment {
+    Entities {
+        total: u64,
+        groups: Vec<String>,
+    },
+    Setting {
+        key: String,
+        value: String,
+        groups: Vec<String>,
+    },
+    Additions {
+        file: String,
+        text: String,
+        after: u64,
+        ticks: u64,
+    },
+    /// Arrivals are as if the file said `ticks`.
+    Ticks {
+        ticks: u64,
+    },
+    /// Arrivals that last to the end go on at their last rate, from `after` to `ticks`.
+    Prolong {
+        after: u64,
+        ticks: u64,
+    },
+}
