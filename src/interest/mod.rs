@@ -34,7 +34,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::ThreadPool;
 
-use crate::map::{Channel, CrossLayer, Edit, Map, Pos};
+use crate::map::{Channel, Edit, Map, Pos};
 use crate::simd::{Level, Simd};
 use census::Census;
 pub use error::InterestError;
@@ -146,7 +146,7 @@ impl Interest {
         self.map.edit(edit)?;
         self.pending_edits.push(edit);
         if let Edit::Cell { at, .. } = edit
-            && self.map.cross_layer(Channel::SIGHT) == CrossLayer::Roofed
+            && self.map.rule(Channel::SIGHT).has_roofs()
         {
             // Whoever stands under the cell may have gained or lost a roof.
             let scene = &self.world.scene;

@@ -1,7 +1,7 @@
 //! All that the pass needs to know of a target, in one word.
 
 use super::Settings;
-use crate::map::{Channel, CrossLayer, Map, Pos};
+use crate::map::{Channel, Map, Pos};
 
 /// From the low end: x, y, layer, `open_to` and flags. All zero for nobody.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -26,13 +26,7 @@ impl Spot {
 
     #[inline(always)]
     pub(super) fn new(map: &Map, at: Pos, flags: u8) -> Self {
-        let open_to = match map.cross_layer(Channel::SIGHT) {
-            CrossLayer::TopDown => u8::MAX,
-            CrossLayer::Roofed => {
-                map.cover(at, map.top_layer()).map_or(u8::MAX, |floor| floor.layer - 1)
-            }
-            CrossLayer::Isolated => at.layer,
-        };
+        let open_to = map.rule(Channel::SIGHT).open_to(at);
         let rest = u32::from_le_bytes([at.layer, open_to, flags, 0]);
         Self(u64::from(at.x) | u64::from(at.y) << 16 | u64::from(rest) << 32)
     }

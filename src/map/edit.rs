@@ -24,6 +24,13 @@ pub enum Edit {
 }
 
 impl Map {
+    /// Open ground on layer 1. Its chunks share their memory until they are changed.
+    pub fn open(width: u16, height: u16) -> Result<Self, MapError> {
+        let mut map = Self::new(width, height)?;
+        map.fill(Pos::new(0, 0, 1), width, height, Cell::FLOOR)?;
+        Ok(map)
+    }
+
     /// Makes one change.
     pub fn edit(&mut self, edit: Edit) -> Result<(), MapError> {
         match edit {

@@ -1,6 +1,10 @@
-//! Why a map refuses a request.
+//! The limits of a map, and why it refuses a request.
 
-use super::{MAX_BLOCKS, MAX_CHANNELS, MAX_SIDE, Pos};
+use super::Pos;
+
+pub(crate) const MAX_SIDE: u16 = 16_384;
+pub(crate) const MAX_BLOCKS: usize = 65_536;
+pub(crate) const MAX_CHANNELS: usize = 8;
 
 /// A request that the map refused. The map is as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,19 +1,8 @@
 //! Where a step leads. Links within a layer follow from the cells, so only ramps, overwritten
 //! links and portals are stored, and a changed cell needs no relinking.
 
-use rustc_hash::FxHashMap;
-
+use super::wiring::Wiring;
 use super::{CHUNK, Direction, Map, Plane, Pos};
-
-#[derive(Clone, Default, PartialEq, Eq)]
-pub(super) struct Wiring {
-    /// The layer on which a ramp's step lands.
-    pub(super) ramps: FxHashMap<(Pos, Direction), u8>,
-    /// Overwritten links, which win over ramps; 0 is blocked.
-    pub(super) overwritten: FxHashMap<(Pos, Direction), u8>,
-    /// Each portal's ends, in ascending order.
-    pub(super) portals: FxHashMap<Pos, Vec<Pos>>,
-}
 
 impl Map {
     /// Where one step from `from` lands, or `None` if the link is blocked or leads into a cell

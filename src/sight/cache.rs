@@ -2,7 +2,7 @@
 //! kept here.
 
 use super::lookahead::Lookahead;
-use super::window::Window;
+use super::walls::Walls;
 use super::{Caster, MaskLine, Square, Tier};
 use crate::map::{Map, Pos};
 
@@ -15,7 +15,7 @@ pub(crate) struct Viewpoints {
     pub(crate) lookahead: u8,
 }
 
-/// A mask within its sheet.
+/// A mask among those towards one layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct MaskId(u16);
 
@@ -26,7 +26,7 @@ impl MaskId {
     /// Marks a mask that an edit has outdated, whose room can be used again.
     const STALE: u16 = 0x8000;
 
-    /// Whether the sheet lacks this mask.
+    /// Whether this mask has yet to be built.
     #[inline(always)]
     pub(crate) fn is_missing(self) -> bool {
         self.0 & Self::STALE != 0
@@ -38,17 +38,17 @@ type Page = [MaskLine; PAGE];
 const PAGE: usize = 64;
 
 /// The masks towards one layer.
-pub(crate) struct Sheet {
+pub(crate) struct LayerMasks {
     layer: u8,
     lines_a_mask: usize,
-    window: Option<Window>,
+    walls: Option<Walls>,
     /// By cell of the square; empty until a mask is needed.
     ids: Vec<MaskId>,
     pages: Vec<Box<Page>>,
     stored: u16,
 }
 
-impl Sheet {
+impl LayerMasks {
     /// Empty for an open mask, and for a missing one.
     #[inline(always)]
     pub(crate) fn mask(&self, id: MaskId) -> &[MaskLine] {
@@ -66,7 +66,7 @@ impl Sheet {
         cells: &[u16],
         found: &mut Vec<MaskId>,
     ) -> bool {
-        let is_open = from.lookahead == 0 && self.window(map, from).is_clear();
+        let is_open = from.lookahead == 0 && self.walls(map, from).is_clear();
         if is_open || self.ids.is_empty() {
             let id = if is_open { MaskId::OPEN } else { MaskId::UNBUILT };
             found.extend(cells.iter().map(|_| id));
@@ -79,11 +79,11 @@ impl Sheet {
 
     /// What building a mask reads most.
     #[inline]
-    pub(crate) fn walls(&self) -> &[u64] {
-        self.window.as_ref().map_or(&[], Window::words)
+    pub(crate) fn wall_words(&self) -> &[u64] {
+        self.walls.as_ref().map_or(&[], Walls::words)
     }
 
-    /// Writes a mask that [`Sheet::find`] found missing, without keeping it. Not for `lookahead`.
+    /// Writes a mask that [`LayerMasks::find`] found missing, without keeping it. Not for `lookahead`.
     #[inline(always)]
     pub(crate) fn improvise(
         &self,
@@ -92,11 +92,11 @@ impl Sheet {
         cell: u16,
         mask: &mut [MaskLine],
     ) {
-        let window = self.window.as_ref().expect("`find` has made the window");
-        window.build(caster, from.square.column(cell), mask);
+        let walls = self.walls.as_ref().expect("`find` has made the walls");
+        walls.build(caster, from.square.column(cell), mask);
     }
 
-    /// Builds the masks that `found`, which is what [`Sheet::find`] gave for `cells`, lacks.
+    /// Builds the masks that `found`, which is what [`LayerMasks::find`] gave for `cells`, lacks.
     #[inline(always)]
     pub(crate) fn build(
         &mut self,
@@ -115,7 +115,7 @@ impl Sheet {
             let ((x, y), cell) = (square.column(cell), usize::from(cell));
             if self.ids[cell].is_missing() {
                 let blocks = if from.lookahead == 0 {
-                    self.window(map, from).build(caster, (x, y), built)
+                    self.walls(map, from).build(caster, (x, y), built)
                 } else {
                     lookahead.build(Pos::new(x as u16, y as u16, from.layer), self.layer, built)
                 };
@@ -125,10 +125,10 @@ impl Sheet {
         }
     }
 
-    fn window(&mut self, map: &Map, from: Viewpoints) -> &Window {
+    fn walls(&mut self, map: &Map, from: Viewpoints) -> &Walls {
         let layers = [from.layer, self.layer];
-        self.window.get_or_insert_with(|| {
-            Window::new(map, from.square, layers, from.tier, from.tier.radius())
+        self.walls.get_or_insert_with(|| {
+            Walls::new(map, from.square, layers, from.tier, from.tier.radius())
         })
     }
 
@@ -151,10 +151,10 @@ impl Sheet {
     }
 }
 
-/// A sheet for each layer that has had targets.
+/// Masks towards each layer that has had targets.
 #[derive(Default)]
 pub(crate) struct MaskCache {
-    sheets: Vec<Sheet>,
+    layers: Vec<LayerMasks>,
 }
 
 /// A copy starts cold, so that it takes nothing from the budget.
@@ -165,56 +165,57 @@ impl Clone for MaskCache {
 }
 
 impl MaskCache {
-    /// The number of the sheet that has the masks towards `layer`. Layers behind the same walls
-    /// share one, as a road and an open deck over it do.
+    /// The number of the masks towards `layer`. Layers behind the same walls share theirs,
+    /// as a road and an open deck over it do.
     #[inline]
-    pub(crate) fn open_sheet(&mut self, map: &Map, from: Viewpoints, layer: u8) -> usize {
-        let own = self.sheets.iter().position(|sheet| sheet.layer == layer).unwrap_or_else(|| {
-            let (window, ids, pages) = Default::default();
+    pub(crate) fn open_layer(&mut self, map: &Map, from: Viewpoints, layer: u8) -> usize {
+        let own = self.layers.iter().position(|masks| masks.layer == layer).unwrap_or_else(|| {
+            let (walls, ids, pages) = Default::default();
             let lines_a_mask = from.tier.lines();
-            self.sheets.reserve_exact(1);
-            self.sheets.push(Sheet { layer, lines_a_mask, window, ids, pages, stored: 0 });
-            self.sheets.len() - 1
+            self.layers.reserve_exact(1);
+            self.layers.push(LayerMasks { layer, lines_a_mask, walls, ids, pages, stored: 0 });
+            self.layers.len() - 1
         });
         if from.lookahead > 0 {
             return own;
         }
-        let (earlier, rest) = self.sheets.split_at_mut(own);
-        let walls = rest[0].window(map, from).words();
-        let is_alike = |other: &Sheet| other.window.as_ref().is_some_and(|it| it.words() == walls);
+        let (earlier, rest) = self.layers.split_at_mut(own);
+        let words = rest[0].walls(map, from).words();
+        let is_alike =
+            |other: &LayerMasks| other.walls.as_ref().is_some_and(|it| it.words() == words);
         earlier.iter().position(is_alike).unwrap_or(own)
     }
 
     #[inline]
-    pub(crate) fn sheets(&self) -> &[Sheet] {
-        &self.sheets
+    pub(crate) fn layers(&self) -> &[LayerMasks] {
+        &self.layers
     }
 
     #[inline]
-    pub(crate) fn sheet_mut(&mut self, number: usize) -> &mut Sheet {
-        &mut self.sheets[number]
+    pub(crate) fn layer_mut(&mut self, number: usize) -> &mut LayerMasks {
+        &mut self.layers[number]
     }
 
     /// Keeps only the walls, from which masks are built.
     pub(crate) fn drop_masks(&mut self) {
-        for sheet in &mut self.sheets {
-            (sheet.ids, sheet.pages, sheet.stored) = Default::default();
+        for masks in &mut self.layers {
+            (masks.ids, masks.pages, masks.stored) = Default::default();
         }
     }
 
     pub(crate) fn has_masks(&self) -> bool {
-        self.sheets.iter().any(|sheet| !sheet.ids.is_empty())
+        self.layers.iter().any(|masks| !masks.ids.is_empty())
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let bytes = |sheet: &Sheet| {
-            size_of::<Sheet>()
-                + size_of_val(sheet.walls())
-                + sheet.ids.capacity() * size_of::<MaskId>()
-                + sheet.pages.len() * size_of::<Page>()
-                + sheet.pages.capacity() * size_of::<Box<Page>>()
+        let bytes = |masks: &LayerMasks| {
+            size_of::<LayerMasks>()
+                + size_of_val(masks.wall_words())
+                + masks.ids.capacity() * size_of::<MaskId>()
+                + masks.pages.len() * size_of::<Page>()
+                + masks.pages.capacity() * size_of::<Box<Page>>()
         };
-        self.sheets.iter().map(bytes).sum()
+        self.layers.iter().map(bytes).sum()
     }
 
     /// Outdates the masks that a change to the cell at `at`, or to its links, may affect.
@@ -222,13 +223,13 @@ impl MaskCache {
         let Square { x: left, y: top, side } = from.square;
         let reach = (from.tier.radius() + 3 * usize::from(from.lookahead)) as i32;
         let (x, y) = (i32::from(at.x) - left, i32::from(at.y) - top);
-        for sheet in &mut self.sheets {
-            let between = from.layer.min(sheet.layer)..=from.layer.max(sheet.layer);
+        for masks in &mut self.layers {
+            let between = from.layer.min(masks.layer)..=from.layer.max(masks.layer);
             if from.lookahead == 0 && !between.contains(&at.layer) {
                 continue;
             }
-            sheet.window = None;
-            for (row, ids) in (0..).zip(sheet.ids.chunks_mut(side)) {
+            masks.walls = None;
+            for (row, ids) in (0..).zip(masks.ids.chunks_mut(side)) {
                 // A line passes within a cell of the centre of each column that matters to it.
                 let Some(across) = ((reach + 1).pow(2) - (row - y).pow(2)).checked_isqrt() else {
                     continue;

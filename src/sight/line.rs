@@ -1,6 +1,9 @@
 //! The line rule, one line at a time. Everything faster is tested against this.
 
-use crate::map::{Channel, CrossLayer, Map, MapError, Pos};
+use std::ops::Range;
+
+use super::walk::{Crossing, crossings};
+use crate::map::{Channel, Map, MapError, Pos};
 
 /// Whether a line is clear, and what stops it first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,9 +13,9 @@ pub enum Line {
     Clear,
     /// This cell blocks the channel.
     Blocked(Pos),
-    /// This floor lies over the lower end, under [`CrossLayer::Roofed`].
+    /// This floor lies over the lower end, under [`Roofed`](crate::CrossLayer::Roofed).
     Covered(Pos),
-    /// The ends are on different layers, under [`CrossLayer::Isolated`].
+    /// The ends are on different layers, under [`Isolated`](crate::CrossLayer::Isolated).
     Isolated,
 }
 
@@ -31,45 +34,6 @@ impl Line {
     }
 }
 
-/// One move of a segment from a column into the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Crossing {
-    /// The column that it enters.
-    pub(crate) column: (i32, i32),
-    /// If it does so exactly through a grid corner, the two columns that it only touches, the
-    /// one with the lower y first.
-    pub(crate) touched: Option<[(i32, i32); 2]>,
-}
-
-/// The columns of the segment between two centres, in order: not the first, but the last.
-#[inline]
-pub(crate) fn crossings(from: (i32, i32), to: (i32, i32)) -> impl Iterator<Item = Crossing> {
-    let (across, down) = ((to.0 - from.0).abs(), (to.1 - from.1).abs());
-    let (step_x, step_y) = ((to.0 - from.0).signum(), (to.1 - from.1).signum());
-    let (mut x, mut y) = from;
-    // Positive while the next vertical grid line comes before the next horizontal one.
-    let mut lead = across - down;
-    std::iter::from_fn(move || {
-        if (x, y) == to {
-            return None;
-        }
-        let touched = (lead == 0).then(|| {
-            let (beside, ahead) = ((x + step_x, y), (x, y + step_y));
-            if step_y > 0 { [beside, ahead] } else { [ahead, beside] }
-        });
-        let before = lead;
-        if before >= 0 {
-            x += step_x;
-            lead -= 2 * down;
-        }
-        if before <= 0 {
-            y += step_y;
-            lead += 2 * across;
-        }
-        Some(Crossing { column: (x, y), touched })
-    })
-}
-
 impl Map {
     /// Follows the straight line between the centres of two cells on `channel`.
     ///
@@ -83,56 +47,76 @@ impl Map {
 
     /// As [`Map::line`], for ends that are known to be on the map.
     pub(crate) fn trace_line(&self, from: Pos, to: Pos, channel: Channel) -> Line {
+        self.trace_stretch(from, to, channel, 0..usize::MAX, |_| {}).unwrap_or(Line::Clear)
+    }
+
+    /// Follows a line only into the `columns` with these numbers, the first after `from` being 0,
+    /// and tells `enter` of each. `None` means that it goes on beyond them.
+    #[inline]
+    pub(crate) fn trace_stretch(
+        &self,
+        from: Pos,
+        to: Pos,
+        channel: Channel,
+        columns: Range<usize>,
+        mut enter: impl FnMut(Pos),
+    ) -> Option<Line> {
         let (low, high) = (from.layer.min(to.layer), from.layer.max(to.layer));
-        let rule = self.cross_layer(channel);
-        if low != high && rule == CrossLayer::Isolated {
-            return Line::Isolated;
+        let rule = self.rule(channel);
+        if !rule.joins(low, high) {
+            return Some(Line::Isolated);
         }
-        let cover = |end: Pos| self.cover(end, high).filter(|_| rule == CrossLayer::Roofed);
-        if let Some(floor) = cover(from) {
-            return Line::Covered(floor);
+        if let Some(floor) = rule.cover(from, high).filter(|_| columns.start == 0) {
+            return Some(Line::Covered(floor));
         }
-        let blocker = |column| self.column_blocker(column, low, high, channel);
-        let end = (to.x.into(), to.y.into());
-        for Crossing { column, touched } in crossings((from.x.into(), from.y.into()), end) {
+        let blocker = |column| rule.blocker(column, low, high);
+        let (start, end) = ((from.x.into(), from.y.into()), (to.x.into(), to.y.into()));
+        let mut line = crossings(start, end).skip(columns.start);
+        for Crossing { column, touched } in line.by_ref().take(columns.len()) {
             if let Some([first, second]) = touched
                 && let (Some(at), Some(_)) = (blocker(first), blocker(second))
             {
-                return Line::Blocked(at);
+                return Some(Line::Blocked(at));
             }
+            enter(Pos::new(column.0 as u16, column.1 as u16, from.layer));
             if let Some(at) = blocker(column).filter(|_| column != end) {
-                return Line::Blocked(at);
+                return Some(Line::Blocked(at));
             }
         }
-        cover(to).map_or(Line::Clear, Line::Covered)
+        line.next().is_none().then(|| rule.cover(to, high).map_or(Line::Clear, Line::Covered))
     }
 
-    /// The lowest present cell over `at`, up to layer `high`.
+    /// The blockers that a clear line passes, each after the cell over it that overrules it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn overruled_blockers(&self, from: Pos, to: Pos) -> Vec<(Pos, Pos)> {
+        let (low, high) = (from.layer.min(to.layer), from.layer.max(to.layer));
+        let (rule, end) = (self.rule(Channel::SIGHT), (to.x.into(), to.y.into()));
+        let blocker = |column| rule.highest_blocking(column, low, high);
+        let mut found = Vec::new();
+        for Crossing { column, touched } in crossings((from.x.into(), from.y.into()), end) {
+            // A corner would block only if both of its columns did.
+            let corner = touched.filter(|both| both.iter().all(|&at| blocker(at).is_some()));
+            let columns = corner.into_iter().flatten().chain(Some(column).filter(|&at| at != end));
+            found.extend(columns.filter_map(|at| rule.overruling(at, low, high).zip(blocker(at))));
+        }
+        found
+    }
+}
+
+// ALIAS
+#[cfg(feature = "sim")]
+impl Map {
     pub(crate) fn cover(&self, at: Pos, high: u8) -> Option<Pos> {
-        (at.layer..high)
-            .map(|below| at.on_layer(below + 1))
-            .find(|&over| !self.cell(over).is_void())
+        self.rule(Channel::PROJECTILE).cover(at, high)
     }
 
-    /// The cell that makes a column opaque for a line between layers `low` and `high`.
-    #[inline]
     pub(crate) fn column_blocker(
         &self,
-        (x, y): (i32, i32),
+        at: (i32, i32),
         low: u8,
         high: u8,
-        channel: Channel,
+        on: Channel,
     ) -> Option<Pos> {
-        for layer in (low..=high).rev() {
-            let at = Pos::new(x as u16, y as u16, layer);
-            let cell = self.cell(at);
-            if cell.blocks(channel) {
-                return Some(at);
-            }
-            if !cell.is_void() && self.cross_layer(channel) == CrossLayer::TopDown {
-                break;
-            }
-        }
-        None
+        self.rule(on).blocker(at, low, high)
     }
 }

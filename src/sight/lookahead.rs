@@ -1,9 +1,9 @@
 //! Seeing round corners: a line counts if it is clear between any cells near its two ends.
 
 use super::cast::Plain;
-use super::window::Window;
+use super::walls::Walls;
 use super::{DISC_HEIGHTS, MaskLine, Square, Tier};
-use crate::map::{Channel, CrossLayer, Direction, Map, Plane, Pos};
+use crate::map::{Channel, Direction, Map, Plane, Pos};
 
 impl Map {
     /// The cells within `steps` link steps of `from`, nearest first.
@@ -51,7 +51,7 @@ pub(super) struct Lookahead<'a> {
     sources: Square,
     tier: Tier,
     steps: u8,
-    windows: Vec<([u8; 2], Window)>,
+    walls: Vec<([u8; 2], Walls)>,
 }
 
 impl<'a> Lookahead<'a> {
@@ -59,7 +59,7 @@ impl<'a> Lookahead<'a> {
     pub(super) fn new(map: &'a Map, square: Square, tier: Tier, steps: u8) -> Self {
         let (x, y) = (square.x - i32::from(steps), square.y - i32::from(steps));
         let sources = Square { x, y, side: square.side + 2 * usize::from(steps) };
-        Self { map, sources, tier, steps, windows: Vec::new() }
+        Self { map, sources, tier, steps, walls: Vec::new() }
     }
 
     /// The distance from the watcher to the frame's edge.
@@ -99,8 +99,8 @@ impl<'a> Lookahead<'a> {
                         if !layers.contains(&to.layer) {
                             layers.push(to.layer);
                         }
-                        let sheet = layers.iter().take_while(|&&known| known != to.layer).count();
-                        special_steps.push((plain.len(), (x, y), sheet, end));
+                        let number = layers.iter().take_while(|&&known| known != to.layer).count();
+                        special_steps.push((plain.len(), (x, y), number, end));
                     }
                     cells &= cells - 1;
                 }
@@ -126,8 +126,8 @@ impl<'a> Lookahead<'a> {
                     lit[y] |= footing[y] & next_to;
                 }
             }
-            for &(sheet, (x, y), end_sheet, (end_x, end_y)) in &special_steps {
-                lit[sheet][y] |= (before[end_sheet][end_y] >> end_x & 1) << x;
+            for &(number, (x, y), end_number, (end_x, end_y)) in &special_steps {
+                lit[number][y] |= (before[end_number][end_y] >> end_x & 1) << x;
             }
         }
         self.fold(&lit[0], mask)
@@ -137,25 +137,24 @@ impl<'a> Lookahead<'a> {
     #[inline(always)]
     fn light(&mut self, from: Pos, sources: &[Pos], layer: u8, lit: &mut Frame) {
         let (map, own_layer, steps) = (self.map, sources[0].layer, i32::from(self.steps));
-        let rule = map.cross_layer(Channel::SIGHT);
-        let roofed = rule == CrossLayer::Roofed;
-        if rule == CrossLayer::Isolated && layer != own_layer {
+        let rule = map.rule(Channel::SIGHT);
+        if !rule.joins(layer, own_layer) {
             return;
         }
         let radius = self.tier.radius() + 2 * usize::from(self.steps);
         let tier = Tier::holding(radius).unwrap_or(Tier::R64);
         let layers = [own_layer, layer];
-        let known = self.windows.iter().take_while(|(known, _)| *known != layers).count();
-        if known == self.windows.len() {
-            self.windows.push((layers, Window::new(map, self.sources, layers, tier, radius)));
+        let known = self.walls.iter().take_while(|(known, _)| *known != layers).count();
+        if known == self.walls.len() {
+            self.walls.push((layers, Walls::new(map, self.sources, layers, tier, radius)));
         }
 
         // The views are united quadrant by quadrant, so that the west is mirrored only once. A
         // quadrant's rows and bits count outwards from `steps` behind the watcher.
         let mut quadrants = [[0u64; 64]; 4];
         let mut mask = [MaskLine::CLEAR; Tier::R64.lines()];
-        for &source in sources.iter().filter(|&&it| !roofed || map.cover(it, layer).is_none()) {
-            self.windows[known].1.build(
+        for &source in sources.iter().filter(|&&it| rule.cover(it, layer).is_none()) {
+            self.walls[known].1.build(
                 Plain,
                 (source.x.into(), source.y.into()),
                 &mut mask[..tier.lines()],
@@ -184,9 +183,7 @@ impl<'a> Lookahead<'a> {
         }
         let (left, top) = (i32::from(from.x) - half, i32::from(from.y) - half);
         for ((lit, seen), y) in lit.iter_mut().zip(seen).zip(top..=top + 2 * half) {
-            let over = (layer..own_layer).filter(|_| roofed).map(|below| below + 1);
-            *lit |=
-                over.fold(seen, |seen, over| seen & !map.row_bits(Plane::Present, left, y, over));
+            *lit |= seen & !rule.covered_row(left, y, layer, own_layer);
         }
     }
 

@@ -4,21 +4,25 @@ mod cache;
 mod cast;
 mod line;
 mod lookahead;
+mod rule;
 mod shadow;
+mod sweep;
 mod tier;
-mod visible;
-mod window;
+mod viewshed;
+mod walk;
+mod walls;
 
 pub(crate) use cache::{MaskCache, MaskId, Viewpoints};
 pub(crate) use cast::Caster;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use cast::Quadrant;
 pub use line::Line;
-pub(crate) use line::{Crossing, crossings};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use shadow::Shadows;
 pub(crate) use tier::{DISC_HEIGHTS, MaskLine, Tier};
-pub(crate) use window::Square;
+pub(crate) use viewshed::Viewshed;
+pub(crate) use walk::{Crossing, crossings};
+pub(crate) use walls::Square;
 
 /// The version of the line rule and of the interest policies, which recordings name. Version 1
 /// could end a linger early where `keep_range` held an entity and nothing moved.

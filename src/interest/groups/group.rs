@@ -123,7 +123,7 @@ impl Group {
         self.now.prefetch_start();
         self.before.prefetch_start();
         prefetch(&self.leavers);
-        prefetch(self.cache.sheets());
+        prefetch(self.cache.layers());
         pass.scene.arrivals.rows(self.key.window(pass.scene.regions.grid)).for_each(prefetch);
         for joiner in &self.joiners {
             prefetch_item(&pass.scene.settings, joiner.handle.index());
@@ -168,7 +168,7 @@ impl Group {
         if let Some(next) = context.next {
             next.prefetch_step(pass);
         }
-        self.cache.sheets().iter().for_each(|sheet| prefetch(sheet.walls()));
+        self.cache.layers().iter().for_each(|sheet| prefetch(sheet.wall_words()));
         self.take_in(lanes, pass, context, &mut scratch.intake);
         scratch.survey.take(lanes, &self.slots, self.key, &pass.scene.spots);
         std::mem::swap(&mut self.now, &mut self.before);

@@ -206,7 +206,7 @@ impl Look<'_> {
                         (&mut improvised[..tier.lines()], self.key.viewpoints(tier));
                     let mut upcoming = if first == 0 { self.upcoming } else { Upcoming::default() };
                     for targets in self.sheets.layers(survey) {
-                        let sheet = &self.cache.sheets()[targets.sheet];
+                        let sheet = &self.cache.layers()[targets.sheet];
                         let masks = &targets.masks[first..][..watchers.len()];
                         let ahead = LINES_AHEAD.div_ceil(tier.lines());
                         masks.iter().take(ahead).for_each(|&id| prefetch(sheet.mask(id)));

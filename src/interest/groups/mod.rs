@@ -208,7 +208,7 @@ mod tests {
             interest.update().unwrap();
         }
         let caches = || interest.world.groups.groups.iter().map(|group| &group.cache);
-        assert!(caches().all(|cache| !cache.sheets()[0].walls().is_empty()));
+        assert!(caches().all(|cache| !cache.layers()[0].wall_words().is_empty()));
         assert!((32..64).contains(&caches().filter(|cache| cache.has_masks()).count()));
     }
 

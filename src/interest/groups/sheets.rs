@@ -90,7 +90,7 @@ impl Sheets {
         self.by_sheet.clear();
         while let Some(word) = self.unsorted.iter().position(|&bits| bits != 0) {
             let layer = survey.layers[word][self.unsorted[word].trailing_zeros() as usize % 64];
-            let number = cache.open_sheet(map, from, layer);
+            let number = cache.open_layer(map, from, layer);
             let known = self.numbers.iter().take_while(|&&other| other != number).count();
             if known == self.numbers.len() {
                 self.numbers.push(number);
@@ -118,7 +118,7 @@ impl Sheets {
                 packed: packed..self.packed.len(),
                 runs: runs..self.runs.len(),
             });
-            let (sheet, first) = (cache.sheet_mut(number), self.masks.len());
+            let (sheet, first) = (cache.layer_mut(number), self.masks.len());
             let is_whole = sheet.find(map, from, &self.cells, &mut self.masks);
             if !is_whole && (may_grow || key.lookahead > 0) {
                 lanes.apart(

@@ -3,7 +3,7 @@
 use super::cast::{Caster, Quadrant, cast};
 use super::shadow::lane;
 use super::{MaskLine, Tier};
-use crate::map::{Channel, CrossLayer, Map, Plane};
+use crate::map::{Channel, Map};
 
 /// A square of columns.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +25,7 @@ impl Square {
 /// The opaque columns, for lines between two layers, within `radius` of a square.
 ///
 /// It knows nothing of floors that cover an end of the line, or of isolated layers.
-pub(super) struct Window {
+pub(super) struct Walls {
     square: Square,
     radius: usize,
     tier: Tier,
@@ -35,7 +35,7 @@ pub(super) struct Window {
     rows: Vec<u64>,
 }
 
-impl Window {
+impl Walls {
     /// `radius` is at most that of `tier`, and for the smallest tier exactly that.
     pub(super) fn new(
         map: &Map,
@@ -46,8 +46,7 @@ impl Window {
     ) -> Self {
         let width = square.side + radius;
         debug_assert!(width <= if lane(tier) <= 32 { 64 } else { 128 });
-        let (low, high) = (layers[0].min(layers[1]), layers[0].max(layers[1]));
-        let opaque = |x, y| opaque_row(map, x, y, low, high);
+        let opaque = |x, y| map.rule(Channel::SIGHT).opaque_row(x, y, layers);
         let height = square.side + tier.radius();
         let mut rows = vec![0; 4 * height * lane(tier).div_ceil(32)];
         let wanted = u128::MAX >> (128 - width);
@@ -114,17 +113,4 @@ impl Window {
             Tier::R64 => cast::<512, 64, 64>(self.tier, self.radius, quadrants, mask),
         }
     }
-}
-
-/// Which of 128 columns, from `x` eastwards, stop sight between layers `low` and `high`.
-fn opaque_row(map: &Map, x: i32, y: i32, low: u8, high: u8) -> u128 {
-    let top_down = map.cross_layer(Channel::SIGHT) == CrossLayer::TopDown;
-    let (mut opaque, mut decided) = (0, 0);
-    for layer in (low..=high.min(map.top_layer())).rev() {
-        opaque |= map.row_bits(Plane::BlocksSight, x, y, layer) & !decided;
-        if top_down && layer > low {
-            decided |= map.row_bits(Plane::Present, x, y, layer);
-        }
-    }
-    opaque
 }

@@ -1,0 +1,40 @@
+//! Stepping along a line, from column to column.
+
+/// One move of a segment from a column into the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Crossing {
+    /// The column that it enters.
+    pub(crate) column: (i32, i32),
+    /// If it does so exactly through a grid corner, the two columns that it only touches, the
+    /// one with the lower y first.
+    pub(crate) touched: Option<[(i32, i32); 2]>,
+}
+
+/// The columns of the segment between two centres, in order: not the first, but the last.
+#[inline]
+pub(crate) fn crossings(from: (i32, i32), to: (i32, i32)) -> impl Iterator<Item = Crossing> {
+    let (across, down) = ((to.0 - from.0).abs(), (to.1 - from.1).abs());
+    let (step_x, step_y) = ((to.0 - from.0).signum(), (to.1 - from.1).signum());
+    let (mut x, mut y) = from;
+    // Positive while the next vertical grid line comes before the next horizontal one.
+    let mut lead = across - down;
+    std::iter::from_fn(move || {
+        if (x, y) == to {
+            return None;
+        }
+        let touched = (lead == 0).then(|| {
+            let (beside, ahead) = ((x + step_x, y), (x, y + step_y));
+            if step_y > 0 { [beside, ahead] } else { [ahead, beside] }
+        });
+        let before = lead;
+        if before >= 0 {
+            x += step_x;
+            lead -= 2 * down;
+        }
+        if before <= 0 {
+            y += step_y;
+            lead += 2 * across;
+        }
+        Some(Crossing { column: (x, y), touched })
+    })
+}
