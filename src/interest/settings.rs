@@ -4,131 +4,126 @@ use super::InterestError;
 
 pub(crate) const MAX_LOOKAHEAD: u8 = 3;
 
-/// An entity's range and policies. Every policy starts out off.
+/// Describes each setting, once. It calls the macro `$then` with its own arguments in braces, and
+/// then these rows:
 ///
-/// They combine in this order: direct sight (`hidden`, `keep_range`, `xray`, `lookahead`),
-/// `team`, `linger`, `cap`, `always_visible`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[must_use]
-pub struct Settings {
-    pub(crate) range: u8,
-    pub(crate) keep_range: u8,
-    pub(crate) lookahead: u8,
-    pub(crate) hidden: bool,
-    pub(crate) always_visible: bool,
-    pub(crate) xray: bool,
-    pub(crate) linger: u32,
-    pub(crate) team: Option<u32>,
-    pub(crate) cap: Option<u32>,
+/// `key, its builder: type = value when off, as how a scenario writes it`
+///
+/// A row may add `most` and a limit, and `label` and the viewer's words for it. Its comment serves
+/// both the API and the schema. The types after `as` are known only to `scenario`.
+macro_rules! each_setting {
+    ($then:ident! $arguments:tt) => {
+        $then! {
+            $arguments
+            /// How far it sees, in cells. 0 watches nothing, but can be seen. In a scenario the
+            /// default is 16.
+            range, with_range: u8 = 0, as Whole<u8>;
+            /// Whoever was in its set last tick is measured against this, if it is larger than
+            /// the range. 0 turns it off.
+            keep_range, with_keep_range: u8 = 0, as OrFalse<Whole<u8>>;
+            /// A line counts as clear if it is so between any cells within this many link steps
+            /// of its ends. At most 3; 0 turns it off.
+            lookahead, with_lookahead: u8 = 0, as OrFalse<Whole<u8>>,
+                most $crate::interest::settings::MAX_LOOKAHEAD;
+            /// Only its team mates know of it.
+            hidden, with_hidden: bool = false, as bool;
+            /// It is in every watcher's set, unless it is hidden.
+            always_visible, with_always_visible: bool = false, as bool;
+            /// It sees through walls: only the range counts.
+            xray, with_xray: bool = false, as bool;
+            /// An entity stays in its set for this many ticks after it was last seen. 0 turns it
+            /// off.
+            linger, with_linger: u32 = 0, as OrFalse<Whole<u32>>;
+            /// The members of a team see each other and share their direct sight. A scenario names
+            /// its teams; a program gives each any number.
+            team, with_team: Option<u32> = None, as OrFalse<TeamName>, label "in a team";
+            /// Only this many of the nearest stay in its set; ties go to the lower id.
+            cap, with_cap: Option<u32> = None, as OrFalse<Whole<u32>>;
+        }
+    };
+}
+#[cfg(feature = "sim")]
+pub(crate) use each_setting;
+
+macro_rules! define_settings {
+    ({} $(
+        $(#[$about:meta])*
+        $key:ident, $with:ident: $type:ty = $off:expr, as $written:ty
+        $(, most $most:expr)? $(, label $label:literal)?;
+    )*) => {
+        /// An entity's range and policies. Every policy starts out off.
+        ///
+        /// They combine in this order: direct sight (`hidden`, `keep_range`, `xray`, `lookahead`),
+        /// `team`, `linger`, `cap`, `always_visible`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[must_use]
+        pub struct Settings {
+            $(pub(crate) $key: $type,)*
+        }
+
+        impl Settings {
+            pub(crate) const OFF: Self = Self { $($key: $off,)* };
+
+            $(
+                $(#[$about])*
+                pub const fn $with(self, $key: $type) -> Self {
+                    Self { $key, ..self }
+                }
+
+                #[doc = concat!("See [`Settings::", stringify!($with), "`].")]
+                pub const fn $key(&self) -> $type {
+                    self.$key
+                }
+            )*
+
+            /// Each setting's key and value.
+            #[cfg(feature = "sim")]
+            pub(crate) fn values(&self) -> Vec<(&'static str, serde_json::Value)> {
+                vec![$((stringify!($key), serde_json::json!(self.$key)),)*]
+            }
+
+            /// A few words for each policy that is on.
+            #[cfg(feature = "cli")]
+            pub(crate) fn labels(&self) -> Vec<String> {
+                let (policies, mut labels) = (self.with_range(0), Vec::new());
+                $(if policies.$key != Self::OFF.$key {
+                    labels.push(label(stringify!($key), serde_json::json!(self.$key), &[$($label)?]));
+                })*
+                labels
+            }
+        }
+
+        /// New values for some of the settings.
+        #[cfg(feature = "sim")]
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        pub(crate) struct SettingsChange {
+            $(pub(crate) $key: Option<$type>,)*
+        }
+
+        #[cfg(feature = "sim")]
+        impl SettingsChange {
+            pub(crate) fn applied_to(&self, old: Settings) -> Settings {
+                Settings { $($key: self.$key.unwrap_or(old.$key),)* }
+            }
+        }
+    };
+}
+
+each_setting!(define_settings! {});
+
+#[cfg(feature = "cli")]
+fn label(key: &str, value: serde_json::Value, own_words: &[&str]) -> String {
+    match own_words {
+        [] if value.is_boolean() => key.into(),
+        [] => format!("{key} {value}"),
+        words => words.concat(),
+    }
 }
 
 impl Settings {
     /// Sees `range` cells far. Range 0 watches nothing, but can be seen.
     pub const fn new(range: u8) -> Self {
-        Self {
-            range,
-            keep_range: 0,
-            lookahead: 0,
-            hidden: false,
-            always_visible: false,
-            xray: false,
-            linger: 0,
-            team: None,
-            cap: None,
-        }
-    }
-
-    /// Changes the range and keeps the policies.
-    pub const fn with_range(self, range: u8) -> Self {
-        Self { range, ..self }
-    }
-
-    /// Whoever was in the set at the last update is measured against this, if it is larger than
-    /// the range. 0 turns it off.
-    pub const fn with_keep_range(self, keep_range: u8) -> Self {
-        Self { keep_range, ..self }
-    }
-
-    /// A line counts as clear if it is so between any cells within this many link steps of its
-    /// ends. At most 3; 0 turns it off.
-    pub const fn with_lookahead(self, lookahead: u8) -> Self {
-        Self { lookahead, ..self }
-    }
-
-    /// Only team mates know of a hidden entity.
-    pub const fn with_hidden(self, hidden: bool) -> Self {
-        Self { hidden, ..self }
-    }
-
-    /// The entity is in every watcher's set, unless it is hidden.
-    pub const fn with_always_visible(self, always_visible: bool) -> Self {
-        Self { always_visible, ..self }
-    }
-
-    /// Lines are not tested: only the range counts.
-    pub const fn with_xray(self, xray: bool) -> Self {
-        Self { xray, ..self }
-    }
-
-    /// An entity stays in the set for this many updates after it was last seen. 0 turns it off.
-    pub const fn with_linger(self, linger: u32) -> Self {
-        Self { linger, ..self }
-    }
-
-    /// The members of a team, which is any number that you choose, see each other and share
-    /// their direct sight.
-    pub const fn with_team(self, team: Option<u32>) -> Self {
-        Self { team, ..self }
-    }
-
-    /// Only this many of the nearest stay in the set; ties go to the lower id.
-    pub const fn with_cap(self, cap: Option<u32>) -> Self {
-        Self { cap, ..self }
-    }
-
-    /// See [`Settings::new`].
-    pub const fn range(&self) -> u8 {
-        self.range
-    }
-
-    /// See [`Settings::with_keep_range`].
-    pub const fn keep_range(&self) -> u8 {
-        self.keep_range
-    }
-
-    /// See [`Settings::with_lookahead`].
-    pub const fn lookahead(&self) -> u8 {
-        self.lookahead
-    }
-
-    /// See [`Settings::with_hidden`].
-    pub const fn hidden(&self) -> bool {
-        self.hidden
-    }
-
-    /// See [`Settings::with_always_visible`].
-    pub const fn always_visible(&self) -> bool {
-        self.always_visible
-    }
-
-    /// See [`Settings::with_xray`].
-    pub const fn xray(&self) -> bool {
-        self.xray
-    }
-
-    /// See [`Settings::with_linger`].
-    pub const fn linger(&self) -> u32 {
-        self.linger
-    }
-
-    /// See [`Settings::with_team`].
-    pub const fn team(&self) -> Option<u32> {
-        self.team
-    }
-
-    /// See [`Settings::with_cap`].
-    pub const fn cap(&self) -> Option<u32> {
-        self.cap
+        Self::OFF.with_range(range)
     }
 
     pub(super) fn check(&self) -> Result<(), InterestError> {
@@ -141,5 +136,18 @@ impl Settings {
     /// The farthest that direct sight can go.
     pub(crate) fn reach(&self) -> u8 {
         if self.range == 0 { 0 } else { self.range.max(self.keep_range) }
+    }
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::Settings;
+
+    #[test]
+    fn only_the_policies_that_are_on_have_labels() {
+        let plain = Settings::new(9);
+        assert!(plain.labels().is_empty());
+        let busy = plain.with_xray(true).with_linger(4).with_team(Some(0)).with_cap(Some(0));
+        assert_eq!(busy.labels(), ["xray", "linger 4", "in a team", "cap 0"]);
     }
 }

@@ -122,8 +122,8 @@ impl Scenario {
         );
         let source = Source::new("setting", &text);
         let table: SettingTable = source.parse()?;
-        let change = self.resolve(&source, 0, |mut resolver| resolver.change(table.traits()))?;
-        let only_watchers = groups.is_empty() && change.range.is_some();
+        let change = self.resolve(&source, 0, |mut resolver| resolver.change(&table))?;
+        let only_watchers = groups.is_empty() && change.settings.range.is_some();
         for spawn in &mut Arc::make_mut(&mut self.plan).spawns {
             if chosen[spawn.group as usize]
                 && !(only_watchers && spawn.traits.settings.range() == 0)

@@ -9,6 +9,7 @@ use super::ids::{BehaviorId, GroupId, RegionId, ShootId};
 use super::origin::Origin;
 use super::region::Region;
 use super::timing::{ArrivalKeys, Arrivals, Timing};
+use crate::interest::settings::SettingsChange;
 use crate::record::ShotOutcome;
 use crate::{Cell, Edit, Pos, Settings};
 
@@ -107,33 +108,16 @@ impl Traits {
 /// The traits that a table names.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Change {
-    pub range: Option<u8>,
+    pub settings: SettingsChange,
     pub speed: Option<u32>,
     pub sense_range: Option<u8>,
     pub behavior: Option<BehaviorId>,
-    pub keep_range: Option<u8>,
-    pub linger: Option<u32>,
-    pub team: Option<Option<u32>>,
-    pub hidden: Option<bool>,
-    pub always_visible: Option<bool>,
-    pub xray: Option<bool>,
-    pub cap: Option<Option<u32>>,
-    pub lookahead: Option<u8>,
 }
 
 impl Change {
     pub(crate) fn applied_to(&self, traits: Traits) -> Traits {
-        let old = traits.settings;
         Traits {
-            settings: Settings::new(self.range.unwrap_or(old.range()))
-                .with_keep_range(self.keep_range.unwrap_or(old.keep_range()))
-                .with_linger(self.linger.unwrap_or(old.linger()))
-                .with_team(self.team.unwrap_or(old.team()))
-                .with_hidden(self.hidden.unwrap_or(old.hidden()))
-                .with_always_visible(self.always_visible.unwrap_or(old.always_visible()))
-                .with_xray(self.xray.unwrap_or(old.xray()))
-                .with_cap(self.cap.unwrap_or(old.cap()))
-                .with_lookahead(self.lookahead.unwrap_or(old.lookahead())),
+            settings: self.settings.applied_to(traits.settings),
             speed: self.speed.unwrap_or(traits.speed),
             sense_range: self.sense_range.unwrap_or(traits.sense_range),
             behavior: self.behavior.or(traits.behavior),

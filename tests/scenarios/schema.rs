@@ -36,7 +36,7 @@ fn it_accepts_the_shipped_files_and_the_manual() {
 }
 
 /// The rest of a scenario. Each is read with the first of its `<right|wrong>`, not with the second.
-const SPELLINGS: [&str; 21] = [
+const SPELLINGS: [&str; 23] = [
     "sight.cross_layer = '<top_down|topdown>'",
     "sight.cross_layer = '< Top Down |top-down or so>'",
     "channels.smell.cross_layer = '<ROOFED|unroofed>'",
@@ -53,6 +53,8 @@ const SPELLINGS: [&str; 21] = [
     "[[spawn]]\nbehavior = { custom = 'mine', <with|width> = 5 }",
     "[[spawn]]\nrate = <[0, 2.5]|-1>",
     "[[spawn]]\nrange = <255|256>",
+    "[[spawn]]\nlookahead = <3|4>",
+    "[[spawn]]\nspeed = <1000|1001>",
     "[[spawn]]\ncap = <false|true>",
     "[[spawn]]\nteam = <'red'|1>",
     "[[event]]\ntick = 1\nset = { who = 'a', behaviour = 'IDLE', linger = <false|-1> }",

@@ -11,5 +11,5 @@ pub(super) use action::{BroadcastTable, ShootTable};
 pub(super) use behavior::{BehaviorTable, BehaviorValue, WORDS, Word};
 pub(super) use event::{EventTable, LinkTable, TerrainTable};
 pub(super) use expect::ExpectTable;
-pub(super) use spawn::{SettingTable, SpawnTable, TraitKeys};
+pub(super) use spawn::{SettingTable, SpawnTable, TraitTable};
 pub(super) use top::{AdditionsFile, BenchTable, ScenarioFile, TrafficTable};

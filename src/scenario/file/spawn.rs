@@ -5,80 +5,118 @@ use serde::Deserialize;
 
 use super::behavior::BehaviorValue;
 use crate::import::{AreaValue, PosValue};
-use crate::input::{Key, OneOrTwo, OrFalse, Spanned, Thousandths, Whole};
+use crate::input::{InputError, Key, OneOrTwo, OrFalse, Source, Spanned, Thousandths, Whole};
+use crate::interest::settings::{SettingsChange, each_setting};
+use crate::scenario::plan::{MAX_SPEED, Plan};
 
 /// Declares a table with the keys that `[[spawn]]` and `set` share, since `flatten` loses spans.
 macro_rules! with_traits {
-    ($(#[$about:meta])* struct $name:ident { $($fields:tt)* }) => {
+    ({ $(#[$about:meta])* struct $name:ident { $($fields:tt)* } } $(
+        $(#[$key_about:meta])*
+        $key:ident, $with:ident: $type:ty = $off:expr, as $written:ty
+        $(, most $most:expr)? $(, label $label:literal)?;
+    )*) => {
         $(#[$about])*
         #[derive(Deserialize, JsonSchema)]
         #[serde(deny_unknown_fields)]
         pub(in crate::scenario) struct $name {
             $($fields)*
-            /// How far it sees, in cells. 0 watches nothing. Default 16.
-            range: Option<Whole<u8>>,
             /// Steps a tick, rounded to thousandths. Default 1.
+            #[schemars(extend("maximum" = MAX_SPEED / 1000))]
             speed: Key<Thousandths>,
             /// What it does. Default "idle".
             #[serde(alias = "behaviour")]
             behavior: Key<BehaviorValue>,
             /// With range 0: how far it looks, and only when its behavior decides.
             sense_range: Key<OrFalse<Whole<u8>>>,
-            /// Whoever was in its set last tick stays out to this range.
-            keep_range: Option<OrFalse<Whole<u8>>>,
-            /// An entity stays in its set for this many ticks after it was last seen.
-            linger: Option<OrFalse<Whole<u32>>>,
-            /// The members of a team see each other and share their sight.
-            team: Option<OrFalse<String>>,
-            /// Only team mates know of it.
-            hidden: Option<bool>,
-            /// It is in every set, unless hidden.
-            always_visible: Option<bool>,
-            /// It sees through walls.
-            xray: Option<bool>,
-            /// Only this many of the nearest stay in its set.
-            cap: Option<OrFalse<Whole<u32>>>,
-            /// It sees what a line from up to this many steps away would. At most 3.
-            lookahead: Key<OrFalse<Whole<u8>>>,
+            $(
+                $(#[$key_about])*
+                $(#[schemars(extend("maximum" = $most))])?
+                $key: Key<$written>,
+            )*
         }
 
-        impl $name {
-            pub(in crate::scenario) fn traits(&self) -> TraitKeys<'_> {
-                TraitKeys {
-                    range: self.range,
-                    speed: self.speed.as_ref(),
-                    behavior: self.behavior.as_ref(),
-                    sense_range: self.sense_range.as_ref(),
-                    keep_range: self.keep_range,
-                    linger: self.linger,
-                    team: self.team.as_ref(),
-                    hidden: self.hidden,
-                    always_visible: self.always_visible,
-                    xray: self.xray,
-                    cap: self.cap,
-                    lookahead: self.lookahead.as_ref(),
-                }
+        impl TraitTable for $name {
+            fn traits(&self) -> TraitKeys<'_> {
+                let Self { speed, behavior, sense_range, .. } = self;
+                TraitKeys { speed, behavior, sense_range }
+            }
+
+            fn settings(&self, source: &Source, plan: &mut Plan) -> Result<SettingsChange, InputError> {
+                let mut change = SettingsChange::default();
+                $(if let Some(written) = &self.$key {
+                    let here = |cause| source.error(written.span.clone(), cause);
+                    let value: $type = written.stored(plan).map_err(here)?.map_or($off, Into::into);
+                    $(if value > $most {
+                        return Err(here(format!("`{}` is at most {}", stringify!($key), $most)));
+                    })?
+                    change.$key = Some(value);
+                })*
+                Ok(change)
             }
         }
     };
 }
 
-pub(in crate::scenario) struct TraitKeys<'a> {
-    pub range: Option<Whole<u8>>,
-    pub speed: Option<&'a Spanned<Thousandths>>,
-    pub behavior: Option<&'a Spanned<BehaviorValue>>,
-    pub sense_range: Option<&'a Spanned<OrFalse<Whole<u8>>>>,
-    pub keep_range: Option<OrFalse<Whole<u8>>>,
-    pub linger: Option<OrFalse<Whole<u32>>>,
-    pub team: Option<&'a OrFalse<String>>,
-    pub hidden: Option<bool>,
-    pub always_visible: Option<bool>,
-    pub xray: Option<bool>,
-    pub cap: Option<OrFalse<Whole<u32>>>,
-    pub lookahead: Option<&'a Spanned<OrFalse<Whole<u8>>>>,
+/// A table that says what entities are like.
+pub(in crate::scenario) trait TraitTable {
+    fn traits(&self) -> TraitKeys<'_>;
+    /// Names that are new are added to `plan`.
+    fn settings(&self, source: &Source, plan: &mut Plan) -> Result<SettingsChange, InputError>;
 }
 
-with_traits! {
+/// The traits that are not [`Settings`](crate::Settings).
+pub(in crate::scenario) struct TraitKeys<'a> {
+    pub speed: &'a Key<Thousandths>,
+    pub behavior: &'a Key<BehaviorValue>,
+    pub sense_range: &'a Key<OrFalse<Whole<u8>>>,
+}
+
+/// One way in which a file writes the value of a setting.
+trait SettingValue {
+    type Stored;
+
+    /// What the engine keeps of it. `None` turns the setting off.
+    fn stored(&self, plan: &mut Plan) -> Result<Option<Self::Stored>, String>;
+}
+
+impl SettingValue for bool {
+    type Stored = bool;
+
+    fn stored(&self, _: &mut Plan) -> Result<Option<bool>, String> {
+        Ok(Some(*self))
+    }
+}
+
+impl<T: Copy> SettingValue for Whole<T> {
+    type Stored = T;
+
+    fn stored(&self, _: &mut Plan) -> Result<Option<T>, String> {
+        Ok(Some(self.0))
+    }
+}
+
+impl<T: SettingValue> SettingValue for OrFalse<T> {
+    type Stored = T::Stored;
+
+    fn stored(&self, plan: &mut Plan) -> Result<Option<T::Stored>, String> {
+        self.0.as_ref().map_or(Ok(None), |value| value.stored(plan))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(transparent)]
+struct TeamName(String);
+
+impl SettingValue for TeamName {
+    type Stored = u32;
+
+    fn stored(&self, plan: &mut Plan) -> Result<Option<u32>, String> {
+        Ok(Some(plan.teams.insert_full(self.0.clone()).0 as u32))
+    }
+}
+
+each_setting!(with_traits! {
     /// An entity, or a group of them.
     struct SpawnTable {
         /// The name of the entity, or of each member of the group. Default "entity".
@@ -102,17 +140,17 @@ with_traits! {
         /// Whether load tests count traffic to this group. Default true.
         pub client: Key<bool>,
     }
-}
+});
 
-with_traits! {
+each_setting!(with_traits! {
     /// Changes every living entity of a name. `false` clears a policy.
     struct SetTable {
         /// Their name.
         pub who: Spanned<String>,
     }
-}
+});
 
-with_traits! {
+each_setting!(with_traits! {
     /// One setting, changed from outside the file.
     struct SettingTable {}
-}
+});

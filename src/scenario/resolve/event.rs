@@ -54,7 +54,7 @@ impl Resolver<'_> {
         } else if let Some(name) = &table.despawn {
             Action::Despawn(self.group(name)?)
         } else if let Some(set) = &table.set {
-            let (who, change) = (self.group(&set.who)?, self.change(set.traits())?);
+            let (who, change) = (self.group(&set.who)?, self.change(&set.value)?);
             if change == Change::default() {
                 return Err(self
                     .error(&set.span, "this sets nothing")

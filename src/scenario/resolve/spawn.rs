@@ -3,10 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::resolver::{Resolver, Result, span};
-use crate::input::{OneOrTwo, OrFalse, Spanned, Whole};
-use crate::interest::MAX_LOOKAHEAD;
+use crate::input::{OneOrTwo, Spanned, Whole};
 use crate::scenario::behavior::Behavior;
-use crate::scenario::file::{SpawnTable, TraitKeys};
+use crate::scenario::file::{SpawnTable, TraitTable};
 use crate::scenario::ids::GroupId;
 use crate::scenario::plan::{
     Action, Change, Group, MAX_LIVING, MAX_SPEED, Occupants, Paint, Plan, Spawn, Traits,
@@ -43,7 +42,7 @@ impl Resolver<'_> {
         if lifetime.as_ref().is_some_and(|ticks| *ticks.start() == 0) {
             self.forbid(&table.lifetime, "a lifetime is at least 1 tick")?;
         }
-        let traits = self.change(table.traits())?.applied_to(Traits::DEFAULT);
+        let traits = self.change(&table.value)?.applied_to(Traits::DEFAULT);
         if let Some(key) = table.traits().sense_range
             && traits.sense_range > 0
             && traits.settings.range() > 0
@@ -97,35 +96,17 @@ impl Resolver<'_> {
         }
     }
 
-    pub(in crate::scenario) fn change(&mut self, keys: TraitKeys<'_>) -> Result<Change> {
-        fn or_zero<T: Default>(value: OrFalse<Whole<T>>) -> T {
-            value.0.map(|whole| whole.0).unwrap_or_default()
-        }
-        if let Some(speed) = keys.speed.filter(|speed| speed.value.0 > MAX_SPEED) {
-            let cause = format!("speed is at most {} steps a tick", MAX_SPEED / 1000);
-            return Err(self.error(&speed.span, cause));
-        }
-        if let Some(steps) = keys.lookahead.filter(|steps| or_zero(steps.value) > MAX_LOOKAHEAD) {
-            return Err(self.error(&steps.span, format!("`lookahead` is at most {MAX_LOOKAHEAD}")));
+    pub(in crate::scenario) fn change(&mut self, table: &impl TraitTable) -> Result<Change> {
+        let keys = table.traits();
+        if keys.speed.as_ref().is_some_and(|speed| speed.0 > MAX_SPEED) {
+            self.forbid(keys.speed, format!("speed is at most {} steps a tick", MAX_SPEED / 1000))?;
         }
         Ok(Change {
-            range: keys.range.map(|range| range.0),
-            speed: keys.speed.map(|speed| speed.value.0),
-            sense_range: keys.sense_range.map(|range| or_zero(range.value)),
-            behavior: keys.behavior.map(|value| self.add_behavior(value)).transpose()?,
-            keep_range: keys.keep_range.map(or_zero),
-            linger: keys.linger.map(or_zero),
-            team: keys.team.map(|team| team.0.as_deref().map(|name| self.team(name))),
-            hidden: keys.hidden,
-            always_visible: keys.always_visible,
-            xray: keys.xray,
-            cap: keys.cap.map(|cap| cap.0.map(|whole| whole.0)),
-            lookahead: keys.lookahead.map(|steps| or_zero(steps.value)),
+            settings: table.settings(self.source, self.plan)?,
+            speed: keys.speed.as_ref().map(|speed| speed.0),
+            sense_range: keys.sense_range.as_ref().map(|range| range.0.unwrap_or_default().0),
+            behavior: keys.behavior.as_ref().map(|value| self.add_behavior(value)).transpose()?,
         })
-    }
-
-    fn team(&mut self, name: &str) -> u32 {
-        self.plan.teams.insert_full(name.into()).0 as u32
     }
 }
 
