@@ -202,8 +202,8 @@ impl Builder<'_> {
                     Place::new(at.resolve(self.source, map, &known)?, 1, 1)
                 }
                 ShortOr::Table(table) => {
-                    let area = table.area.resolve(self.source, map, &known)?;
-                    let layer = table.layer.map(|layer| layer.0).or(area.layer).unwrap_or(1);
+                    let (area, own_layer) = table.area.resolve(self.source, map, &known)?;
+                    let layer = table.layer.map(|layer| layer.0).or(own_layer).unwrap_or(1);
                     Place::new(Pos::new(area.x, area.y, layer), area.width, area.height)
                 }
             };

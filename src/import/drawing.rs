@@ -17,8 +17,8 @@ const MAX_DRAWN_CELLS: u64 = (2 * MAX_BLOCKS * CHUNK * CHUNK) as u64;
 pub(super) struct Drawing {
     pub(super) width: u16,
     pub(super) height: u16,
-    /// A sheet a layer, from the lowest.
-    pub(super) sheets: Vec<Sheet>,
+    /// From the lowest.
+    pub(super) layers: Vec<CellRuns>,
     pub(super) joins: Vec<Join>,
     pub(super) places: Vec<(String, Place)>,
     pub(super) warnings: Vec<Warning>,
@@ -44,8 +44,8 @@ pub(super) struct Join {
 }
 
 impl Drawing {
-    pub(super) fn flat(width: u16, height: u16, sheet: Sheet) -> Self {
-        Self { width, height, sheets: vec![sheet], ..Self::default() }
+    pub(super) fn flat(width: u16, height: u16, runs: CellRuns) -> Self {
+        Self { width, height, layers: vec![runs], ..Self::default() }
     }
 }
 
@@ -65,12 +65,12 @@ struct Band {
 
 /// The cells of one layer, with gaps where nothing is drawn.
 #[derive(Default)]
-pub(super) struct Sheet {
+pub(super) struct CellRuns {
     bands: Vec<Band>,
     rows: u16,
 }
 
-impl Sheet {
+impl CellRuns {
     /// Adds the next row. The caller has checked the sides against the map's limit.
     pub(super) fn push_row(&mut self, cells: &[Option<Cell>]) {
         let mut runs = Vec::new();
@@ -95,7 +95,7 @@ impl Sheet {
         self.rows += 1;
     }
 
-    /// Each rectangle of one kind of cell, with the sheet's corner at `origin`.
+    /// Each rectangle of one kind of cell, with the layer's corner at `origin`.
     pub(super) fn rectangles(&self, origin: Pos) -> impl Iterator<Item = (Place, Cell)> {
         self.bands.iter().flat_map(move |band| {
             band.runs.iter().map(move |run| {
@@ -116,25 +116,25 @@ impl Sheet {
     }
 }
 
-/// Counts the blocks that sheets will need.
+/// Counts the blocks that layers will need.
 #[derive(Default)]
-pub(super) struct Footprint {
+pub(super) struct BlockCount {
     blocks: FxHashSet<(u16, u16, u8)>,
     cells: u64,
 }
 
-impl Footprint {
+impl BlockCount {
     pub(super) fn of(map: &Map) -> Self {
         let side = CHUNK as u16;
         let blocks = map.blocks().map(|(at, _)| (at.x / side, at.y / side, at.layer));
         Self { blocks: blocks.collect(), cells: 0 }
     }
 
-    pub(super) fn add(&mut self, sheet: &Sheet, origin: Pos) -> Result<(), InputError> {
+    pub(super) fn add(&mut self, runs: &CellRuns, origin: Pos) -> Result<(), InputError> {
         let side = CHUNK as u16;
         let chunks = |start: u16, length: u16| start / side..=(start + length - 1) / side;
         let mut previous = None;
-        for (Place { at, width, height }, cell) in sheet.rectangles(origin) {
+        for (Place { at, width, height }, cell) in runs.rectangles(origin) {
             self.cells += u64::from(width) * u64::from(height);
             let touched = (chunks(at.x, width), chunks(at.y, height));
             if !cell.is_void() && previous.as_ref() != Some(&touched) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::context::Context;
-use super::drawing::{Drawing, Footprint, Indent, Join};
+use super::drawing::{BlockCount, Drawing, Indent, Join};
 use super::formats::{self, CellFile, Contents, rows};
 use super::legend::Legend;
 use super::loaded::LoadedMap;
@@ -27,8 +27,8 @@ pub(super) struct Layers<'a> {
     /// One deck is often drawn many times. The key is all that `read_named` depends on.
     known: BTreeMap<(PathBuf, Option<usize>, bool), Rc<Drawing>>,
     placed: Vec<(Pos, Rc<Drawing>)>,
-    indented: Vec<Indented>,
-    footprint: Footprint,
+    indented: Vec<IndentedLayer>,
+    block_count: BlockCount,
     size: (u16, u16),
     /// Whether a base has set the size, which the layers then cannot grow.
     is_sized: bool,
@@ -36,7 +36,7 @@ pub(super) struct Layers<'a> {
     has_read_tiled: bool,
 }
 
-struct Indented {
+struct IndentedLayer {
     origin: Pos,
     indent: Indent,
     /// The offset of its table in the source.
@@ -62,7 +62,7 @@ impl<'a> Layers<'a> {
             known: BTreeMap::new(),
             placed: Vec::new(),
             indented: Vec::new(),
-            footprint: Footprint::default(),
+            block_count: BlockCount::default(),
             size: (0, 0),
             is_sized: false,
             top_layer: 0,
@@ -77,7 +77,7 @@ impl<'a> Layers<'a> {
     /// Takes a finished map as the base.
     pub(super) fn over(&mut self, map: &Map) {
         (self.size, self.is_sized) = ((map.width(), map.height()), true);
-        (self.top_layer, self.footprint) = (map.top_layer(), Footprint::of(map));
+        (self.top_layer, self.block_count) = (map.top_layer(), BlockCount::of(map));
     }
 
     /// Takes a file as the base.
@@ -109,7 +109,7 @@ impl<'a> Layers<'a> {
             _ => return Err(here(InputError::new("a layer takes one of `rows` and `file`"))),
         };
         let indent = drawing.indent;
-        self.indented.extend(indent.map(|indent| Indented {
+        self.indented.extend(indent.map(|indent| IndentedLayer {
             origin,
             indent,
             offset: layer.span.start,
@@ -162,7 +162,7 @@ impl<'a> Layers<'a> {
     }
 
     fn place(&mut self, origin: Pos, drawing: Rc<Drawing>) -> Result<(), InputError> {
-        let top = u64::from(origin.layer) + drawing.sheets.len() as u64 - 1;
+        let top = u64::from(origin.layer) + drawing.layers.len() as u64 - 1;
         self.top_layer = self.top_layer.max(layer_number(top).map_err(InputError::new)?);
         if drawing.width == 0 {
             return Ok(());
@@ -177,8 +177,8 @@ impl<'a> Layers<'a> {
         }
         self.size = map_size(width.max(right).into(), height.max(bottom).into())
             .map_err(InputError::new)?;
-        for (sheet, layer) in drawing.sheets.iter().zip(origin.layer..=u8::MAX) {
-            self.footprint.add(sheet, origin.on_layer(layer))?;
+        for (runs, layer) in drawing.layers.iter().zip(origin.layer..=u8::MAX) {
+            self.block_count.add(runs, origin.on_layer(layer))?;
         }
         self.placed.push((origin, drawing));
         Ok(())
@@ -187,8 +187,8 @@ impl<'a> Layers<'a> {
     /// Paints the cells, and then adds the ramps, portals and places that the files brought.
     pub(super) fn paint(&self, loaded: &mut LoadedMap) -> Result<(), InputError> {
         for (origin, drawing) in &self.placed {
-            for (sheet, layer) in drawing.sheets.iter().zip(origin.layer..=u8::MAX) {
-                sheet.paint(origin.on_layer(layer), &mut loaded.map)?;
+            for (runs, layer) in drawing.layers.iter().zip(origin.layer..=u8::MAX) {
+                runs.paint(origin.on_layer(layer), &mut loaded.map)?;
             }
         }
         let (mut uses_of_name, mut reported) = (BTreeMap::new(), BTreeSet::new());
@@ -239,7 +239,7 @@ impl<'a> Layers<'a> {
             let looks_tidied = layer.is_inline && layer.indent.spaces > 1 && !is_placed;
             layer.sticks_out || layer.indent.closing_quotes_too || looks_tidied
         });
-        let warning = |layer: &Indented| {
+        let warning = |layer: &IndentedLayer| {
             let (Indent { spaces, blank_rows, .. }, origin) = (layer.indent, layer.origin);
             let at = Pos::new(origin.x + spaces, origin.y + blank_rows, origin.layer);
             let message = format!(

@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 
 use super::values::{AreaValue, PosValue};
 use crate::input::{InputError, Source, Spanned};
-use crate::map::{Map, Pos};
+use crate::map::{Map, Pos, Rect};
 
 /// How far from a refused position a walkable one is looked for, to suggest it.
 const SUGGESTION_REACH: u16 = 16;
@@ -92,16 +92,6 @@ impl Places {
     }
 }
 
-/// A rectangle inside the map. It has a layer if it came from a named place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Area {
-    pub(crate) x: u16,
-    pub(crate) y: u16,
-    pub(crate) width: u16,
-    pub(crate) height: u16,
-    pub(crate) layer: Option<u8>,
-}
-
 impl Spanned<PosValue> {
     /// The position, which is on the map.
     pub(crate) fn resolve(
@@ -141,22 +131,22 @@ impl Spanned<PosValue> {
 }
 
 impl Spanned<AreaValue> {
-    /// The area, which is inside the map.
+    /// The area, which is inside the map, and its layer if it is a named place.
     pub(crate) fn resolve(
         &self,
         source: &Source,
         map: &Map,
         places: &Places,
-    ) -> Result<Area, InputError> {
-        let area = match self.value {
-            AreaValue::Cells([x, y, width, height]) => Area { x, y, width, height, layer: None },
+    ) -> Result<(Rect, Option<u8>), InputError> {
+        let (area, layer) = match self.value {
+            AreaValue::Cells(area) => (area, None),
             AreaValue::Named(ref name) => {
                 let Place { at, width, height } =
                     places.find(name).map_err(|error| error.at(source, self.span.clone()))?;
-                Area { x: at.x, y: at.y, width, height, layer: Some(at.layer) }
+                (Rect::new(at.x, at.y, width, height), Some(at.layer))
             }
         };
-        let Area { x, y, width, height, .. } = area;
+        let Rect { x, y, width, height } = area;
         if x.saturating_add(width) > map.width() || y.saturating_add(height) > map.height() {
             let cause = format!(
                 "the area [{x}, {y}, {width}, {height}] reaches off the map, which is {}x{}",
@@ -166,6 +156,6 @@ impl Spanned<AreaValue> {
             let error = source.error(self.span.clone(), cause);
             return Err(error.with_help("an area is [x, y, width, height]"));
         }
-        Ok(area)
+        Ok((area, layer))
     }
 }

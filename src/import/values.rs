@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
 
 use crate::input::{Whole, WholeVisitor};
-use crate::map::{MAX_SIDE, MapError, Pos};
+use crate::map::{MAX_SIDE, MapError, Pos, Rect};
 
 /// The shapes that positions, areas and sizes are written in.
 enum RawValue {
@@ -123,7 +123,7 @@ written_as!(
 /// A rectangle, or the name of a place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum AreaValue {
-    Cells([u16; 4]),
+    Cells(Rect),
     Named(String),
 }
 
@@ -138,7 +138,7 @@ written_as!(
             }
             [x, y, width, height] => {
                 let [x, y, width, height] = [x, y, width, height].map(coordinate);
-                Some(Self::Cells([x?, y?, width?, height?]))
+                Some(Self::Cells(Rect::new(x?, y?, width?, height?)))
             }
             _ => None,
         },

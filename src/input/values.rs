@@ -21,7 +21,7 @@ pub(crate) struct Spanned<T> {
 }
 
 /// A key that may be left out, with its place in the file.
-pub(crate) type Key<T> = Option<Spanned<T>>;
+pub(crate) type OptionalKey<T> = Option<Spanned<T>>;
 
 impl<T> Deref for Spanned<T> {
     type Target = T;

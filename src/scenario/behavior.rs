@@ -11,7 +11,7 @@ pub(crate) enum Behavior {
     Idle,
     Wander,
     Despawn,
-    Walk(Vec<Letter>),
+    Walk(Vec<WalkStep>),
     Goto {
         goal: Goal,
         within: u8,
@@ -49,7 +49,7 @@ pub(crate) enum Behavior {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Letter {
+pub(crate) enum WalkStep {
     Step(Direction),
     Up,
     Down,

@@ -10,7 +10,7 @@ use super::plan::{Group, Plan};
 use super::resolve::Resolver;
 use crate::Map;
 use crate::import::{MapTable, Places, build_map, legend_cell, read_scenario};
-use crate::input::{FileReader, InputError, Key, Source, Spanned, Whole};
+use crate::input::{FileReader, InputError, OptionalKey, Source, Spanned, Whole};
 
 /// A scenario that has been read and checked. Clones share their memory.
 ///
@@ -24,7 +24,7 @@ use crate::input::{FileReader, InputError, Key, Source, Spanned, Whole};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Scenario {
-    pub(super) written: Arc<Written>,
+    pub(super) written: Arc<AsWritten>,
     pub(super) map: Arc<Map>,
     pub(super) plan: Arc<Plan>,
     pub(super) seed: u64,
@@ -39,7 +39,7 @@ pub struct Scenario {
 /// What no override changes.
 #[derive(Debug)]
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
-pub(super) struct Written {
+pub(super) struct AsWritten {
     pub(super) source: Source,
     pub(super) name: Option<String>,
     pub(super) ticks: u64,
@@ -65,14 +65,14 @@ pub(crate) struct Traffic {
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Bench {
     pub warmup: Option<u64>,
-    pub budget: Option<Located>,
-    pub thresholds: Vec<Located>,
+    pub budget: Option<LocatedText>,
+    pub thresholds: Vec<LocatedText>,
 }
 
 /// A text with its place in the file. `place` shows as `file:line`, and makes errors.
 #[derive(Clone, Debug)]
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
-pub(crate) struct Located {
+pub(crate) struct LocatedText {
     pub text: String,
     pub place: Origin,
 }
@@ -136,7 +136,7 @@ impl Scenario {
             &file.event,
             &file.expect,
         )?;
-        let written = Written {
+        let written = AsWritten {
             traffic: traffic(&file.traffic),
             bench: bench(&source, file.bench),
             name: file.name,
@@ -214,7 +214,7 @@ impl Scenario {
     }
 }
 
-fn tick_rate(source: &Source, written: &Key<f64>) -> Result<f64, InputError> {
+fn tick_rate(source: &Source, written: &OptionalKey<f64>) -> Result<f64, InputError> {
     match written {
         None => Ok(20.0),
         Some(rate) if (0.001..=1e6).contains(&rate.value) => Ok(rate.value),
@@ -236,7 +236,7 @@ fn traffic(table: &TrafficTable) -> Traffic {
 }
 
 fn bench(source: &Source, table: BenchTable) -> Bench {
-    let locate = |text: Spanned<String>| Located {
+    let locate = |text: Spanned<String>| LocatedText {
         text: text.value,
         place: Origin { source: source.clone(), span: text.span },
     };

@@ -21,7 +21,7 @@ mod template;
 mod timing;
 
 use amendment::Amendment;
-pub(crate) use behavior::{Announcement, Behavior, Custom, Goal, Letter, Stops};
+pub(crate) use behavior::{Announcement, Behavior, Custom, Goal, Stops};
 pub use checked::Scenario;
 #[cfg(feature = "cli")]
 pub(crate) use checked::Traffic;
@@ -29,12 +29,15 @@ pub(crate) use ids::{BehaviorId, GroupId, RegionId, ShootId};
 pub(crate) use origin::Origin;
 pub use plan::Group;
 pub(crate) use plan::{
-    Action, Check, Condition, Counted, Ending, Event, MAX_LIVING, MAX_PAINTED, MAX_SPEED,
-    Occupants, Paint, Plan, Shape, Site, Traits,
+    Action, Check, Condition, Counted, Event, MAX_LIVING, MAX_PAINTED, MAX_SPEED, Occupants, Paint,
+    Plan, Shape, Site, Traits,
 };
-pub(crate) use region::{Ground, Region};
+pub(crate) use region::Region;
 #[cfg(feature = "cli")]
 pub(crate) use schema::schema;
 #[cfg(feature = "cli")]
 pub(crate) use template::template;
 pub(crate) use timing::Timing;
+pub(crate) use {
+    behavior::WalkStep as Letter, plan::ShotEnding as Ending, region::WalkableCells as Ground,
+}; // ALIAS

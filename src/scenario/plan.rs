@@ -208,18 +208,18 @@ pub(crate) enum Condition {
 #[derive(Clone, Debug)]
 pub(crate) enum Counted {
     Hits { by: Option<GroupId>, on: Option<GroupId> },
-    Shots { by: Option<GroupId>, ending: Option<Ending>, at: Option<Pos> },
+    Shots { by: Option<GroupId>, ending: Option<ShotEnding>, at: Option<Pos> },
     Deliveries { from: Option<GroupId>, to: Option<GroupId>, message: Option<String> },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
+pub(crate) enum ShotEnding {
     Hit,
     Miss,
     Blocked,
 }
 
-impl Ending {
+impl ShotEnding {
     pub(crate) fn of(outcome: ShotOutcome) -> Option<Self> {
         match outcome {
             ShotOutcome::Flying => None,

@@ -2,29 +2,28 @@
 
 use std::fmt;
 
-use crate::map::{CHUNK, Plane};
+use crate::map::{CHUNK, Plane, Rect};
 use crate::{Map, Pos};
 
 /// A rectangle inside the map, on one layer or on all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Region {
-    pub x: u16,
-    pub y: u16,
-    pub width: u16,
-    pub height: u16,
+    pub area: Rect,
     pub layer: Option<u8>,
 }
 
 impl Region {
+    pub(super) fn whole(map: &Map) -> Self {
+        Self { area: Rect::new(0, 0, map.width(), map.height()), layer: None }
+    }
+
     pub(crate) fn contains(&self, at: Pos) -> bool {
-        at.x.wrapping_sub(self.x) < self.width
-            && at.y.wrapping_sub(self.y) < self.height
-            && self.layer.is_none_or(|layer| layer == at.layer)
+        self.area.contains(at) && self.layer.is_none_or(|layer| layer == at.layer)
     }
 
     /// Its parts that lie in one stored block each and have footing, in an order that depends on
     /// the cells alone.
-    fn patches(self, map: &Map) -> impl Iterator<Item = Patch> {
+    fn parts(self, map: &Map) -> impl Iterator<Item = RegionPart> {
         let cuts = |start: u16, length: u16| {
             let (side, end) = (CHUNK as u16, start + length);
             (start / side..end.div_ceil(side)).map(move |chunk| {
@@ -34,37 +33,41 @@ impl Region {
         };
         let layers = self.layer.map_or(1..=map.top_layer(), |layer| layer..=layer);
         layers
-            .flat_map(move |layer| cuts(self.y, self.height).map(move |rows| (layer, rows)))
+            .flat_map(move |layer| {
+                cuts(self.area.y, self.area.height).map(move |rows| (layer, rows))
+            })
             .flat_map(move |(layer, (y, height))| {
-                cuts(self.x, self.width).map(move |(x, width)| {
-                    let patch = Patch { corner: Pos::new(x, y, layer), width, height, cells: 0 };
-                    Patch { cells: patch.rows(map).map(u128::count_ones).sum(), ..patch }
+                cuts(self.area.x, self.area.width).map(move |(x, width)| {
+                    let part =
+                        RegionPart { corner: Pos::new(x, y, layer), width, height, cells: 0 };
+                    RegionPart { cells: part.rows(map).map(u128::count_ones).sum(), ..part }
                 })
             })
-            .filter(|patch| patch.cells > 0)
+            .filter(|part| part.cells > 0)
     }
 
     pub(crate) fn has_footing(self, map: &Map) -> bool {
-        self.patches(map).next().is_some()
+        self.parts(map).next().is_some()
     }
 }
 
 impl fmt::Display for Region {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{}, {}, {}, {}]", self.x, self.y, self.width, self.height)?;
+        let Rect { x, y, width, height } = self.area;
+        write!(f, "[{x}, {y}, {width}, {height}]")?;
         self.layer.map_or(Ok(()), |layer| write!(f, " on layer {layer}"))
     }
 }
 
-struct Patch {
+struct RegionPart {
     corner: Pos,
     width: u16,
     height: u16,
     cells: u32,
 }
 
-impl Patch {
-    /// Each row's footing, the patch's first column in bit 0.
+impl RegionPart {
+    /// Each row's footing, the part's first column in bit 0.
     fn rows(&self, map: &Map) -> impl Iterator<Item = u128> {
         let (x, y) = (usize::from(self.corner.x) % CHUNK, usize::from(self.corner.y) % CHUNK);
         let inside = u128::MAX >> (CHUNK - usize::from(self.width));
@@ -90,20 +93,20 @@ impl Patch {
 
 /// The cells of a region that are ever walkable. It holds until a cell is rewritten; doors may
 /// move meanwhile.
-pub(crate) struct Ground {
-    patches: Vec<Patch>,
-    /// The number of cells up to the end of each patch.
+pub(crate) struct WalkableCells {
+    parts: Vec<RegionPart>,
+    /// The number of cells up to the end of each part.
     ends: Vec<u64>,
 }
 
-impl Ground {
+impl WalkableCells {
     pub(crate) fn new(map: &Map, region: Region) -> Self {
-        let patches: Vec<Patch> = region.patches(map).collect();
-        let ends = patches.iter().scan(0, |sum, patch| {
-            *sum += u64::from(patch.cells);
+        let parts: Vec<RegionPart> = region.parts(map).collect();
+        let ends = parts.iter().scan(0, |sum, part| {
+            *sum += u64::from(part.cells);
             Some(*sum)
         });
-        Self { ends: ends.collect(), patches }
+        Self { ends: ends.collect(), parts }
     }
 
     #[cfg(feature = "cli")]
@@ -115,22 +118,22 @@ impl Ground {
     pub(crate) fn draw(&self, map: &Map, mut below: impl FnMut(u64) -> u64) -> Option<Pos> {
         let number = below(self.ends.last().copied()?);
         let index = self.ends.partition_point(|&end| end <= number);
-        let patch = &self.patches[index];
+        let part = &self.parts[index];
         // A few guesses are quicker than counting along the rows, and as fair.
         for _ in 0..16 {
-            let x = below(patch.width.into()) as u16;
-            let guess = patch.offset(x, below(patch.height.into()) as u16);
+            let x = below(part.width.into()) as u16;
+            let guess = part.offset(x, below(part.height.into()) as u16);
             if map.cell(guess).has_footing() {
                 return Some(guess);
             }
         }
-        patch.cells(map).nth((self.ends[index] - 1 - number) as usize)
+        part.cells(map).nth((self.ends[index] - 1 - number) as usize)
     }
 
-    /// Every cell, beginning with the patch that `turn` chooses.
+    /// Every cell, beginning with the part that `turn` chooses.
     pub(crate) fn cells(&self, map: &Map, turn: u64) -> impl Iterator<Item = Pos> {
-        let start = turn.checked_rem(self.patches.len() as u64).unwrap_or(0);
-        let (later, first) = self.patches.split_at(start as usize);
-        first.iter().chain(later).flat_map(move |patch| patch.cells(map))
+        let start = turn.checked_rem(self.parts.len() as u64).unwrap_or(0);
+        let (later, first) = self.parts.split_at(start as usize);
+        first.iter().chain(later).flat_map(move |part| part.cells(map))
     }
 }

@@ -5,7 +5,7 @@ use super::checked::Scenario;
 use {
     super::ids::{BehaviorId, GroupId},
     super::plan::{Action, Site},
-    super::region::Ground,
+    super::region::WalkableCells,
     crate::Pos,
 };
 
@@ -98,7 +98,7 @@ impl Scenario {
             match site {
                 Site::Cell(at) => starts.push(at),
                 Site::Random(region) => {
-                    let ground = Ground::new(&self.map, self.plan.regions[region as usize]);
+                    let ground = WalkableCells::new(&self.map, self.plan.regions[region as usize]);
                     starts.extend((0..SAMPLED_STARTS).filter_map(|part| {
                         ground
                             .draw(&self.map, |bound| bound * (2 * part + 1) / (2 * SAMPLED_STARTS))

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::checked::Scenario;
-use super::region::{Ground, Region};
+use super::region::{Region, WalkableCells};
 use crate::import;
 use crate::input::InputError;
 
@@ -37,8 +37,7 @@ pub(crate) fn template(file: &Path, map: Option<&Path>) -> Result<String, InputE
         }
         None => (DRAWN_MAP.into(), import::from_toml(DRAWN_MAP)?),
     };
-    let (width, height) = (loaded.map.width(), loaded.map.height());
-    let ground = Ground::new(&loaded.map, Region { x: 0, y: 0, width, height, layer: None });
+    let ground = WalkableCells::new(&loaded.map, Region::whole(&loaded.map));
     let Some(post) = ground.draw(&loaded.map, |bound| bound / 2) else {
         return Err(InputError::new("the map has no walkable cell"));
     };

@@ -1,7 +1,7 @@
 //! The `.map` files of the Moving AI pathfinding benchmarks.
 
 use crate::import::context::Context;
-use crate::import::drawing::{Drawing, Sheet};
+use crate::import::drawing::{CellRuns, Drawing};
 use crate::import::values::map_size;
 use crate::input::{InputError, Source, Span};
 use crate::map::Cell;
@@ -24,7 +24,7 @@ pub(super) fn read(source: &Source, _: &Context<'_>) -> Result<Drawing, InputErr
         (line.trim_end_matches([' ', '\r']), span)
     });
     let [(width, _), (height, height_line)] = header(source, &mut lines)?;
-    let (mut sheet, mut cells, mut rows) = (Sheet::default(), Vec::new(), 0);
+    let (mut runs, mut cells, mut rows) = (CellRuns::default(), Vec::new(), 0);
     for (line, span) in lines {
         if rows == height {
             let cause = format!("the header says `height {height}`, but there are more rows");
@@ -53,14 +53,14 @@ pub(super) fn read(source: &Source, _: &Context<'_>) -> Result<Drawing, InputErr
             let cause = format!("the header says `width {width}`, but this row has {found}");
             return Err(source.error(span, cause));
         }
-        sheet.push_row(&cells);
+        runs.push_row(&cells);
         rows += 1;
     }
     if rows < height {
         let cause = format!("the header says `height {height}`, but there are {rows} rows");
         return Err(source.error(height_line, cause));
     }
-    Ok(Drawing::flat(width, height, sheet))
+    Ok(Drawing::flat(width, height, runs))
 }
 
 /// The width and the height, each with its line.

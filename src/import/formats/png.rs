@@ -5,7 +5,7 @@ use std::io::Cursor;
 use png::{ColorType, Decoder, DecodingError, Limits, Transformations};
 
 use crate::import::context::Context;
-use crate::import::drawing::{Drawing, Sheet};
+use crate::import::drawing::{CellRuns, Drawing};
 use crate::import::legend::Legend;
 use crate::import::values::map_size;
 use crate::input::{InputError, MAX_MAP_BYTES};
@@ -58,7 +58,7 @@ pub(super) fn read(bytes: &[u8], context: &Context<'_>) -> Result<Drawing, Input
     if interlaced {
         reader.next_frame(&mut whole).map_err(damaged)?;
     }
-    let (mut sheet, mut cells) = (Sheet::default(), Vec::new());
+    let (mut runs, mut cells) = (CellRuns::default(), Vec::new());
     for y in 0..usize::from(height) {
         let row = if interlaced {
             &whole[y * row_bytes..][..row_bytes]
@@ -67,11 +67,11 @@ pub(super) fn read(bytes: &[u8], context: &Context<'_>) -> Result<Drawing, Input
             row.ok_or_else(|| InputError::new(format!("the picture ends at row {y}")))?.data()
         };
         read_row(row, y, colour_type, context.legend, &mut cells)?;
-        sheet.push_row(&cells);
+        runs.push_row(&cells);
     }
     // The checksum comes after the last row.
     reader.finish().map_err(damaged)?;
-    Ok(Drawing::flat(width, height, sheet))
+    Ok(Drawing::flat(width, height, runs))
 }
 
 fn read_row(

@@ -1,7 +1,7 @@
 //! Text layers: a line a row, a character a cell.
 
 use crate::import::context::Context;
-use crate::import::drawing::{Drawing, Indent, Sheet};
+use crate::import::drawing::{CellRuns, Drawing, Indent};
 use crate::import::legend::{Legend, is_variation_selector};
 use crate::input::{InputError, Source, Span, Spanned};
 use crate::map::{Cell, MAX_SIDE};
@@ -48,7 +48,7 @@ impl Rows<'_> {
         };
         let ascii: Vec<Option<Cell>> =
             ('\0'..='\x7f').map(|symbol| legend.symbols.get(&symbol).copied()).collect();
-        let (mut sheet, mut cells) = (Sheet::default(), Vec::new());
+        let (mut runs, mut cells) = (CellRuns::default(), Vec::new());
         let (mut width, mut height, mut start) = (0, 0, 0);
         for (y, line) in self.text[..last_row_end].split('\n').enumerate() {
             let past_limit = |what: &str, at: usize| {
@@ -73,13 +73,13 @@ impl Rows<'_> {
                 }
                 cells.push(cell);
             }
-            sheet.push_row(&cells);
+            runs.push_row(&cells);
             if !cells.is_empty() {
                 (width, height) = (width.max(cells.len()), y + 1);
             }
             start += line.len() + 1;
         }
-        Ok(Drawing { indent: self.indent(), ..Drawing::flat(width as u16, height as u16, sheet) })
+        Ok(Drawing { indent: self.indent(), ..Drawing::flat(width as u16, height as u16, runs) })
     }
 
     fn unknown(&self, symbol: char, at: usize, xy: (usize, usize), legend: &Legend) -> InputError {

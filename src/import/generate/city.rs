@@ -3,10 +3,9 @@
 //! is connected.
 
 use super::dice::Dice;
-use super::layout::Rect;
 use crate::import::loaded::LoadedMap;
 use crate::input::InputError;
-use crate::map::{Cell, Edit, Map, MapError, Pos};
+use crate::map::{Cell, Edit, Map, MapError, Pos, Rect};
 
 const DISTRICT: u16 = 64;
 const AVENUE: u16 = 8;

@@ -1,21 +1,9 @@
 //! Cutting up rectangles, and filling them.
 
 use crate::import::places::Place;
-use crate::map::{Cell, Map, MapError, Pos};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Rect {
-    pub x: u16,
-    pub y: u16,
-    pub width: u16,
-    pub height: u16,
-}
+use crate::map::{Cell, Map, MapError, Pos, Rect};
 
 impl Rect {
-    pub(super) const fn new(x: u16, y: u16, width: u16, height: u16) -> Self {
-        Self { x, y, width, height }
-    }
-
     /// Without a margin on every side. It may be empty.
     pub(super) fn inset(self, margin: u16) -> Self {
         let shrunk = |side: u16| side.saturating_sub(2 * margin);

@@ -4,10 +4,9 @@
 //! Inner walls stand on even coordinates and doors on odd ones, so no wall ever blocks a door.
 
 use super::dice::Dice;
-use super::layout::Rect;
 use crate::import::loaded::LoadedMap;
 use crate::input::InputError;
-use crate::map::{CHUNK, Cell, MAX_BLOCKS, Map, MapError};
+use crate::map::{CHUNK, Cell, MAX_BLOCKS, Map, MapError, Rect};
 
 const SMALLEST_SIDE: u16 = 16;
 /// The rows of open ground south of the building.

@@ -4,20 +4,20 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::import::PosValue;
-use crate::input::{Key, Whole};
+use crate::input::{OptionalKey, Whole};
 
 /// Fires a projectile.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(in crate::scenario) struct ShootTable {
     /// In an event: every living entity of this name shoots.
-    pub who: Key<String>,
+    pub who: OptionalKey<String>,
     /// Aims at the nearest visible entity of this name, and hits only that name.
-    pub target: Key<String>,
+    pub target: OptionalKey<String>,
     /// Aims at this cell.
-    pub to: Key<PosValue>,
+    pub to: OptionalKey<PosValue>,
     /// Cells a tick. Default 8.
-    pub speed: Key<Whole<u16>>,
+    pub speed: OptionalKey<Whole<u16>>,
     /// Whether a hit despawns the entity that is hit. Default false.
     #[serde(default)]
     pub despawn: bool,
@@ -28,12 +28,12 @@ pub(in crate::scenario) struct ShootTable {
 #[serde(deny_unknown_fields)]
 pub(in crate::scenario) struct BroadcastTable {
     /// In an event: every living entity of this name sends it.
-    pub who: Key<String>,
+    pub who: OptionalKey<String>,
     /// What is said.
     #[serde(default)]
     pub message: String,
     /// It reaches everyone this near with a clear line, and not the watchers.
     pub radius: Option<Whole<u8>>,
     /// The channel of that line. Default "sound".
-    pub channel: Key<String>,
+    pub channel: OptionalKey<String>,
 }

@@ -10,7 +10,7 @@ use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 use super::action::{BroadcastTable, ShootTable};
 use crate::import::{AreaValue, PosValue};
-use crate::input::{AnyCase, Key, OneOrTwo, Spanned, Thousandths, Whole, names_schema};
+use crate::input::{AnyCase, OneOrTwo, OptionalKey, Spanned, Thousandths, Whole, names_schema};
 
 #[derive(Clone, Copy)]
 pub(in crate::scenario) enum Word {
@@ -38,45 +38,45 @@ pub(in crate::scenario) enum BehaviorValue {
 #[serde(deny_unknown_fields)]
 pub(in crate::scenario) struct BehaviorTable {
     /// A step a letter: N, E, S, W, U (up), D (down), or `.` to wait.
-    pub walk: Key<String>,
+    pub walk: OptionalKey<String>,
     /// Takes a shortest route to this cell.
-    pub goto: Key<PosValue>,
+    pub goto: OptionalKey<PosValue>,
     /// Visits these cells in turn, for ever.
-    pub patrol: Key<Vec<Spanned<PosValue>>>,
+    pub patrol: OptionalKey<Vec<Spanned<PosValue>>>,
     /// Goes to the nearest visible entity of this name.
-    pub follow: Key<String>,
+    pub follow: OptionalKey<String>,
     /// Gets away from the nearest visible entity of this name.
-    pub flee: Key<String>,
-    pub waypoints: Key<WaypointsTable>,
+    pub flee: OptionalKey<String>,
+    pub waypoints: OptionalKey<WaypointsTable>,
     /// Travels between these, chosen at random by weight.
-    pub hotspots: Key<Vec<HotspotTable>>,
+    pub hotspots: OptionalKey<Vec<HotspotTable>>,
     /// Stands for this many ticks, or a random number in `[least, most]`.
-    pub wait: Key<OneOrTwo<Whole<u32>>>,
-    pub shoot: Key<ShootTable>,
-    pub broadcast: Key<BroadcastTable>,
+    pub wait: OptionalKey<OneOrTwo<Whole<u32>>>,
+    pub shoot: OptionalKey<ShootTable>,
+    pub broadcast: OptionalKey<BroadcastTable>,
     /// Starts this behavior again whenever it ends.
-    pub repeat: Key<BehaviorValue>,
+    pub repeat: OptionalKey<BehaviorValue>,
     /// Any behavior, so that `for` or `until_sees` can end it.
     #[serde(rename = "do")]
-    pub plain: Key<BehaviorValue>,
+    pub plain: OptionalKey<BehaviorValue>,
     /// The name under which a program registered a behavior of its own.
-    pub custom: Key<String>,
+    pub custom: OptionalKey<String>,
 
     /// Ends the behavior after this many ticks.
     #[serde(rename = "for")]
-    pub duration: Key<Whole<u32>>,
+    pub duration: OptionalKey<Whole<u32>>,
     /// Ends the behavior when an entity of this name is visible.
-    pub until_sees: Key<String>,
+    pub until_sees: OptionalKey<String>,
     /// For goto, patrol, waypoints, hotspots and follow: this near on the same layer is there.
-    pub within: Key<Whole<u8>>,
+    pub within: OptionalKey<Whole<u8>>,
     /// For patrol, waypoints and hotspots: ticks to stand at each stop, or `[least, most]`.
-    pub pause: Key<OneOrTwo<Whole<u32>>>,
+    pub pause: OptionalKey<OneOrTwo<Whole<u32>>>,
     /// For follow and flee: what to do while nobody of that name is visible. Default "idle".
-    pub otherwise: Key<BehaviorValue>,
+    pub otherwise: OptionalKey<BehaviorValue>,
     /// For repeat: how often. Default: for ever.
-    pub times: Key<Whole<u32>>,
+    pub times: OptionalKey<Whole<u32>>,
     /// For custom: the behavior's first state.
-    pub with: Key<serde_json::Value>,
+    pub with: OptionalKey<serde_json::Value>,
 }
 
 /// Travels to one random walkable cell after another.
@@ -84,9 +84,9 @@ pub(in crate::scenario) struct BehaviorTable {
 #[serde(deny_unknown_fields)]
 pub(in crate::scenario) struct WaypointsTable {
     /// Only cells in here.
-    pub area: Key<AreaValue>,
+    pub area: OptionalKey<AreaValue>,
     /// Only cells of this layer.
-    pub layer: Key<Whole<u8>>,
+    pub layer: OptionalKey<Whole<u8>>,
 }
 
 /// A place that many go to.
@@ -95,7 +95,7 @@ pub(in crate::scenario) struct WaypointsTable {
 pub(in crate::scenario) struct HotspotTable {
     pub at: Spanned<PosValue>,
     /// How often it is chosen, against the others. Default 1.
-    pub weight: Key<Thousandths>,
+    pub weight: OptionalKey<Thousandths>,
 }
 
 impl<'de> Deserialize<'de> for BehaviorValue {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::action::{BroadcastTable, ShootTable};
 use super::spawn::SetTable;
 use crate::import::{AreaValue, PosValue};
-use crate::input::{Key, Spanned, Whole, named_value};
+use crate::input::{OptionalKey, Spanned, Whole, named_value};
 use crate::scenario::plan::Occupants;
 
 /// One action, on a tick or again and again.
@@ -16,25 +16,25 @@ pub(in crate::scenario) struct EventTable {
     /// The tick on which it happens, or first does.
     pub tick: Spanned<Whole<u64>>,
     /// It repeats after this many ticks.
-    pub every: Key<Whole<u64>>,
+    pub every: OptionalKey<Whole<u64>>,
     /// It repeats up to this tick, inclusive. Default: to the end of the run.
-    pub until: Key<Whole<u64>>,
-    pub teleport: Key<TeleportTable>,
+    pub until: OptionalKey<Whole<u64>>,
+    pub teleport: OptionalKey<TeleportTable>,
     /// Removes every living entity of this name.
-    pub despawn: Key<String>,
-    pub set: Key<SetTable>,
+    pub despawn: OptionalKey<String>,
+    pub set: OptionalKey<SetTable>,
     /// Opens this door.
-    pub open: Key<PosValue>,
+    pub open: OptionalKey<PosValue>,
     /// Closes this door.
-    pub close: Key<PosValue>,
-    pub shoot: Key<ShootTable>,
-    pub broadcast: Key<BroadcastTable>,
-    pub terrain: Key<TerrainTable>,
-    pub link: Key<LinkTable>,
+    pub close: OptionalKey<PosValue>,
+    pub shoot: OptionalKey<ShootTable>,
+    pub broadcast: OptionalKey<BroadcastTable>,
+    pub terrain: OptionalKey<TerrainTable>,
+    pub link: OptionalKey<LinkEventTable>,
     /// Adds a ramp.
-    pub ramp: Key<PassageTable>,
+    pub ramp: OptionalKey<PassageTable>,
     /// Adds a portal.
-    pub portal: Key<PassageTable>,
+    pub portal: OptionalKey<PassageTable>,
 }
 
 /// Moves every living entity of a name at once.
@@ -44,11 +44,11 @@ pub(in crate::scenario) struct TeleportTable {
     /// Their name.
     pub who: Spanned<String>,
     /// The cell that they go to.
-    pub to: Key<PosValue>,
+    pub to: OptionalKey<PosValue>,
     /// Each goes to a random walkable cell in here.
-    pub area: Key<AreaValue>,
+    pub area: OptionalKey<AreaValue>,
     /// Each goes to a random walkable cell of this layer.
-    pub layer: Key<Whole<u8>>,
+    pub layer: OptionalKey<Whole<u8>>,
 }
 
 /// Rewrites cells.
@@ -58,17 +58,17 @@ pub(in crate::scenario) struct TerrainTable {
     /// What they become: a character of the legend, or a word such as "void" or "wall".
     pub cell: Spanned<String>,
     /// One cell, or where a spread starts.
-    pub at: Key<PosValue>,
+    pub at: OptionalKey<PosValue>,
     /// A rectangle.
-    pub area: Key<AreaValue>,
+    pub area: OptionalKey<AreaValue>,
     /// The rectangle's layer. Default 1.
-    pub layer: Key<Whole<u8>>,
+    pub layer: OptionalKey<Whole<u8>>,
     /// Also the cells within this many steps of `at`.
-    pub radius: Key<Whole<u8>>,
+    pub radius: OptionalKey<Whole<u8>>,
     /// Each repetition reaches this many steps farther.
-    pub spread: Key<Whole<u8>>,
+    pub spread: OptionalKey<Whole<u8>>,
     /// Rewrites only the cells that are this.
-    pub only: Key<String>,
+    pub only: OptionalKey<String>,
     /// Those who lose their footing: "fall" (the default), "stay" or "despawn".
     pub occupants: Option<OccupantsValue>,
 }
@@ -82,12 +82,12 @@ named_value!(
 /// Overwrites a cell's links, each with the layer on which the step lands, or 0 for blocked.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(in crate::scenario) struct LinkTable {
+pub(in crate::scenario) struct LinkEventTable {
     pub at: Spanned<PosValue>,
-    pub north: Key<Whole<u8>>,
-    pub east: Key<Whole<u8>>,
-    pub south: Key<Whole<u8>>,
-    pub west: Key<Whole<u8>>,
+    pub north: OptionalKey<Whole<u8>>,
+    pub east: OptionalKey<Whole<u8>>,
+    pub south: OptionalKey<Whole<u8>>,
+    pub west: OptionalKey<Whole<u8>>,
 }
 
 /// A way between two cells.

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::import::{AreaValue, PosValue};
-use crate::input::{Key, Spanned, Whole, named_value};
-use crate::scenario::plan::Ending;
+use crate::input::{OptionalKey, Spanned, Whole, named_value};
+use crate::scenario::plan::ShotEnding;
 
 /// One check, on a tick or over a span.
 #[derive(Deserialize, JsonSchema)]
@@ -14,20 +14,20 @@ pub(in crate::scenario) struct ExpectTable {
     /// The tick that is checked, or the first.
     pub tick: Spanned<Whole<u64>>,
     /// The last tick of the span.
-    pub until: Key<Whole<u64>>,
+    pub until: OptionalKey<Whole<u64>>,
     /// One tick of the span is enough. Default false: it must hold on all.
-    pub once: Key<bool>,
+    pub once: OptionalKey<bool>,
     /// `[a, b]`: every a sees every b.
     #[schemars(with = "Option<[String; 2]>")]
-    pub sees: Key<Vec<Spanned<String>>>,
+    pub sees: OptionalKey<Vec<Spanned<String>>>,
     /// `[a, b]`: no a sees any b.
     #[schemars(with = "Option<[String; 2]>")]
-    pub not_sees: Key<Vec<Spanned<String>>>,
-    pub at: Key<AtTable>,
-    pub count: Key<CountTable>,
-    pub hits: Key<HitsTable>,
-    pub shots: Key<ShotsTable>,
-    pub deliveries: Key<DeliveriesTable>,
+    pub not_sees: OptionalKey<Vec<Spanned<String>>>,
+    pub at: OptionalKey<AtTable>,
+    pub count: OptionalKey<CountTable>,
+    pub hits: OptionalKey<HitsTable>,
+    pub shots: OptionalKey<ShotsTable>,
+    pub deliveries: OptionalKey<DeliveriesTable>,
 }
 
 /// Every entity of a name stands on a cell.
@@ -68,11 +68,11 @@ with_bounds! {
     struct CountTable {
         pub who: Spanned<String>,
         /// Only those in here.
-        pub area: Key<AreaValue>,
+        pub area: OptionalKey<AreaValue>,
         /// Only those on this layer.
-        pub layer: Key<Whole<u8>>,
+        pub layer: OptionalKey<Whole<u8>>,
         /// Only those in the set of some entity of this name.
-        pub seen_by: Key<String>,
+        pub seen_by: OptionalKey<String>,
     }
 }
 
@@ -80,9 +80,9 @@ with_bounds! {
     /// The number of hits, summed over the span.
     struct HitsTable {
         /// Only those by shooters of this name.
-        pub by: Key<String>,
+        pub by: OptionalKey<String>,
         /// Only those on entities of this name.
-        pub on: Key<String>,
+        pub on: OptionalKey<String>,
     }
 }
 
@@ -90,28 +90,28 @@ with_bounds! {
     /// The number of shots that end, summed over the span.
     struct ShotsTable {
         /// Only those by shooters of this name.
-        pub by: Key<String>,
+        pub by: OptionalKey<String>,
         /// Only those that end so: "hit", "miss" or "blocked".
         pub outcome: Option<OutcomeValue>,
         /// Only those that end on this cell.
-        pub at: Key<PosValue>,
+        pub at: OptionalKey<PosValue>,
     }
 }
 
 named_value!(
-    OutcomeValue(Ending),
+    OutcomeValue(ShotEnding),
     "outcome",
-    [("hit", Ending::Hit), ("miss", Ending::Miss), ("blocked", Ending::Blocked)]
+    [("hit", ShotEnding::Hit), ("miss", ShotEnding::Miss), ("blocked", ShotEnding::Blocked)]
 );
 
 with_bounds! {
     /// The number of deliveries of broadcasts, summed over the span.
     struct DeliveriesTable {
         /// Only those from senders of this name.
-        pub from: Key<String>,
+        pub from: OptionalKey<String>,
         /// Only those to entities of this name.
-        pub to: Key<String>,
+        pub to: OptionalKey<String>,
         /// Only those of this message.
-        pub message: Key<String>,
+        pub message: OptionalKey<String>,
     }
 }

@@ -9,7 +9,7 @@ mod top;
 
 pub(super) use action::{BroadcastTable, ShootTable};
 pub(super) use behavior::{BehaviorTable, BehaviorValue, WORDS, Word};
-pub(super) use event::{EventTable, LinkTable, TerrainTable};
+pub(super) use event::{EventTable, LinkEventTable, TerrainTable};
 pub(super) use expect::ExpectTable;
 pub(super) use spawn::{SettingTable, SpawnTable, TraitTable};
 pub(super) use top::{AdditionsFile, BenchTable, ScenarioFile, TrafficTable};

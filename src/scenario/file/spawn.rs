@@ -5,7 +5,9 @@ use serde::Deserialize;
 
 use super::behavior::BehaviorValue;
 use crate::import::{AreaValue, PosValue};
-use crate::input::{InputError, Key, OneOrTwo, OrFalse, Source, Spanned, Thousandths, Whole};
+use crate::input::{
+    InputError, OneOrTwo, OptionalKey, OrFalse, Source, Spanned, Thousandths, Whole,
+};
 use crate::interest::settings::{SettingsChange, each_setting};
 use crate::scenario::plan::{MAX_SPEED, Plan};
 
@@ -23,16 +25,16 @@ macro_rules! with_traits {
             $($fields)*
             /// Steps a tick, rounded to thousandths. Default 1.
             #[schemars(extend("maximum" = MAX_SPEED / 1000))]
-            speed: Key<Thousandths>,
+            speed: OptionalKey<Thousandths>,
             /// What it does. Default "idle".
             #[serde(alias = "behaviour")]
-            behavior: Key<BehaviorValue>,
+            behavior: OptionalKey<BehaviorValue>,
             /// With range 0: how far it looks, and only when its behavior decides.
-            sense_range: Key<OrFalse<Whole<u8>>>,
+            sense_range: OptionalKey<OrFalse<Whole<u8>>>,
             $(
                 $(#[$key_about])*
                 $(#[schemars(extend("maximum" = $most))])?
-                $key: Key<$written>,
+                $key: OptionalKey<$written>,
             )*
         }
 
@@ -67,9 +69,9 @@ pub(in crate::scenario) trait TraitTable {
 
 /// The traits that are not [`Settings`](crate::Settings).
 pub(in crate::scenario) struct TraitKeys<'a> {
-    pub speed: &'a Key<Thousandths>,
-    pub behavior: &'a Key<BehaviorValue>,
-    pub sense_range: &'a Key<OrFalse<Whole<u8>>>,
+    pub speed: &'a OptionalKey<Thousandths>,
+    pub behavior: &'a OptionalKey<BehaviorValue>,
+    pub sense_range: &'a OptionalKey<OrFalse<Whole<u8>>>,
 }
 
 /// One way in which a file writes the value of a setting.
@@ -120,25 +122,25 @@ each_setting!(with_traits! {
     /// An entity, or a group of them.
     struct SpawnTable {
         /// The name of the entity, or of each member of the group. Default "entity".
-        pub name: Key<String>,
+        pub name: OptionalKey<String>,
         /// How many. Default 1, or as many as `rate` gives.
-        pub count: Key<Whole<u64>>,
+        pub count: OptionalKey<Whole<u64>>,
         /// The cell on which they appear.
-        pub at: Key<PosValue>,
+        pub at: OptionalKey<PosValue>,
         /// They appear on random walkable cells in here.
-        pub area: Key<AreaValue>,
+        pub area: OptionalKey<AreaValue>,
         /// They appear on random walkable cells of this layer.
-        pub layer: Key<Whole<u8>>,
+        pub layer: OptionalKey<Whole<u8>>,
         /// The tick on which they appear, or begin to. Default 0.
-        pub tick: Key<Whole<u64>>,
+        pub tick: OptionalKey<Whole<u64>>,
         /// They arrive from `tick` to this tick, inclusive.
-        pub until: Key<Whole<u64>>,
+        pub until: OptionalKey<Whole<u64>>,
         /// Arrivals a tick, or `[first, last]` for a ramp.
-        pub rate: Key<OneOrTwo<Thousandths>>,
+        pub rate: OptionalKey<OneOrTwo<Thousandths>>,
         /// Each despawns after this many ticks, or a random number in `[least, most]`.
-        pub lifetime: Key<OneOrTwo<Whole<u32>>>,
+        pub lifetime: OptionalKey<OneOrTwo<Whole<u32>>>,
         /// Whether load tests count traffic to this group. Default true.
-        pub client: Key<bool>,
+        pub client: OptionalKey<bool>,
     }
 });
 

@@ -7,7 +7,7 @@ use super::event::EventTable;
 use super::expect::ExpectTable;
 use super::spawn::SpawnTable;
 use crate::import::{ChannelTables, MapTable, SightTable};
-use crate::input::{Key, Spanned, Whole};
+use crate::input::{OptionalKey, Spanned, Whole};
 
 /// A map, who is on it, what happens there, and what must hold.
 #[derive(Deserialize, JsonSchema)]
@@ -22,7 +22,7 @@ pub(in crate::scenario) struct ScenarioFile {
     pub ticks: Option<Whole<u64>>,
     /// Ticks a second, for reports and playback. Default 20.
     #[schemars(extend("minimum" = 0.001, "maximum" = 1e6))]
-    pub tick_rate: Key<f64>,
+    pub tick_rate: OptionalKey<f64>,
     /// Allows one entity a cell. Default false.
     #[serde(default)]
     pub exclusive: bool,
@@ -53,7 +53,7 @@ pub(in crate::scenario) struct ScenarioFile {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(in crate::scenario) struct AdditionsFile {
-    pub ticks: Key<Whole<u64>>,
+    pub ticks: OptionalKey<Whole<u64>>,
     #[serde(default)]
     pub spawn: Vec<Spanned<SpawnTable>>,
     #[serde(default)]
@@ -93,7 +93,7 @@ pub(in crate::scenario) struct BenchTable {
     /// Ticks that run before measuring begins.
     pub warmup: Option<Whole<u64>>,
     /// The time that a tick may take, such as "50ms".
-    pub budget: Key<String>,
+    pub budget: OptionalKey<String>,
     /// Conditions that the result must meet.
     #[serde(default)]
     pub thresholds: Vec<Spanned<String>>,

@@ -3,8 +3,8 @@
 use super::resolver::{Resolver, Result, span};
 use crate::Direction;
 use crate::import::PosValue;
-use crate::input::{Key, Span, Spanned, choose, same_name};
-use crate::scenario::behavior::{Behavior, Custom, Goal, Letter, Stops};
+use crate::input::{OptionalKey, Span, Spanned, choose, same_name};
+use crate::scenario::behavior::{Behavior, Custom, Goal, Stops, WalkStep};
 use crate::scenario::file::{BehaviorTable, BehaviorValue, WORDS, Word};
 use crate::scenario::ids::BehaviorId;
 
@@ -175,7 +175,7 @@ impl Resolver<'_> {
         Ok(Stops::Weighted(goals, sums))
     }
 
-    fn otherwise(&mut self, key: &Key<BehaviorValue>) -> Result<Box<Behavior>> {
+    fn otherwise(&mut self, key: &OptionalKey<BehaviorValue>) -> Result<Box<Behavior>> {
         key.as_ref().map_or(Ok(Behavior::Idle), |value| self.behavior(value)).map(Box::new)
     }
 
@@ -187,15 +187,15 @@ impl Resolver<'_> {
         if list.is_empty() { Err(self.error(place, "this list cannot be empty")) } else { Ok(()) }
     }
 
-    fn letters(&self, text: &Spanned<String>) -> Result<Vec<Letter>> {
+    fn letters(&self, text: &Spanned<String>) -> Result<Vec<WalkStep>> {
         let letter = |letter: char| match letter.to_ascii_uppercase() {
-            'N' => Ok(Letter::Step(Direction::North)),
-            'E' => Ok(Letter::Step(Direction::East)),
-            'S' => Ok(Letter::Step(Direction::South)),
-            'W' => Ok(Letter::Step(Direction::West)),
-            'U' => Ok(Letter::Up),
-            'D' => Ok(Letter::Down),
-            '.' => Ok(Letter::Wait),
+            'N' => Ok(WalkStep::Step(Direction::North)),
+            'E' => Ok(WalkStep::Step(Direction::East)),
+            'S' => Ok(WalkStep::Step(Direction::South)),
+            'W' => Ok(WalkStep::Step(Direction::West)),
+            'U' => Ok(WalkStep::Up),
+            'D' => Ok(WalkStep::Down),
+            '.' => Ok(WalkStep::Wait),
             _ => Err(self
                 .error(&text.span, format!("{letter:?} is not a step"))
                 .with_help("the steps are N, E, S, W, U (up), D (down) and . (wait)")),

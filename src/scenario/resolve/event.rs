@@ -3,7 +3,7 @@
 use super::resolver::{Resolver, Result, span};
 use crate::Channel;
 use crate::import::find_channel;
-use crate::input::{Key, Span, Spanned};
+use crate::input::{OptionalKey, Span, Spanned};
 use crate::scenario::behavior::Announcement;
 use crate::scenario::file::{BroadcastTable, EventTable, ShootTable};
 use crate::scenario::ids::{GroupId, ShootId};
@@ -76,7 +76,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn who(&self, name: &Key<String>, table: &Span) -> Result<GroupId> {
+    fn who(&self, name: &OptionalKey<String>, table: &Span) -> Result<GroupId> {
         self.optional_group(name)?.ok_or_else(|| self.error(table, "an event must say `who`"))
     }
 

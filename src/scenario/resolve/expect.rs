@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::resolver::{Resolver, Result, span};
-use crate::input::{Key, Span, Spanned};
+use crate::input::{OptionalKey, Span, Spanned};
 use crate::scenario::behavior::Behavior;
 use crate::scenario::file::ExpectTable;
 use crate::scenario::ids::GroupId;
@@ -84,7 +84,7 @@ impl Resolver<'_> {
     }
 
     /// Refuses a message that nobody sends, since a misspelt one would pass `is = 0`.
-    fn message(&self, written: &Key<String>) -> Result<Option<String>> {
+    fn message(&self, written: &OptionalKey<String>) -> Result<Option<String>> {
         let Some(written) = written else { return Ok(None) };
         let by_events = self.plan.events.iter().filter_map(|event| match &event.action {
             Action::Broadcast(_, announcement) => Some(&announcement.message),

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use crate::import::{AreaValue, Places, PosValue};
-use crate::input::{InputError, Key, OneOrTwo, Source, Span, Spanned, Whole};
+use crate::input::{InputError, OneOrTwo, OptionalKey, Source, Span, Spanned, Whole};
 use crate::scenario::ids::{GroupId, RegionId};
 use crate::scenario::origin::Origin;
 use crate::scenario::plan::{Plan, Site};
@@ -16,16 +16,16 @@ use crate::{Cell, Map, Pos};
 pub(super) type Result<T> = std::result::Result<T, InputError>;
 
 /// Finds the cell that a character of the legend, or a word, stands for.
-pub(in crate::scenario) type Legend<'a> = &'a dyn Fn(&Spanned<String>) -> Result<Cell>;
+pub(in crate::scenario) type CellFinder<'a> = &'a dyn Fn(&Spanned<String>) -> Result<Cell>;
 
 /// Adds the tables of one file to a plan.
 pub(in crate::scenario) struct Resolver<'a> {
     pub(super) source: &'a Source,
     pub(super) map: &'a Map,
     /// The map with every cell that an event makes walkable, at whatever tick.
-    pub(super) ever: Map,
+    pub(super) future_map: Map,
     pub(super) places: &'a Places,
-    pub(super) legend: Legend<'a>,
+    pub(super) legend: CellFinder<'a>,
     /// The ticks that this file may name.
     pub(super) ticks: RangeInclusive<u64>,
     pub(super) plan: &'a mut Plan,
@@ -35,13 +35,13 @@ pub(in crate::scenario) struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     pub(in crate::scenario) fn new(
         source: &'a Source,
-        (map, places, legend): (&'a Map, &'a Places, Legend<'a>),
+        (map, places, legend): (&'a Map, &'a Places, CellFinder<'a>),
         ticks: RangeInclusive<u64>,
         plan: &'a mut Plan,
     ) -> Self {
         Self {
             groups: plan.groups.iter().map(|group| group.name.clone()).zip(0..).collect(),
-            ever: map.clone(),
+            future_map: map.clone(),
             source,
             map,
             places,
@@ -60,7 +60,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Refuses `key` if it is given.
-    pub(super) fn forbid<T>(&self, key: &Key<T>, cause: impl Display) -> Result<()> {
+    pub(super) fn forbid<T>(&self, key: &OptionalKey<T>, cause: impl Display) -> Result<()> {
         key.as_ref().map_or(Ok(()), |key| Err(self.error(&key.span, cause)))
     }
 
@@ -94,7 +94,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    pub(super) fn optional_group(&self, name: &Key<String>) -> Result<Option<GroupId>> {
+    pub(super) fn optional_group(&self, name: &OptionalKey<String>) -> Result<Option<GroupId>> {
         name.as_ref().map(|name| self.group(name)).transpose()
     }
 
@@ -113,7 +113,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The last tick of something that starts on `first`.
-    pub(super) fn until(&self, until: &Key<Whole<u64>>, first: u64) -> Result<Option<u64>> {
+    pub(super) fn until(&self, until: &OptionalKey<Whole<u64>>, first: u64) -> Result<Option<u64>> {
         match until {
             Some(until) if until.value.0 < first => Err(self.error(
                 &until.span,
@@ -126,7 +126,7 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn at_least_one<T: Copy + Default + Eq>(
         &self,
-        key: &Key<Whole<T>>,
+        key: &OptionalKey<Whole<T>>,
     ) -> Result<Option<T>> {
         match key {
             Some(number) if number.value.0 == T::default() => {
@@ -154,17 +154,19 @@ impl<'a> Resolver<'a> {
 
     /// A cell that can be stood on, at the start or after some event.
     pub(super) fn footing(&self, at: &Spanned<PosValue>) -> Result<Pos> {
-        at.footing(self.source, self.map, self.places)
-            .or_else(|error| at.footing(self.source, &self.ever, self.places).map_err(|_| error))
+        at.footing(self.source, self.map, self.places).or_else(|error| {
+            at.footing(self.source, &self.future_map, self.places).map_err(|_| error)
+        })
     }
 
-    pub(super) fn region(&self, area: &Key<AreaValue>, layer: &Key<Whole<u8>>) -> Result<Region> {
-        let (width, height) = (self.map.width(), self.map.height());
-        let mut region = Region { x: 0, y: 0, width, height, layer: None };
+    pub(super) fn region(
+        &self,
+        area: &OptionalKey<AreaValue>,
+        layer: &OptionalKey<Whole<u8>>,
+    ) -> Result<Region> {
+        let mut region = Region::whole(self.map);
         if let Some(area) = area {
-            let area = area.resolve(self.source, self.map, self.places)?;
-            let (width, height) = (area.width, area.height);
-            region = Region { x: area.x, y: area.y, width, height, layer: area.layer };
+            (region.area, region.layer) = area.resolve(self.source, self.map, self.places)?;
         }
         match layer {
             Some(layer) if layer.value.0 == 0 => {
@@ -179,11 +181,11 @@ impl<'a> Resolver<'a> {
     pub(super) fn ground(
         &mut self,
         table: &Span,
-        area: &Key<AreaValue>,
-        layer: &Key<Whole<u8>>,
+        area: &OptionalKey<AreaValue>,
+        layer: &OptionalKey<Whole<u8>>,
     ) -> Result<RegionId> {
         let region = self.region(area, layer)?;
-        if !self.plan.regions.contains(&region) && !region.has_footing(&self.ever) {
+        if !self.plan.regions.contains(&region) && !region.has_footing(&self.future_map) {
             let place = span(area).or(span(layer)).unwrap_or(table);
             return Err(self.error(place, format!("no cell is walkable in {region}")));
         }
@@ -194,9 +196,9 @@ impl<'a> Resolver<'a> {
     pub(super) fn site(
         &mut self,
         table: &Span,
-        (name, cell): (&str, &Key<PosValue>),
-        area: &Key<AreaValue>,
-        layer: &Key<Whole<u8>>,
+        (name, cell): (&str, &OptionalKey<PosValue>),
+        area: &OptionalKey<AreaValue>,
+        layer: &OptionalKey<Whole<u8>>,
     ) -> Result<Site> {
         let Some(cell) = cell else { return self.ground(table, area, layer).map(Site::Random) };
         self.forbid(area, format_args!("give `{name}` or `area`, not both"))?;
@@ -205,6 +207,6 @@ impl<'a> Resolver<'a> {
     }
 }
 
-pub(super) fn span<T>(key: &Key<T>) -> Option<&Span> {
+pub(super) fn span<T>(key: &OptionalKey<T>) -> Option<&Span> {
     key.as_ref().map(|key| &key.span)
 }

@@ -3,13 +3,14 @@
 use super::resolver::{Resolver, Result, span};
 use crate::import::PosValue;
 use crate::input::{Span, Spanned};
-use crate::scenario::file::{EventTable, LinkTable, TerrainTable};
+use crate::map::Rect;
+use crate::scenario::file::{EventTable, LinkEventTable, TerrainTable};
 use crate::scenario::plan::{Action, MAX_PAINTED, Occupants, Paint, Shape};
 use crate::{Direction, Edit, MapError, Pos};
 
 impl Resolver<'_> {
-    /// Adds to `ever` the footing that events will make, so that a bridge built on tick 50 can be
-    /// a goal or have a ramp.
+    /// Adds to `future_map` the footing that events will make, so that a bridge built on tick 50
+    /// can be a goal or have a ramp.
     pub(super) fn foresee_terrain(&mut self, events: &[Spanned<EventTable>]) -> Result<()> {
         let mut paints = Vec::new();
         for event in &self.plan.events {
@@ -26,7 +27,7 @@ impl Resolver<'_> {
             if let Shape::Rectangle { at, width, height } = paint.shape
                 && paint.cell.has_footing()
             {
-                self.ever
+                self.future_map
                     .fill(at, width, height, paint.cell)
                     .map_err(|cause| origin.error(cause))?;
             }
@@ -59,12 +60,12 @@ impl Resolver<'_> {
         self.forbid(&table.radius, "`radius` goes with `at`, not with `area`")?;
         self.forbid(&table.spread, "`spread` goes with `at`, not with `area`")?;
         let region = self.region(&table.area, &table.layer)?;
-        let (width, height) = (region.width, region.height);
+        let Rect { x, y, width, height } = region.area;
         if usize::from(width) * usize::from(height) > MAX_PAINTED {
             let cause = format!("this would pass the limit of {MAX_PAINTED} cells for one event");
             self.forbid(&table.area, cause)?;
         }
-        let at = Pos::new(region.x, region.y, region.layer.unwrap_or(1));
+        let at = Pos::new(x, y, region.layer.unwrap_or(1));
         Ok(Shape::Rectangle { at, width, height })
     }
 
@@ -90,13 +91,13 @@ impl Resolver<'_> {
 
     fn door(&self, written: &Spanned<PosValue>) -> Result<Pos> {
         let at = self.position(written)?;
-        if self.map.cell(at).is_door() || self.ever.cell(at).is_door() {
+        if self.map.cell(at).is_door() || self.future_map.cell(at).is_door() {
             return Ok(at);
         }
         Err(self.error(&written.span, MapError::NotADoor { at, found: self.map.cell(at).noun() }))
     }
 
-    fn links(&mut self, table: &Spanned<LinkTable>) -> Result<Vec<Edit>> {
+    fn links(&mut self, table: &Spanned<LinkEventTable>) -> Result<Vec<Edit>> {
         let at = self.footing(&table.at)?;
         let layers = [&table.north, &table.east, &table.south, &table.west];
         let mut edits = Vec::new();
@@ -113,6 +114,6 @@ impl Resolver<'_> {
     }
 
     fn possible(&mut self, edit: Edit, place: &Span) -> Result<Edit> {
-        self.ever.edit(edit).map(|()| edit).map_err(|cause| self.error(place, cause))
+        self.future_map.edit(edit).map(|()| edit).map_err(|cause| self.error(place, cause))
     }
 }

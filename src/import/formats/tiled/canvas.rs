@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::import::drawing::Sheet;
+use crate::import::drawing::CellRuns;
 use crate::import::legend::every_channel;
 use crate::input::InputError;
 use crate::map::Cell;
@@ -56,9 +56,9 @@ impl Effect {
 
 /// Counts the drawing that a file asks for, other than that of its tiles.
 #[derive(Default)]
-pub(super) struct Work(u64);
+pub(super) struct WorkBudget(u64);
 
-impl Work {
+impl WorkBudget {
     pub(super) fn cells(&mut self, count: u64) -> Result<(), InputError> {
         self.0 = self.0.saturating_add(count);
         if self.0 > MAX_WORK {
@@ -75,7 +75,7 @@ impl Work {
 
 /// The rectangle of Tiled's grid that becomes the map.
 #[derive(Clone)]
-pub(super) struct Window {
+pub(super) struct Extent {
     pub(super) columns: Range<i64>,
     pub(super) rows: Range<i64>,
 }
@@ -99,34 +99,34 @@ impl Canvas {
         }
     }
 
-    /// The smallest window that holds every stroke.
-    pub(super) fn extent(&self) -> Option<Window> {
+    /// The smallest extent that holds every stroke.
+    pub(super) fn extent(&self) -> Option<Extent> {
         let strokes = || self.rows.values().flatten().map(|(columns, _)| columns);
-        Some(Window {
+        Some(Extent {
             columns: strokes().map(|s| s.start).min()?..strokes().map(|s| s.end).max()?,
             rows: *self.rows.keys().next()?..self.rows.keys().next_back()? + 1,
         })
     }
 
-    /// Every stroke lies inside `window`. Cells that none touched become `empty`.
-    pub(super) fn into_sheet(
+    /// Every stroke lies inside `map_extent`. Cells that none touched become `empty`.
+    pub(super) fn into_runs(
         self,
-        window: &Window,
+        map_extent: &Extent,
         empty: Option<Cell>,
-        work: &mut Work,
-    ) -> Result<Sheet, InputError> {
-        let mut sheet = Sheet::default();
+        work: &mut WorkBudget,
+    ) -> Result<CellRuns, InputError> {
+        let mut runs = CellRuns::default();
         let (mut effects, mut cells) = (Vec::new(), Vec::new());
         let mut previous = None;
-        for y in window.rows.clone() {
+        for y in map_extent.rows.clone() {
             let strokes = self.rows.get(&y).map_or(&[][..], Vec::as_slice);
             if previous.replace(strokes) == Some(strokes) {
-                sheet.repeat_row();
+                runs.repeat_row();
                 continue;
             }
             let drawn = strokes.iter().map(|(columns, _)| columns.end).max();
-            let end = if empty.is_some() { Some(window.columns.end) } else { drawn };
-            let index = |x: i64| (x - window.columns.start) as usize;
+            let end = if empty.is_some() { Some(map_extent.columns.end) } else { drawn };
+            let index = |x: i64| (x - map_extent.columns.start) as usize;
             effects.clear();
             effects.resize(end.map_or(0, index), None::<Effect>);
             work.cells(effects.len() as u64)?;
@@ -137,8 +137,8 @@ impl Canvas {
             }
             cells.clear();
             cells.extend(effects.iter().map(|effect| effect.map(Effect::cell).or(empty)));
-            sheet.push_row(&cells);
+            runs.push_row(&cells);
         }
-        Ok(sheet)
+        Ok(runs)
     }
 }

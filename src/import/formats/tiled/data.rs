@@ -18,7 +18,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 );
 
 /// A rectangle of tiles: a whole layer, or a chunk of an infinite map.
-pub(super) struct Patch<'a> {
+pub(super) struct TileArray<'a> {
     layer: &'a Node,
     holder: &'a Node,
     pub(super) x: i64,
@@ -34,20 +34,20 @@ pub(super) fn size_of(node: &Node) -> Result<(u16, u16), InputError> {
     map_size(width.whole()?, height.whole()?).map_err(|cause| worse.error(cause))
 }
 
-/// The patches of a tile layer. `size` is the map's, or `None` if it is infinite.
-pub(super) fn patches(
+/// The arrays of a tile layer. `size` is the map's, or `None` if it is infinite.
+pub(super) fn arrays(
     layer: &Node,
     size: Option<(u16, u16)>,
-) -> Result<Vec<Patch<'_>>, InputError> {
-    let patch = |holder, (width, height)| {
+) -> Result<Vec<TileArray<'_>>, InputError> {
+    let array = |holder, (width, height)| {
         let start = |name| Node::attribute(holder, name).map_or(Ok(0), Field::whole);
-        Ok(Patch { layer, holder, x: start("x")?, y: start("y")?, width, height })
+        Ok(TileArray { layer, holder, x: start("x")?, y: start("y")?, width, height })
     };
     let Some((width, height)) = size else {
         if layer.attribute("data").is_some() || layer.gids.as_ref().is_some_and(|g| !g.is_empty()) {
-            return Ok(vec![patch(layer, size_of(layer)?)?]);
+            return Ok(vec![array(layer, size_of(layer)?)?]);
         }
-        return layer.children(Tag::Chunk).map(|chunk| patch(chunk, size_of(chunk)?)).collect();
+        return layer.children(Tag::Chunk).map(|chunk| array(chunk, size_of(chunk)?)).collect();
     };
     if let Some(chunk) = layer.children(Tag::Chunk).next() {
         return Err(chunk.error("the layer has chunks, but the map is not marked `infinite`"));
@@ -63,15 +63,15 @@ pub(super) fn patches(
             )));
         }
     }
-    Ok(vec![patch(layer, (width, height))?])
+    Ok(vec![array(layer, (width, height))?])
 }
 
-impl Patch<'_> {
+impl TileArray<'_> {
     pub(super) fn tiles(&self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
     }
 
-    /// Gives each row's tile ids, flip bits included, with the row's index in the patch.
+    /// Gives each row's tile ids, flip bits included, with the row's index in the array.
     pub(super) fn for_each_row(
         &self,
         mut visit: impl FnMut(u16, &[u32]),
@@ -202,8 +202,8 @@ mod tests {
     fn summarise(node: &Node, size: Option<(u16, u16)>, layers: &mut Vec<Value>) {
         if node.tag == Tag::TileLayer {
             let mut gids = Vec::new();
-            for patch in patches(node, size).unwrap() {
-                patch.for_each_row(|_, row| gids.extend_from_slice(row)).unwrap();
+            for array in arrays(node, size).unwrap() {
+                array.for_each_row(|_, row| gids.extend_from_slice(row)).unwrap();
             }
             layers.push(json!([
                 gids.iter().filter(|&gid| gid & GID_MASK != 0).count(),

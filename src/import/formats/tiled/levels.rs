@@ -1,13 +1,13 @@
 //! Which of Tiled's layers count, and which of our layers each belongs to.
 
 use super::node::{Field, Node, Tag};
-use super::settings::{COLLISION, Settings};
+use super::options::{COLLISION, ReadOptions};
 use crate::import::tables::Names;
 use crate::import::values::layer_number;
 use crate::input::{InputError, same_name};
 
 /// A tile layer or an object layer, with what it inherits from its groups.
-pub(super) struct Layer<'a> {
+pub(super) struct TiledLayer<'a> {
     pub(super) node: &'a Node,
     /// The layer itself, then its groups from the innermost.
     pub(super) lineage: Vec<&'a Node>,
@@ -16,7 +16,7 @@ pub(super) struct Layer<'a> {
     pub(super) is_walls: bool,
 }
 
-impl Layer<'_> {
+impl TiledLayer<'_> {
     pub(super) fn name(&self) -> &str {
         self.node.text("name")
     }
@@ -46,14 +46,14 @@ pub(super) fn level_number(field: &Field) -> Result<u8, InputError> {
 /// The layers that count, in drawing order, and how many levels under them were left out.
 pub(super) fn arrange<'a>(
     map: &'a Node,
-    settings: &Settings<'_>,
+    options: &ReadOptions<'_>,
     notes: &mut Vec<String>,
-) -> Result<(Vec<Layer<'a>>, u8), InputError> {
+) -> Result<(Vec<TiledLayer<'a>>, u8), InputError> {
     let mut layers = Vec::new();
     collect(map, &[], &mut layers)?;
-    check_names(map, &layers, settings)?;
+    check_names(map, &layers, options)?;
     for layer in &mut layers {
-        layer.is_walls = match settings.walls {
+        layer.is_walls = match options.walls {
             Some(walls) => layer.is_in(walls),
             None => {
                 layer.node.tag == Tag::TileLayer
@@ -61,12 +61,12 @@ pub(super) fn arrange<'a>(
             }
         };
     }
-    let mut layers = match settings.levels {
+    let mut layers = match options.levels {
         Some(levels) => by_settings(layers, levels, map)?,
         None => by_properties(layers, notes)?,
     };
-    let Some(counted) = settings.layers else { return Ok((layers, 0)) };
-    layers.retain(|layer| layer.is_in(counted) || (settings.walls.is_some() && layer.is_walls));
+    let Some(counted) = options.layers else { return Ok((layers, 0)) };
+    layers.retain(|layer| layer.is_in(counted) || (options.walls.is_some() && layer.is_walls));
     let skipped = layers.iter().map(|layer| layer.level - 1).min().unwrap_or(0);
     layers.iter_mut().for_each(|layer| layer.level -= skipped);
     Ok((layers, skipped))
@@ -75,14 +75,14 @@ pub(super) fn arrange<'a>(
 fn collect<'a>(
     parent: &'a Node,
     groups: &[&'a Node],
-    layers: &mut Vec<Layer<'a>>,
+    layers: &mut Vec<TiledLayer<'a>>,
 ) -> Result<(), InputError> {
     for node in &parent.children {
         let lineage = || [&[node], groups].concat();
         match node.tag {
             Tag::Group => collect(node, &lineage(), layers)?,
             Tag::TileLayer | Tag::ObjectLayer => {
-                layers.push(Layer { node, lineage: lineage(), level: 1, is_walls: false });
+                layers.push(TiledLayer { node, lineage: lineage(), level: 1, is_walls: false });
             }
             Tag::Other if has_contents(node) => return Err(unknown_kind(node)),
             _ => {}
@@ -109,15 +109,15 @@ fn unknown_kind(node: &Node) -> InputError {
 
 fn check_names(
     map: &Node,
-    layers: &[Layer<'_>],
-    settings: &Settings<'_>,
+    layers: &[TiledLayer<'_>],
+    options: &ReadOptions<'_>,
 ) -> Result<(), InputError> {
-    let lists = settings.levels.into_iter().flatten().chain(settings.layers).chain(settings.walls);
+    let lists = options.levels.into_iter().flatten().chain(options.layers).chain(options.walls);
     for written in lists.flatten() {
-        let known = || layers.iter().flat_map(Layer::names);
+        let known = || layers.iter().flat_map(TiledLayer::names);
         if !known().any(|name| same_name(&name, written)) {
             let cause = format!("{} has no layer `{}`", map.source.name(), **written);
-            let error = settings.source.error(written.span.clone(), cause);
+            let error = options.source.error(written.span.clone(), cause);
             return Err(
                 error.suggesting(written, known().collect::<std::collections::BTreeSet<_>>())
             );
@@ -128,15 +128,15 @@ fn check_names(
 
 /// A Tiled layer may be part of several of ours.
 fn by_settings<'a>(
-    layers: Vec<Layer<'a>>,
+    layers: Vec<TiledLayer<'a>>,
     levels: &[Names],
     map: &Node,
-) -> Result<Vec<Layer<'a>>, InputError> {
+) -> Result<Vec<TiledLayer<'a>>, InputError> {
     let mut arranged = Vec::new();
     for (names, number) in levels.iter().zip(1..) {
         let level = layer_number(number).map_err(|cause| map.error(cause))?;
         let members = layers.iter().filter(|layer| layer.is_in(names));
-        arranged.extend(members.map(|layer| Layer {
+        arranged.extend(members.map(|layer| TiledLayer {
             lineage: layer.lineage.clone(),
             level,
             ..*layer
@@ -147,10 +147,10 @@ fn by_settings<'a>(
 
 /// By our own `sim_layer`, or else by Grid Engine's `ge_charLayer`, which ends a level.
 fn by_properties<'a>(
-    layers: Vec<Layer<'a>>,
+    layers: Vec<TiledLayer<'a>>,
     notes: &mut Vec<String>,
-) -> Result<Vec<Layer<'a>>, InputError> {
-    let ends_level = |layer: &Layer<'_>| layer.node.property("ge_charLayer").is_some();
+) -> Result<Vec<TiledLayer<'a>>, InputError> {
+    let ends_level = |layer: &TiledLayer<'_>| layer.node.property("ge_charLayer").is_some();
     let last_end = layers.iter().rposition(ends_level);
     let mut arranged = Vec::new();
     let mut ended = 0;

@@ -4,12 +4,12 @@ mod canvas;
 mod data;
 mod json;
 mod levels;
-mod library;
+mod linked;
 mod node;
 mod objects;
+mod options;
 mod parse;
 mod reader;
-mod settings;
 mod shape;
 mod spelling;
 mod xml;
@@ -17,13 +17,13 @@ mod xml;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use canvas::{Canvas, Window, Work};
-use data::Patch;
-use levels::Layer;
-use library::Library;
+use canvas::{Canvas, Extent, WorkBudget};
+use data::TileArray;
+use levels::TiledLayer;
+use linked::LinkedFiles;
 use node::{Field, Node, Tag};
-use reader::Reader;
-use settings::Settings;
+use options::ReadOptions;
+use reader::MapReader;
 
 use crate::import::context::Context;
 use crate::import::drawing::Drawing;
@@ -38,36 +38,36 @@ pub(super) fn takes(text: &str) -> bool {
 }
 
 pub(super) fn read(source: &Source, context: &Context<'_>) -> Result<Drawing, InputError> {
-    let settings = &Settings::new(context)?;
+    let options = &ReadOptions::new(context)?;
     let map = parse::parse(source.clone(), Tag::Map)?;
     let (tile, isometric_aspect) = grid(&map)?;
     let is_infinite = map.attribute("infinite").is_some_and(Field::is_true);
     let size = if is_infinite { None } else { Some(data::size_of(&map)?) };
     let mut drawing = Drawing { is_tiled: true, ..Drawing::default() };
-    let (layers, skipped_levels) = levels::arrange(&map, settings, &mut drawing.notes)?;
-    let patches = patches_within_limit(&layers, size)?;
-    let mut library = Library::new(context.files);
+    let (layers, skipped_levels) = levels::arrange(&map, options, &mut drawing.notes)?;
+    let arrays = arrays_within_limit(&layers, size)?;
+    let mut linked = LinkedFiles::new(context.files);
     let top_level = layers.iter().map(|layer| layer.level).max().unwrap_or(1);
-    let mut reader = Reader {
+    let mut reader = MapReader {
         map: &map,
-        settings,
-        tilesets: Rc::new(library.tilesets(&map)?),
-        library,
+        options,
+        tilesets: Rc::new(linked.tilesets(&map)?),
+        linked,
         tile,
         isometric_aspect,
         skipped_levels,
-        window: Window { columns: 0..0, rows: 0..0 },
+        map_extent: Extent { columns: 0..0, rows: 0..0 },
         canvases: vec![Canvas::default(); top_level.into()],
-        work: Work::default(),
+        work: WorkBudget::default(),
         counts: BTreeMap::new(),
         drawing,
     };
-    for (layer, patches) in &patches {
-        reader.read_tiles(layer, patches)?;
+    for (layer, arrays) in &arrays {
+        reader.read_tiles(layer, arrays)?;
     }
-    reader.choose_window(size)?;
+    reader.choose_extent(size)?;
     reader.read_objects(&layers)?;
-    let files = [&map].into_iter().chain(reader.library.nodes());
+    let files = [&map].into_iter().chain(reader.linked.nodes());
     reader.drawing.warnings.extend(spelling::warnings(files));
     reader.report_rules(&layers);
     reader.finish()
@@ -94,25 +94,25 @@ fn grid(map: &Node) -> Result<((f64, f64), Option<f64>), InputError> {
     })
 }
 
-fn patches_within_limit<'a>(
-    layers: &'a [Layer<'a>],
+fn arrays_within_limit<'a>(
+    layers: &'a [TiledLayer<'a>],
     size: Option<(u16, u16)>,
-) -> Result<Vec<(&'a Layer<'a>, Vec<Patch<'a>>)>, InputError> {
+) -> Result<Vec<(&'a TiledLayer<'a>, Vec<TileArray<'a>>)>, InputError> {
     let mut all = Vec::new();
     let mut bytes = 0;
     for layer in layers.iter().filter(|layer| layer.node.tag == Tag::TileLayer) {
-        let patches = data::patches(layer.node, size)?;
-        bytes += patches.iter().map(|patch| 4 * patch.tiles()).sum::<u64>();
+        let arrays = data::arrays(layer.node, size)?;
+        bytes += arrays.iter().map(|array| 4 * array.tiles()).sum::<u64>();
         if bytes > MAX_MAP_BYTES {
             let limit = MAX_MAP_BYTES >> 20;
             let cause = format!("the tile layers unpack past the limit of {limit} MiB");
             return Err(layer.node.error(cause).with_help("`layers` in `[map.tiled]` reads fewer"));
         }
-        all.push((layer, patches));
+        all.push((layer, arrays));
     }
     if bytes > VERIFIED_FIRST_BYTES {
-        let mut patches = all.iter().flat_map(|(_, patches)| patches);
-        patches.try_for_each(|patch| patch.for_each_row(|_, _| {}))?;
+        let mut arrays = all.iter().flat_map(|(_, arrays)| arrays);
+        arrays.try_for_each(|array| array.for_each_row(|_, _| {}))?;
     }
     Ok(all)
 }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::canvas::{Effect, Window};
-use super::levels::{Layer, level_number};
-use super::library::Tileset;
+use super::canvas::{Effect, Extent};
+use super::levels::{TiledLayer, level_number};
+use super::linked::Tileset;
 use super::node::{Field, Node, Tag, parse_number};
-use super::reader::{Origin, Reader};
-use super::shape::{Point, Shape, Stretch};
+use super::reader::{DrawnWith, MapReader};
+use super::shape::{Point, RowRun, Shape};
 use crate::import::drawing::Join;
 use crate::import::places::Place;
 use crate::input::{InputError, Warning, choose};
@@ -50,7 +50,7 @@ impl Object<'_> {
 
 /// What the objects read so far leave for later.
 #[derive(Default)]
-struct Found {
+struct Deferred {
     /// By `name`, and by `id` for Tiled's references between objects.
     targets: BTreeMap<String, Pos>,
     uses_of_name: BTreeMap<String, u32>,
@@ -58,24 +58,24 @@ struct Found {
     off_map: Vec<String>,
 }
 
-impl Reader<'_> {
-    pub(super) fn read_objects(&mut self, layers: &[Layer<'_>]) -> Result<(), InputError> {
-        let mut found = Found::default();
+impl MapReader<'_> {
+    pub(super) fn read_objects(&mut self, layers: &[TiledLayer<'_>]) -> Result<(), InputError> {
+        let mut deferred = Deferred::default();
         for layer in layers {
             for node in layer.node.children(Tag::Object) {
-                self.read_object(node, layer, &mut found)
+                self.read_object(node, layer, &mut deferred)
                     .map_err(|error| error.at(&node.source, node.span.clone()))?;
             }
         }
-        for (from, target, one_way) in found.portals {
-            let to = *found.targets.get(&target.value).ok_or_else(|| {
+        for (from, target, one_way) in deferred.portals {
+            let to = *deferred.targets.get(&target.value).ok_or_else(|| {
                 let cause = format!("the portal leads to `{}`, which is no object", target.value);
-                target.error(cause).suggesting(&target.value, found.uses_of_name.keys())
+                target.error(cause).suggesting(&target.value, deferred.uses_of_name.keys())
             })?;
             self.join(Edit::Portal { from, to, one_way }, &target);
         }
-        if let Some(first) = found.off_map.first() {
-            let count = found.off_map.len();
+        if let Some(first) = deferred.off_map.first() {
+            let count = deferred.off_map.len();
             let message = format!(
                 "{}: named objects outside the map are no places: `{first}` ({count} in all)",
                 self.map.source.name()
@@ -88,11 +88,11 @@ impl Reader<'_> {
     fn read_object(
         &mut self,
         node: &Node,
-        layer: &Layer<'_>,
-        found: &mut Found,
+        layer: &TiledLayer<'_>,
+        deferred: &mut Deferred,
     ) -> Result<(), InputError> {
         let template =
-            node.attribute("template").map(|link| self.library.template(link)).transpose()?;
+            node.attribute("template").map(|link| self.linked.template(link)).transpose()?;
         let own: Vec<&Node> =
             [node].into_iter().chain(template.as_ref().map(|t| &t.object)).collect();
         let map_tilesets = self.tilesets.clone();
@@ -108,18 +108,19 @@ impl Reader<'_> {
         let tile_node = tile.flatten().and_then(|(_, node)| node);
         let lineage = [&own[..], tile_node.as_slice(), &layer.lineage].concat();
         let object = Object { own: &own, lineage: &lineage };
-        let shape = self.shape(&object, layer, tile.map(|found| found.map(|(set, _)| set)))?;
+        let shape =
+            self.shape(&object, layer, tile.map(|deferred| deferred.map(|(set, _)| set)))?;
 
-        let meaning = self.settings.meaning(&lineage, layer.is_walls)?;
+        let meaning = self.options.meaning(&lineage, layer.is_walls)?;
         if meaning.effect != Effect::Plain {
-            for (y, columns) in shape.cells(&self.window, &mut self.work)? {
+            for (y, columns) in shape.cells(&self.map_extent, &mut self.work)? {
                 self.canvases[usize::from(layer.level - 1)].stroke(y, columns, meaning.effect);
             }
-            self.count(&meaning, layer, Origin::Objects, 1);
+            self.count(&meaning, layer, DrawnWith::Objects, 1);
         }
         let one_way = object.property("sim_one_way").is_some_and(Field::is_true);
         if let Some(direction) = object.property("sim_ramp") {
-            let cells = shape.cells(&self.window, &mut self.work)?;
+            let cells = shape.cells(&self.map_extent, &mut self.work)?;
             self.add_ramps(
                 &cells,
                 layer.level,
@@ -129,9 +130,9 @@ impl Reader<'_> {
             )?;
         }
         let name = object.attribute("name").map(|name| &name.value);
-        let Window { columns, rows } = shape.bounds(&self.window);
+        let Extent { columns, rows } = shape.bounds(&self.map_extent);
         if columns.is_empty() || rows.is_empty() {
-            found.off_map.extend(name.cloned());
+            deferred.off_map.extend(name.cloned());
             return match object.property("sim_portal") {
                 Some(portal) => Err(portal.error("the portal is outside the map")),
                 None => Ok(()),
@@ -139,13 +140,15 @@ impl Reader<'_> {
         }
         let (width, height) = (columns.end - columns.start, rows.end - rows.start);
         let centre = self.pos(columns.start + width / 2, rows.start + height / 2, layer.level);
-        found.portals.extend(object.property("sim_portal").map(|to| (centre, to.clone(), one_way)));
-        found.targets.extend(node.attribute("id").map(|id| (id.value.clone(), centre)));
+        deferred
+            .portals
+            .extend(object.property("sim_portal").map(|to| (centre, to.clone(), one_way)));
+        deferred.targets.extend(node.attribute("id").map(|id| (id.value.clone(), centre)));
         if let Some(name) = name {
-            let uses = found.uses_of_name.entry(name.clone()).or_default();
+            let uses = deferred.uses_of_name.entry(name.clone()).or_default();
             *uses += 1;
             let name = if *uses == 1 { name.clone() } else { format!("{name}#{uses}") };
-            found.targets.entry(name.clone()).or_insert(centre);
+            deferred.targets.entry(name.clone()).or_insert(centre);
             let corner = self.pos(columns.start, rows.start, layer.level);
             self.drawing.places.push((name, Place::new(corner, width as u16, height as u16)));
         }
@@ -156,7 +159,7 @@ impl Reader<'_> {
     fn shape(
         &self,
         object: &Object<'_>,
-        layer: &Layer<'_>,
+        layer: &TiledLayer<'_>,
         tile: Option<Option<&Tileset>>,
     ) -> Result<Shape, InputError> {
         let in_cells = |(x, y): Point| (x / self.tile.0, y / self.tile.1);
@@ -198,7 +201,7 @@ impl Reader<'_> {
     /// A ramp from each of the cells to its neighbour on the other layer.
     fn add_ramps(
         &mut self,
-        cells: &[Stretch],
+        cells: &[RowRun],
         level: u8,
         written: &Field,
         to_layer: Option<&Field>,
@@ -233,7 +236,7 @@ impl Reader<'_> {
     }
 
     fn pos(&self, x: i64, y: i64, level: u8) -> Pos {
-        let Window { columns, rows } = &self.window;
+        let Extent { columns, rows } = &self.map_extent;
         Pos::new((x - columns.start) as u16, (y - rows.start) as u16, level)
     }
 }

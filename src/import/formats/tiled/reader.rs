@@ -7,19 +7,19 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::canvas::{Canvas, Effect, Window, Work};
-use super::data::{self, GID_MASK, Patch};
-use super::levels::Layer;
-use super::library::{Library, Tilesets};
+use super::canvas::{Canvas, Effect, Extent, WorkBudget};
+use super::data::{self, GID_MASK, TileArray};
+use super::levels::TiledLayer;
+use super::linked::{LinkedFiles, Tilesets};
 use super::node::Node;
-use super::settings::{COLLISION, Meaning, Settings};
+use super::options::{COLLISION, Meaning, ReadOptions};
 use crate::import::drawing::Drawing;
 use crate::import::values::map_size;
 use crate::input::{InputError, Warning, printable};
 use crate::map::{Cell, MAX_SIDE};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Origin {
+pub(super) enum DrawnWith {
     Tiles,
     Objects,
 }
@@ -32,33 +32,33 @@ pub(super) enum Cause {
     OwnProperty,
 }
 
-pub(super) struct Reader<'a> {
+pub(super) struct MapReader<'a> {
     pub map: &'a Node,
-    pub settings: &'a Settings<'a>,
-    pub library: Library<'a>,
+    pub options: &'a ReadOptions<'a>,
+    pub linked: LinkedFiles<'a>,
     pub tilesets: Rc<Tilesets>,
     pub tile: (f64, f64),
     pub isometric_aspect: Option<f64>,
     /// The levels under the lowest one that counts.
     pub skipped_levels: u8,
-    pub window: Window,
+    pub map_extent: Extent,
     pub canvases: Vec<Canvas>,
-    pub work: Work,
-    pub counts: BTreeMap<(Cause, Origin), u64>,
+    pub work: WorkBudget,
+    pub counts: BTreeMap<(Cause, DrawnWith), u64>,
     pub drawing: Drawing,
 }
 
-impl Reader<'_> {
+impl MapReader<'_> {
     pub(super) fn read_tiles(
         &mut self,
-        layer: &Layer<'_>,
-        patches: &[Patch<'_>],
+        layer: &TiledLayer<'_>,
+        arrays: &[TileArray<'_>],
     ) -> Result<(), InputError> {
         let canvas = &mut self.canvases[usize::from(layer.level - 1)];
         let mut meanings = FxHashMap::<u32, (Result<Meaning, InputError>, u64)>::default();
-        for patch in patches {
-            patch.for_each_row(|y, gids| {
-                let mut x = patch.x;
+        for array in arrays {
+            array.for_each_row(|y, gids| {
+                let mut x = array.x;
                 for alike in gids.chunk_by(|a, b| a == b) {
                     let columns = x..x + alike.len() as i64;
                     x = columns.end;
@@ -71,12 +71,12 @@ impl Reader<'_> {
                         Entry::Occupied(known) => known.into_mut(),
                         Entry::Vacant(new) => {
                             let lineage = [tile.as_slice(), &layer.lineage].concat();
-                            new.insert((self.settings.meaning(&lineage, layer.is_walls), 0))
+                            new.insert((self.options.meaning(&lineage, layer.is_walls), 0))
                         }
                     };
                     *count += alike.len() as u64;
                     if let Ok(meaning) = meaning {
-                        canvas.stroke(patch.y + i64::from(y), columns, meaning.effect);
+                        canvas.stroke(array.y + i64::from(y), columns, meaning.effect);
                     }
                 }
             })?;
@@ -85,7 +85,7 @@ impl Reader<'_> {
         for (_, (meaning, count)) in meanings.into_iter().collect::<BTreeMap<_, _>>() {
             let meaning = meaning?;
             has_marks |= meaning.effect != Effect::Plain;
-            self.count(&meaning, layer, Origin::Tiles, count);
+            self.count(&meaning, layer, DrawnWith::Tiles, count);
         }
         let (x, y) = layer.offset()?;
         if has_marks && (x.abs() >= self.tile.0 || y.abs() >= self.tile.1) {
@@ -102,8 +102,8 @@ impl Reader<'_> {
     pub(super) fn count(
         &mut self,
         meaning: &Meaning,
-        layer: &Layer<'_>,
-        origin: Origin,
+        layer: &TiledLayer<'_>,
+        drawn_with: DrawnWith,
         count: u64,
     ) {
         let rules = meaning.rules.iter().map(|&rule| match rule {
@@ -113,21 +113,21 @@ impl Reader<'_> {
         for cause in
             rules.chain(matches!(meaning.effect, Effect::Set(_)).then_some(Cause::OwnProperty))
         {
-            *self.counts.entry((cause, origin)).or_default() += count;
+            *self.counts.entry((cause, drawn_with)).or_default() += count;
         }
     }
 
     /// An infinite map is as large as its tiles need, and keeps Tiled's coordinates if it can.
-    pub(super) fn choose_window(&mut self, size: Option<(u16, u16)>) -> Result<(), InputError> {
+    pub(super) fn choose_extent(&mut self, size: Option<(u16, u16)>) -> Result<(), InputError> {
         let union = |a: Range<i64>, b: Range<i64>| a.start.min(b.start)..a.end.max(b.end);
         let extents = self.canvases.iter().filter_map(Canvas::extent);
-        let extent = extents.reduce(|a, b| Window {
+        let extent = extents.reduce(|a, b| Extent {
             columns: union(a.columns, b.columns),
             rows: union(a.rows, b.rows),
         });
         let Some(extent) = extent.filter(|_| size.is_none()) else {
             let (width, height) = data::size_of(self.map)?;
-            self.window = Window { columns: 0..width.into(), rows: 0..height.into() };
+            self.map_extent = Extent { columns: 0..width.into(), rows: 0..height.into() };
             (self.drawing.width, self.drawing.height) = (width, height);
             return Ok(());
         };
@@ -144,15 +144,15 @@ impl Reader<'_> {
                 columns.start, rows.start
             ));
         }
-        self.window = Window { columns, rows };
+        self.map_extent = Extent { columns, rows };
         Ok(())
     }
 
     /// Says which conventions gave the walls, and warns of settings that did nothing.
-    pub(super) fn report_rules(&mut self, layers: &[Layer<'_>]) {
-        let (file, rules) = (self.map.source.name(), &self.settings.rules);
-        for ((cause, origin), count) in &self.counts {
-            let things = if *origin == Origin::Tiles { "tile" } else { "object" };
+    pub(super) fn report_rules(&mut self, layers: &[TiledLayer<'_>]) {
+        let (file, rules) = (self.map.source.name(), &self.options.rules);
+        for ((cause, drawn_with), count) in &self.counts {
+            let things = if *drawn_with == DrawnWith::Tiles { "tile" } else { "object" };
             let things = format!("{count} {things}{}", if *count == 1 { "" } else { "s" });
             self.drawing.notes.push(match *cause {
                 Cause::WallLayer(ref name) => {
@@ -177,8 +177,8 @@ impl Reader<'_> {
             }
         }
         let has_wall_layer = layers.iter().any(|layer| layer.is_walls);
-        if self.counts.is_empty() && !has_wall_layer && self.settings.walls.is_none() {
-            let suspect = layers.iter().map(Layer::name).find(|name| {
+        if self.counts.is_empty() && !has_wall_layer && self.options.walls.is_none() {
+            let suspect = layers.iter().map(TiledLayer::name).find(|name| {
                 ["colli", "wall", "block", "solid"]
                     .iter()
                     .any(|word| name.to_lowercase().contains(word))
@@ -197,10 +197,10 @@ impl Reader<'_> {
         for (index, canvas) in self.canvases.into_iter().enumerate() {
             // A storey that is drawn as nothing but its walls has a floor all the same.
             let only_walls = !canvas.has_floor && canvas.extent().is_some();
-            let is_floored = only_walls || (index == 0 && self.settings.is_ground);
-            let empty = self.settings.empty.filter(|_| index == 0);
+            let is_floored = only_walls || (index == 0 && self.options.is_ground);
+            let empty = self.options.empty.filter(|_| index == 0);
             let empty = empty.or(is_floored.then_some(Cell::FLOOR)).filter(|cell| !cell.is_void());
-            self.drawing.sheets.push(canvas.into_sheet(&self.window, empty, &mut self.work)?);
+            self.drawing.layers.push(canvas.into_runs(&self.map_extent, empty, &mut self.work)?);
         }
         for note in &mut self.drawing.notes {
             *note = printable(format_args!("{}: {note}", self.map.source.name()));

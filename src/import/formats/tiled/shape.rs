@@ -4,15 +4,15 @@
 
 use std::ops::Range;
 
-use super::canvas::{Window, Work};
+use super::canvas::{Extent, WorkBudget};
 use crate::input::InputError;
 use crate::sight::crossings;
 
 /// In cells.
 pub(super) type Point = (f64, f64);
 
-/// A stretch of one row.
-pub(super) type Stretch = (i64, Range<i64>);
+/// Neighbouring cells of one row.
+pub(super) type RowRun = (i64, Range<i64>);
 
 pub(super) struct Shape {
     pub(super) points: Vec<Point>,
@@ -58,34 +58,41 @@ impl Shape {
         self
     }
 
-    /// The cells within its bounding box and the window. It may be empty.
-    pub(super) fn bounds(&self, window: &Window) -> Window {
+    /// The cells within its bounding box and the map. It may be empty.
+    pub(super) fn bounds(&self, map_extent: &Extent) -> Extent {
         let along = |pick: fn(&Point) -> f64, limits: &Range<i64>| {
             let low = self.points.iter().map(pick).fold(f64::INFINITY, f64::min);
             let high = self.points.iter().map(pick).fold(f64::NEG_INFINITY, f64::max);
             let spare = (1.0 - (high - low)).max(0.0) / 2.0;
             centres_between(low - spare, high + spare, limits)
         };
-        Window { columns: along(|p| p.0, &window.columns), rows: along(|p| p.1, &window.rows) }
+        Extent {
+            columns: along(|p| p.0, &map_extent.columns),
+            rows: along(|p| p.1, &map_extent.rows),
+        }
     }
 
     pub(super) fn cells(
         &self,
-        window: &Window,
-        work: &mut Work,
-    ) -> Result<Vec<Stretch>, InputError> {
-        let inside = if self.is_closed { self.inside(window, work)? } else { Vec::new() };
-        let bounds = self.bounds(window);
+        map_extent: &Extent,
+        work: &mut WorkBudget,
+    ) -> Result<Vec<RowRun>, InputError> {
+        let inside = if self.is_closed { self.inside(map_extent, work)? } else { Vec::new() };
+        let bounds = self.bounds(map_extent);
         if inside.is_empty() && !bounds.rows.is_empty() && !bounds.columns.is_empty() {
-            return self.outline(window, work);
+            return self.outline(map_extent, work);
         }
         Ok(inside)
     }
 
-    fn inside(&self, window: &Window, work: &mut Work) -> Result<Vec<Stretch>, InputError> {
-        let mut stretches = Vec::new();
+    fn inside(
+        &self,
+        map_extent: &Extent,
+        work: &mut WorkBudget,
+    ) -> Result<Vec<RowRun>, InputError> {
+        let mut row_runs = Vec::new();
         let mut crossed = Vec::new();
-        for y in self.bounds(window).rows {
+        for y in self.bounds(map_extent).rows {
             let centre = y as f64 + 0.5;
             let edges = self.points.iter().zip(self.points.iter().cycle().skip(1));
             crossed.clear();
@@ -97,21 +104,25 @@ impl Shape {
             crossed.sort_by(f64::total_cmp);
             work.cells(self.points.len() as u64)?;
             for &[left, right] in crossed.as_chunks().0 {
-                let columns = centres_between(left, right, &window.columns);
+                let columns = centres_between(left, right, &map_extent.columns);
                 work.strokes(1)?;
                 if !columns.is_empty() {
                     work.cells((columns.end - columns.start) as u64)?;
-                    stretches.push((y, columns));
+                    row_runs.push((y, columns));
                 }
             }
         }
-        Ok(stretches)
+        Ok(row_runs)
     }
 
     /// The cells of the straight lines between the cells of its points.
-    fn outline(&self, window: &Window, work: &mut Work) -> Result<Vec<Stretch>, InputError> {
-        // Measured from the window, every number that the work limit lets through fits an i32.
-        let (left, top) = (window.columns.start, window.rows.start);
+    fn outline(
+        &self,
+        map_extent: &Extent,
+        work: &mut WorkBudget,
+    ) -> Result<Vec<RowRun>, InputError> {
+        // Measured from the map, every number that the work limit lets through fits an i32.
+        let (left, top) = (map_extent.columns.start, map_extent.rows.start);
         let near = |value: f64, start: i64| (value.floor() - start as f64).clamp(-1e8, 1e8) as i32;
         let corners: Vec<_> =
             self.points.iter().map(|&(x, y)| (near(x, left), near(y, top))).collect();
@@ -121,7 +132,8 @@ impl Shape {
             cells.extend(crossings(from, to).map(|crossing| crossing.column));
         }
         let cells = cells.into_iter().map(|(x, y)| (left + i64::from(x), top + i64::from(y)));
-        let inside = cells.filter(|(x, y)| window.columns.contains(x) && window.rows.contains(y));
+        let inside =
+            cells.filter(|(x, y)| map_extent.columns.contains(x) && map_extent.rows.contains(y));
         Ok(inside.map(|(x, y)| (y, x..x + 1)).collect())
     }
 }

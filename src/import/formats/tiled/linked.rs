@@ -48,13 +48,13 @@ pub(super) struct Template {
     pub(super) tilesets: Tilesets,
 }
 
-pub(super) struct Library<'a> {
+pub(super) struct LinkedFiles<'a> {
     files: &'a FileReader,
     tilesets: BTreeMap<PathBuf, Rc<Tileset>>,
     templates: BTreeMap<PathBuf, Rc<Template>>,
 }
 
-impl<'a> Library<'a> {
+impl<'a> LinkedFiles<'a> {
     pub(super) fn new(files: &'a FileReader) -> Self {
         Self { files, tilesets: BTreeMap::new(), templates: BTreeMap::new() }
     }

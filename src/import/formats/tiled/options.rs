@@ -12,7 +12,7 @@ use crate::map::Cell;
 pub(super) const COLLISION: &str = "collision";
 const WALL_PROPERTIES: [&str; 5] = [COLLISION, "collides", "collide", "ge_collide", "solid"];
 
-pub(super) struct Settings<'a> {
+pub(super) struct ReadOptions<'a> {
     /// The file that the names were written in.
     pub(super) source: &'a Source,
     pub(super) layers: Option<&'a Names>,
@@ -38,7 +38,7 @@ pub(super) struct Meaning {
     pub(super) rules: Vec<usize>,
 }
 
-impl<'a> Settings<'a> {
+impl<'a> ReadOptions<'a> {
     /// A layer's own table wins over the map's, key by key.
     pub(super) fn new(context: &Context<'a>) -> Result<Self, InputError> {
         let Context { source, table, layer, is_ground, channels: map, .. } = *context;
