@@ -1,14 +1,14 @@
 //! Quiet scenes, in which the pass skips most of its work: a few entities on a large map, and a
 //! rare single change. They run as scenarios, so that a snapshot can be restored on the way.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use layersim::scenario::Scenario;
 use layersim::sim::Simulation;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use proptest::{collection, sample};
+use proptest::{collection, option, sample};
 
 use crate::reference::{Entity, Reference, ids};
 
@@ -27,6 +27,8 @@ layers = [
 #[derive(Clone, Debug)]
 enum Change {
     Set(&'static str),
+    /// Turns off one of the policies that it spawned with.
+    Clear(sample::Index),
     Teleport([u16; 3]),
     Door(bool),
     Despawn,
@@ -71,80 +73,94 @@ const SETTINGS: &[&str] = &[
     "xray = true",
 ];
 
-const CLEARINGS: &[&str] = &[
-    "keep_range = false",
-    "linger = false",
-    "team = false",
-    "cap = false",
-    "lookahead = false",
-    "hidden = false",
-    "always_visible = false",
-    "xray = false",
-];
-
 fn place() -> impl Strategy<Value = [u16; 3]> {
     prop_oneof![
         6 => (0..10u16, 58..70u16).prop_map(|(x, y)| [55 + 2 * x, y, 1]),
         1 => (66..69u16).prop_map(|x| [x, 62, 2]),
         1 => (0..5u16).prop_map(|x| [90 + 15 * x, 64, 1]),
-        2 => (0..3u16).prop_map(|x| [300 + 4 * x, 300, 1]),
+        3 => (0..3u16).prop_map(|x| [300 + 4 * x, 300, 1]),
     ]
 }
 
 fn script() -> impl Strategy<Value = Script> {
-    // Most have keys that remember, which is where skipping goes wrong.
-    let common = sample::subsequence(&["keep_range = 12", "linger = 3", "range = 5"], 0..=3);
-    let keys = (collection::vec(sample::select(SETTINGS), 0..4), common);
-    let spawn = (prop_oneof![5 => Just(0), 1 => 0..TICKS], place(), keys)
-        .prop_map(|(tick, at, (own, common))| Spawn { tick, at, keys: [common, own].concat() });
+    // Skipping goes wrong where policies remember, and where a set gains someone without sight.
+    let often = |chance, key| option::weighted(chance, Just(key));
+    let common = [
+        often(0.7, "range = 5"),
+        often(0.6, "keep_range = 12"),
+        often(0.6, "linger = 3"),
+        often(0.3, "always_visible = true"),
+    ];
+    let keys = (common, collection::vec(sample::select(SETTINGS), 0..3))
+        .prop_map(|(common, own)| common.into_iter().flatten().chain(own).collect());
+    let spawn = (prop_oneof![7 => Just(0), 1 => 0..TICKS], place(), keys)
+        .prop_map(|(tick, at, keys)| Spawn { tick, at, keys });
     let change = prop_oneof![
         3 => sample::select(SETTINGS).prop_map(Change::Set),
-        3 => sample::select(CLEARINGS).prop_map(Change::Set),
-        4 => place().prop_map(Change::Teleport),
+        5 => any::<sample::Index>().prop_map(Change::Clear),
+        5 => place().prop_map(Change::Teleport),
         2 => any::<bool>().prop_map(Change::Door),
         1 => Just(Change::Despawn),
     ];
+    // A change often follows another of the same entity at once, or a tick or two later.
+    let burst = (0..TICKS - 2, any::<sample::Index>(), collection::vec((0..3u64, change), 1..5))
+        .prop_map(|(tick, who, changes)| {
+            Vec::from_iter(changes.into_iter().map(|(delay, change)| (tick + delay, who, change)))
+        });
     let rule = sample::select(&["top-down", "roofed", "isolated"]);
-    let changes = collection::vec((0..TICKS, any::<sample::Index>(), change), 0..10);
-    (rule, collection::vec(spawn, 2..7), changes, 0..TICKS).prop_map(
-        |(rule, spawns, changes, restored_at)| Script { rule, spawns, changes, restored_at },
+    (rule, collection::vec(spawn, 2..7), collection::vec(burst, 1..4), 0..TICKS).prop_map(
+        |(rule, spawns, bursts, restored_at)| Script {
+            rule,
+            spawns,
+            changes: bursts.concat(),
+            restored_at,
+        },
     )
+}
+
+fn name_of(key: &str) -> &str {
+    key.split(' ').next().unwrap()
 }
 
 impl Script {
     fn text(&self) -> String {
         let mut text = format!("ticks = {TICKS}\nsight.cross_layer = '{}'\n{MAP}", self.rule);
         for (name, Spawn { tick, at, keys }) in self.spawns.iter().enumerate() {
-            let keys: BTreeMap<_, _> = keys.iter().map(|it| (it.split(' ').next(), *it)).collect();
+            let keys: BTreeMap<_, _> = keys.iter().map(|it| (name_of(it), *it)).collect();
             let keys = Vec::from_iter(keys.into_values()).join("\n");
             writeln!(text, "[[spawn]]\nname = '{name}'\ntick = {tick}\nat = {at:?}\n{keys}")
                 .unwrap();
         }
+        // The reference is told only the outcome of a tick, so it would miss a linger that came back.
+        let mut changed_keys = BTreeSet::new();
         for (tick, who, change) in &self.changes {
             let who = who.index(self.spawns.len());
-            let action = match change {
-                Change::Set(key) => format!("set = {{ who = '{who}', {key} }}"),
-                Change::Teleport(to) => format!("teleport = {{ who = '{who}', to = {to:?} }}"),
-                Change::Door(open) => format!("{} = {DOOR}", if *open { "open" } else { "close" }),
-                Change::Despawn => format!("despawn = '{who}'"),
+            let keys = &self.spawns[who].keys;
+            let mut set = |key: String| {
+                let is_first = changed_keys.insert((tick, who, name_of(&key).to_owned()));
+                is_first.then(|| format!("set = {{ who = '{who}', {key} }}"))
             };
-            writeln!(text, "[[event]]\ntick = {tick}\n{action}").unwrap();
+            let action = match change {
+                Change::Set(key) => set(key.to_string()),
+                Change::Clear(_) if keys.is_empty() => None,
+                Change::Clear(which) => match name_of(which.get(keys)) {
+                    "range" => set("range = 0".into()),
+                    name => set(format!("{name} = false")),
+                },
+                Change::Teleport(to) => {
+                    Some(format!("teleport = {{ who = '{who}', to = {to:?} }}"))
+                }
+                Change::Door(open) => {
+                    Some(format!("{} = {DOOR}", if *open { "open" } else { "close" }))
+                }
+                Change::Despawn => Some(format!("despawn = '{who}'")),
+            };
+            text.extend(action.map(|action| format!("[[event]]\ntick = {tick}\n{action}\n")));
         }
         text
     }
 
-    /// Whether `linger` changes twice in one tick, which the reference would not be told of.
-    fn relingers_twice(&self) -> bool {
-        let relingers = self.changes.iter().filter_map(|(tick, who, change)| {
-            matches!(change, Change::Set(key) if key.starts_with("linger"))
-                .then_some((*tick, who.index(self.spawns.len())))
-        });
-        let all: Vec<_> = relingers.collect();
-        all.iter().enumerate().any(|(number, one)| all[..number].contains(one))
-    }
-
     fn play(&self) -> Result<(), TestCaseError> {
-        prop_assume!(!self.relingers_twice());
         let scenario = Scenario::parse(&self.text(), "quiet.toml").unwrap();
         let mut simulation = Simulation::new(&scenario).unwrap();
         let mut reference = Reference::new(scenario.map().clone());
@@ -188,7 +204,6 @@ fn play_scripts(seed: u64, cases: u32) {
         cases,
         rng_seed: RngSeed::Fixed(seed),
         failure_persistence: None,
-        max_global_rejects: cases,
         ..Config::default()
     };
     if let Err(failure) = TestRunner::new(config).run(&script(), |script| script.play()) {
