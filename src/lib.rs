@@ -27,9 +27,13 @@ mod check;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]
+mod commands;
+#[cfg(feature = "cli")]
 mod draw;
 #[cfg(feature = "cli")]
 mod load;
+#[cfg(feature = "cli")]
+mod report;
 #[cfg(feature = "cli")]
 mod view;
 

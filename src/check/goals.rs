@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::inspection::{Finding, counted, listed};
 use super::parts::Parts;
-use super::report::{Finding, counted, listed};
 use crate::import::printable;
 use crate::map::Pos;
 use crate::scenario::{Action, Scenario};

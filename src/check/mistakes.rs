@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::inspection::{Finding, counted, listed};
 use super::parts::{Part, Parts};
-use super::report::{Finding, counted, listed};
 use crate::import::{LoadedMap, special_cells};
 use crate::map::{Map, Pos};
 
@@ -74,27 +74,27 @@ enum Detail {
 }
 
 #[derive(Default)]
-struct Group {
+struct Repeats {
     count: u64,
     kept: Vec<(Detail, Pos)>,
 }
 
 /// Instances, grouped by their mistake and layer.
 #[derive(Default)]
-struct Groups(BTreeMap<(Mistake, u8), Group>);
+struct Mistakes(BTreeMap<(Mistake, u8), Repeats>);
 
-impl Groups {
+impl Mistakes {
     fn add(&mut self, mistake: Mistake, at: Pos, detail: Detail) {
-        let group = self.0.entry((mistake, at.layer)).or_default();
-        group.count += 1;
-        group.kept.push((detail, at));
-        if group.kept.len() == 4 * MAX_KEPT {
-            group.trim();
+        let repeats = self.0.entry((mistake, at.layer)).or_default();
+        repeats.count += 1;
+        repeats.kept.push((detail, at));
+        if repeats.kept.len() == 4 * MAX_KEPT {
+            repeats.trim();
         }
     }
 }
 
-impl Group {
+impl Repeats {
     fn trim(&mut self) {
         self.kept.sort_unstable();
         self.kept.truncate(MAX_KEPT);
@@ -117,16 +117,16 @@ impl Group {
 
 /// `starts` are cells that a scenario puts entities on, which therefore count as reached.
 pub(super) fn find(loaded: &LoadedMap, parts: &Parts<'_>, starts: &[Pos]) -> Vec<Finding> {
-    let mut groups = Groups::default();
+    let mut found = Mistakes::default();
     for &(from, to) in parts.one_way_steps.iter().filter(|step| !loaded.one_way.contains(step)) {
-        groups.add(Mistake::OneWayLink, from, Detail::LeadsTo(to));
+        found.add(Mistake::OneWayLink, from, Detail::LeadsTo(to));
     }
-    lone_stairs(&loaded.map, &mut groups);
+    lone_stairs(&loaded.map, &mut found);
     let Some(largest) = parts.largest() else {
         return vec![Finding::new("nothing-walkable", "no cell is walkable".into(), Vec::new())];
     };
-    cut_off_parts(parts, largest, starts, &mut groups);
-    groups.0.into_iter().map(|((mistake, layer), group)| group.finding(mistake, layer)).collect()
+    cut_off_parts(parts, largest, starts, &mut found);
+    found.0.into_iter().map(|((mistake, layer), repeats)| repeats.finding(mistake, layer)).collect()
 }
 
 /// A cell of each of `parts` that can be reached once the map has become `opened`.
@@ -137,7 +137,7 @@ pub(super) fn reached_later(parts: &Parts<'_>, opened: &Parts<'_>, starts: &[Pos
     cells.filter(|&at| opened.of(at).is_some_and(|part| reached.contains(&part))).collect()
 }
 
-fn lone_stairs(map: &Map, groups: &mut Groups) {
+fn lone_stairs(map: &Map, found: &mut Mistakes) {
     for at in special_cells(map) {
         let [below, above] =
             [at.layer - 1, at.layer.wrapping_add(1)].map(|l| map.cell(at.on_layer(l)));
@@ -148,12 +148,12 @@ fn lone_stairs(map: &Map, groups: &mut Groups) {
         };
         // Stairs are also drawn to mark where a portal or a ramp leaves the layer.
         if crate::import::exits(map, at).all(|to| to.layer == at.layer) {
-            groups.add(mistake, at, Detail::Nothing);
+            found.add(mistake, at, Detail::Nothing);
         }
     }
 }
 
-fn cut_off_parts(parts: &Parts<'_>, largest: Part, starts: &[Pos], groups: &mut Groups) {
+fn cut_off_parts(parts: &Parts<'_>, largest: Part, starts: &[Pos], found: &mut Mistakes) {
     let reached =
         parts.forwards.reach(starts.iter().filter_map(|&at| parts.of(at)).chain([largest]));
     let returning = parts.backwards.reach([largest]);
@@ -173,6 +173,6 @@ fn cut_off_parts(parts: &Parts<'_>, largest: Part, starts: &[Pos], groups: &mut 
             None if reached.contains(&part) => continue,
             None => (Mistake::Unreachable, parts.first_cell(part)),
         };
-        groups.add(mistake, at, Detail::Cells(Reverse(cells)));
+        found.add(mistake, at, Detail::Cells(Reverse(cells)));
     }
 }

@@ -1,30 +1,30 @@
 //! Describes a map or a scenario, and finds its mistakes.
 
 mod goals;
+mod inspection;
 mod mistakes;
 mod parts;
-mod report;
 mod stages;
 
 use std::path::Path;
 
+pub(crate) use inspection::{Finding, Inspection, Layer, NamedPlace, ScenarioSummary, counted};
 use parts::Parts;
-use report::{Report, ScenarioSummary};
 use stages::Stages;
 
 use crate::import::{self, InputError};
 use crate::scenario::{Group, Scenario};
 
-pub(crate) fn check(path: &Path) -> Result<Report, InputError> {
+pub(crate) fn check(path: &Path) -> Result<Inspection, InputError> {
     let (loaded, scenario) = import::load_with_scenario(path)?;
     let scenario = scenario.map(|source| Scenario::over(source, &loaded)).transpose()?;
     let parts = Parts::new(&loaded.map);
-    let mut report = Report::new(&loaded, &parts);
+    let mut inspection = Inspection::new(&loaded, &parts);
     let Some(scenario) = scenario else {
-        report.warnings.extend(mistakes::find(&loaded, &parts, &[]));
-        return Ok(report);
+        inspection.warnings.extend(mistakes::find(&loaded, &parts, &[]));
+        return Ok(inspection);
     };
-    report.scenario = Some(ScenarioSummary {
+    inspection.scenario = Some(ScenarioSummary {
         ticks: scenario.ticks(),
         entities: scenario.groups().iter().map(Group::count).fold(0, u64::saturating_add),
         groups: scenario.groups().len() as u64,
@@ -35,8 +35,8 @@ pub(crate) fn check(path: &Path) -> Result<Report, InputError> {
     if let Some(opened) = &opened {
         starts.extend(mistakes::reached_later(&parts, opened, &starts));
     }
-    report.warnings.extend(mistakes::find(&loaded, &parts, &starts));
+    inspection.warnings.extend(mistakes::find(&loaded, &parts, &starts));
     let stages: Vec<_> = [first.as_ref().unwrap_or(&parts)].into_iter().chain(&opened).collect();
-    report.warnings.extend(goals::find(&scenario, &stages));
-    Ok(report)
+    inspection.warnings.extend(goals::find(&scenario, &stages));
+    Ok(inspection)
 }

@@ -69,13 +69,13 @@ impl<'a> Runs<'a> {
     }
 }
 
-struct Sets {
+struct DisjointSets {
     parents: Vec<u32>,
     /// Cells, valid at the roots.
     sizes: Vec<u32>,
 }
 
-impl Sets {
+impl DisjointSets {
     fn find(&mut self, mut member: u32) -> u32 {
         while self.parents[member as usize] != member {
             let grandparent = self.parents[self.parents[member as usize] as usize];
@@ -142,7 +142,7 @@ pub(super) struct Parts<'a> {
     map: &'a Map,
     runs: Runs<'a>,
     /// Every parent is a root.
-    sets: Sets,
+    sets: DisjointSets,
     /// Every step that has no step straight back.
     pub(super) one_way_steps: Vec<(Pos, Pos)>,
     pub(super) forwards: Graph,
@@ -153,7 +153,7 @@ impl<'a> Parts<'a> {
     pub(super) fn new(map: &'a Map) -> Self {
         let runs = Runs::new(map);
         let sizes = runs.lengths();
-        let mut sets = Sets { parents: (0..sizes.len() as u32).collect(), sizes };
+        let mut sets = DisjointSets { parents: (0..sizes.len() as u32).collect(), sizes };
         join_plain_neighbours(map, &runs, &mut sets);
         let mut one_way_steps = Vec::new();
         for cell in special_cells(map) {
@@ -170,7 +170,7 @@ impl<'a> Parts<'a> {
                 }
             }
         }
-        let graphs = |sets: &mut Sets| {
+        let graphs = |sets: &mut DisjointSets| {
             let ends = |&(from, to)| (sets.find(runs.at(from)), sets.find(runs.at(to)));
             let edges: Vec<_> = one_way_steps.iter().map(ends).collect();
             (Graph::new(edges.iter().copied()), Graph::new(edges.iter().map(|&(a, b)| (b, a))))
@@ -203,7 +203,7 @@ impl<'a> Parts<'a> {
     }
 }
 
-fn join_plain_neighbours(map: &Map, runs: &Runs<'_>, sets: &mut Sets) {
+fn join_plain_neighbours(map: &Map, runs: &Runs<'_>, sets: &mut DisjointSets) {
     let side = CHUNK as u16;
     for &(corner, block) in &runs.blocks {
         let east = map.block_at(Pos { x: corner.x + side, ..corner });
@@ -226,7 +226,7 @@ fn join_plain_neighbours(map: &Map, runs: &Runs<'_>, sets: &mut Sets) {
 }
 
 /// Joins the sets that one-way steps connect both ways round, by Kosaraju's algorithm.
-fn join_cycles(forwards: &Graph, backwards: &Graph, sets: &mut Sets) {
+fn join_cycles(forwards: &Graph, backwards: &Graph, sets: &mut DisjointSets) {
     let (mut seen, mut order) = (FxHashSet::default(), Vec::new());
     forwards.0.keys().for_each(|&start| forwards.search(start, &mut seen, &mut order));
     seen.clear();

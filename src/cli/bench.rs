@@ -1,20 +1,16 @@
 //! `layersim bench`, and what `sweep` shares with it.
 
-use std::fmt::Display;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
 use indicatif::ProgressBar;
 
-use super::Outcome;
-use super::common::{SimFlags, print, progress, tell, use_threads};
-use super::output::would_overwrite;
+use super::common::{SimFlags, print, progress, tell, use_threads, warn};
+use super::outcome::{Outcome, is_closed_pipe};
+use super::outputs::{Output, claim, takes_stdout};
 use crate::Simd;
 use crate::import::{choose, printable};
 use crate::load::units::{parse_budget, parse_population, parse_share};
 use crate::load::{Baseline, Options, Setting, Test, Variant};
-use crate::record::{Target, is_same_file};
 use crate::replay::load_scenario;
 
 /// Load-test a scenario: tick time, memory, traffic and capacity
@@ -104,7 +100,7 @@ fn parse_simd(text: &str) -> Result<Simd, String> {
 
 impl TestFlags {
     pub(super) fn test(
-        self,
+        &self,
         file: &Path,
         ticks: Option<u64>,
         baseline: Option<Baseline>,
@@ -116,11 +112,11 @@ impl TestFlags {
             budget: self.budget,
             runs: self.runs.map(usize::from),
             simd: self.simd,
-            scale: self.scale,
+            scale: self.scale.clone(),
             capacity: self.capacity,
             skip_traffic: self.no_traffic,
-            sizes: self.bytes,
-            thresholds: self.threshold,
+            sizes: self.bytes.clone(),
+            thresholds: self.threshold.clone(),
             skip_written_thresholds: self.no_thresholds,
             baseline,
         };
@@ -130,33 +126,33 @@ impl TestFlags {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     use_threads(args.flags.threads)?;
-    let outputs = [
-        ("--save", &args.save),
-        ("--html", &args.html),
-        ("--csv", &args.csv),
-        ("--series", &args.series),
+    let baseline = args.baseline.as_ref().map(|file| Baseline::read(file, args.tolerance));
+    let test = args.test.test(&args.scenario, args.flags.ticks, baseline.transpose()?)?;
+    let wanted = [
+        ("--json", args.json.then_some(Path::new("-"))),
+        ("--save", args.save.as_deref()),
+        ("--html", args.html.as_deref()),
+        ("--csv", args.csv.as_deref()),
+        ("--series", args.series.as_deref()),
     ];
-    let inputs = [&args.scenario].into_iter().chain(&args.baseline);
-    let is_stdout_taken = check_outputs(&outputs, inputs, args.json)?;
-    let baseline = args.baseline.map(|file| Baseline::read(&file, args.tolerance)).transpose()?;
-    let test = args.test.test(&args.scenario, args.flags.ticks, baseline)?;
+    let outputs = claim(wanted, test.scenario().files_read().iter().chain(&args.baseline))?;
     let variant = Variant { seed: args.flags.seed, population: args.entities, settings: args.set };
-    let report = test.run(&variant, &mut show_progress(tick_bar(&test)))?;
+    let result = test.run(&variant, &mut show_progress(tick_bar(&test)))?;
 
     // A file that fails costs none of the others, after what may have been a long run.
-    let results = [
-        write(&args.save, || Ok(format!("{}\n", report.to_json()).into())),
-        write(&args.html, || Ok(report.to_html()?.into())),
-        write(&args.csv, || Ok(report.to_csv()?)),
-        write(&args.series, || Ok(report.series_to_csv()?)),
-        show(is_stdout_taken, || {
-            if args.json { report.to_json().to_string() } else { report.to_text() }
-        }),
+    let [json, save, html, csv, series] = &outputs;
+    let written = [
+        write(save, || Ok(format!("{}\n", result.to_json()))),
+        write(html, || result.to_html()),
+        write(csv, || Ok(result.to_csv()?)),
+        write(series, || Ok(result.series_to_csv()?)),
+        write(json, || Ok(format!("{}\n", result.to_json()))),
+        print_unless_taken(&outputs, || result.to_text()),
     ];
-    report.warnings.iter().for_each(|warning| tell(format!("warning: {}", printable(warning))));
-    report.failures().for_each(|failure| tell(printable(failure)));
-    results.into_iter().collect::<anyhow::Result<()>>()?;
-    Ok(if report.passed { Outcome::Done } else { Outcome::CheckFailed })
+    result.warnings.iter().map(printable).for_each(warn);
+    result.failures().map(printable).for_each(tell);
+    written.into_iter().collect::<anyhow::Result<()>>()?;
+    Ok(Outcome::of_check(result.passed))
 }
 
 pub(super) fn tick_bar(test: &Test) -> ProgressBar {
@@ -174,64 +170,21 @@ pub(super) fn show_progress(bar: ProgressBar) -> impl FnMut(&str, u64) {
     }
 }
 
-fn is_stdout(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-/// Refuses outputs that clash or cannot be written, before the long run. Says whether one of them
-/// is standard output.
-pub(super) fn check_outputs<'a>(
-    outputs: &[(&str, &Option<PathBuf>)],
-    inputs: impl Iterator<Item = &'a PathBuf> + Clone,
-    json: bool,
-) -> anyhow::Result<bool> {
-    let mut taken = Vec::from_iter(json.then_some(("--json", Path::new("-"))));
-    for (flag, path) in outputs.iter().filter_map(|&(flag, path)| Some((flag, path.as_deref()?))) {
-        if let Some((other, _)) = taken.iter().find(|it| it.1 == path || is_same_file(it.1, path)) {
-            bail!("{other} and {flag} would both write to {}", name(path));
-        }
-        if inputs.clone().any(|input| would_overwrite(input, path)) {
-            bail!("{flag} would overwrite {}, which this command reads", name(path));
-        }
-        // Opening and closing a pipe would tell its reader that all is over.
-        if !is_stdout(path) && (path.is_file() || path.is_dir() || !path.exists()) {
-            Target::create(path).with_context(|| format!("cannot write {}", name(path)))?;
-        }
-        taken.push((flag, path));
-    }
-    Ok(!json && taken.iter().any(|(_, path)| is_stdout(path)))
-}
-
-fn name(path: &Path) -> String {
-    if is_stdout(path) { "standard output".into() } else { path.display().to_string() }
-}
-
-pub(super) fn write(
-    path: &Option<PathBuf>,
-    make: impl FnOnce() -> anyhow::Result<Vec<u8>>,
+pub(super) fn write<T: AsRef<[u8]>>(
+    output: &Option<Output>,
+    make: impl FnOnce() -> anyhow::Result<T>,
 ) -> anyhow::Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    let bytes = make()?;
-    let target =
-        if is_stdout(path) { Ok(Target::stream(io::stdout())) } else { Target::create(path) };
-    let written = target.and_then(|mut target| {
-        target.write_all(&bytes)?;
-        target.flush()?;
-        target.commit()
-    });
-    unless_unread(written).with_context(|| format!("cannot write {}", name(path)))
+    output.as_ref().map_or(Ok(()), |output| unless_unread(output.write_bytes(make()?)))
 }
 
-pub(super) fn show<T: Display>(
-    is_stdout_taken: bool,
-    make: impl FnOnce() -> T,
+pub(super) fn print_unless_taken(
+    outputs: &[Option<Output>],
+    make: impl FnOnce() -> String,
 ) -> anyhow::Result<()> {
-    Ok(if is_stdout_taken { Ok(()) } else { unless_unread(print(make())) }?)
+    if takes_stdout(outputs) { Ok(()) } else { unless_unread(print(make()).map_err(Into::into)) }
 }
 
 /// A reader that stops early, as `head` does, must not turn a failed check into exit code 0.
-fn unless_unread(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(
-        |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
-    )
+fn unless_unread(written: anyhow::Result<()>) -> anyhow::Result<()> {
+    written.or_else(|error| if error.chain().any(is_closed_pipe) { Ok(()) } else { Err(error) })
 }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::Outcome;
-use super::common::print;
+use super::common::show;
+use super::outcome::Outcome;
 
 /// Describe a map or a scenario, and find its mistakes
 #[derive(clap::Args)]
@@ -20,12 +20,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let report = crate::check::check(&args.map)?;
-    if args.json {
-        print(serde_json::to_string(&report)?)?;
-    } else {
-        print(&report)?;
-    }
-    let has_failed = args.strict && !report.warnings.is_empty();
-    Ok(if has_failed { Outcome::CheckFailed } else { Outcome::Done })
+    let inspection = crate::check::check(&args.map)?;
+    show(&inspection, args.json)?;
+    Ok(Outcome::of_check(!args.strict || inspection.warnings.is_empty()))
 }

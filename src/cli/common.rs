@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::Pos;
+use crate::report::Report;
 
 pub(super) const MAX_THREADS: i64 = 1024;
 
@@ -30,26 +30,18 @@ pub(super) fn use_threads(threads: Option<u16>) -> anyhow::Result<()> {
     Ok(pool.use_current_thread().build_global()?)
 }
 
-/// Reads `X,Y` or `X,Y,LAYER`.
-pub(super) fn parse_pos(text: &str) -> Result<Pos, String> {
-    let parts: Vec<&str> = text.trim().trim_matches(['[', ']']).split(',').map(str::trim).collect();
-    let (x, y, layer) = match parts[..] {
-        [x, y] => (x, y, "1"),
-        [x, y, layer] => (x, y, layer),
-        _ => return Err("a position is X,Y or X,Y,LAYER".into()),
-    };
-    let coordinate = |text: &str| {
-        text.parse().map_err(|_| format!("`{text}` is not a whole number from 0 to 16383"))
-    };
-    match layer.parse() {
-        Ok(layer @ 1..) => Ok(Pos::new(coordinate(x)?, coordinate(y)?, layer)),
-        _ => Err(format!("`{layer}` is not a layer: layers count from 1 to 255")),
-    }
-}
-
 /// Prints a result and a newline. Unlike `println!`, a closed pipe is an error and no panic.
 pub(super) fn print(result: impl Display) -> io::Result<()> {
     writeln!(io::stdout().lock(), "{result}")
+}
+
+/// Prints a result for people, or as JSON.
+pub(super) fn show(result: &impl Report, as_json: bool) -> io::Result<()> {
+    if as_json { print(result.json()) } else { print(result.text()) }
+}
+
+pub(super) fn warn(warning: impl Display) {
+    tell(format_args!("warning: {warning}"));
 }
 
 /// Prints a note or a warning on standard error, if that is still open.

@@ -1,7 +1,7 @@
 //! `layersim demo`.
 
-use super::Outcome;
 use super::common::{SimFlags, tell, use_threads};
+use super::outcome::Outcome;
 use crate::scenario::Scenario;
 
 /// Its map is generated, so it needs no other file.

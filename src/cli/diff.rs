@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Outcome;
-use super::common::{SimFlags, print, tell, use_threads};
-use super::replay::{conclude, lost, progress_through};
+use super::common::{SimFlags, show, tell, use_threads};
+use super::outcome::Outcome;
+use super::reading::{conclude, progress_through};
 use crate::record::is_recording;
-use crate::replay::{Difference, Source, diff_sources};
+use crate::replay::{Source, diff_sources};
 
 /// Name the first tick, entity and field in which two runs differ
 #[derive(clap::Args)]
@@ -47,16 +47,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let comparison =
         diff_sources(&mut sources, |tick| bar.set_position(tick.saturating_sub(start)))?;
     drop(bar);
-    if args.json {
-        let mut json = Difference::to_json(comparison.difference());
-        json["equal_ticks"] = comparison.frames().into();
-        json["lost"] = lost(comparison.losses());
-        print(json)?;
-    } else if let Some(difference) = comparison.difference() {
-        print(difference)?;
-    } else {
-        print(format!("no difference; ticks compared: {}", comparison.frames()))?;
-    }
+    show(&comparison, args.json)?;
     let is_damaged = sources.each_ref().map(conclude).contains(&Outcome::Damaged);
     Ok(match comparison.difference() {
         Some(_) => Outcome::CheckFailed,

@@ -1,15 +1,15 @@
 //! What `run` and `replay` write besides a recording: the trace, the statistics and the summary.
 
-use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
+use indicatif::ProgressBar;
 
-use super::common::{print, tell};
-use super::output::would_overwrite;
+use super::common::{show, tell, warn};
+use super::outputs::{OpenOutput, Output, claim, takes_stdout};
 use crate::import::InputError;
-use crate::record::{Frame, Target, is_same_file};
-use crate::replay::{Stats, Summary, Trace};
+use crate::record::{Failure, Frame};
+use crate::report::{Report, Stats, Trace};
 
 #[derive(clap::Args, Default)]
 pub(super) struct ExportFlags {
@@ -27,40 +27,9 @@ pub(super) struct ExportFlags {
     json: bool,
 }
 
-fn is_stdout(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
 impl ExportFlags {
     pub(super) fn summary_only(json: bool) -> Self {
         Self { json, ..Self::default() }
-    }
-
-    /// Refuses to write over an input, or to write two things to one place.
-    pub(super) fn check_paths(
-        &self,
-        inputs: &[&Path],
-        record: Option<&Path>,
-    ) -> anyhow::Result<()> {
-        let outputs = [
-            ("--record", record),
-            ("--trace", self.trace.as_deref()),
-            ("--stats", self.stats.as_deref()),
-        ];
-        let outputs: Vec<_> =
-            outputs.iter().filter_map(|&(flag, path)| Some((flag, path?))).collect();
-        if record.is_some_and(is_stdout) {
-            bail!("--record takes a file: a recording is not written to standard output");
-        }
-        for (index, &(flag, path)) in outputs.iter().enumerate() {
-            if inputs.iter().any(|input| would_overwrite(input, path)) {
-                bail!("{flag} would overwrite {}, which this command reads", path.display());
-            }
-            if let Some((other, _)) = outputs[..index].iter().find(|it| is_same_file(it.1, path)) {
-                bail!("{other} and {flag} would both write to {}", path.display());
-            }
-        }
-        Ok(())
     }
 
     /// Refuses an `--only` that is neither an id nor one of a scenario's names.
@@ -79,88 +48,63 @@ impl ExportFlags {
         Ok(())
     }
 
-    pub(super) fn open(&self) -> anyhow::Result<Exports> {
-        let trace = self.trace.as_deref().map(Sink::create).transpose()?;
-        let mut stats = self.stats.as_deref().map(Sink::create).transpose()?;
-        if let Some(sink) = &mut stats {
-            Stats::write_header(&mut sink.out)?;
-        }
-        Ok(Exports {
-            trace: trace.map(|sink| (Trace::new(&self.only), sink)),
-            stats: stats.map(|sink| (Stats::default(), sink)),
-        })
-    }
-
-    /// Prints the summary with the `extra` JSON fields, unless standard output carries data.
-    pub(super) fn report(
+    /// Checks these outputs and `--record`, and opens the former.
+    pub(super) fn open(
         &self,
-        summary: &Summary,
-        extra: Vec<(&str, serde_json::Value)>,
-    ) -> io::Result<()> {
-        if [&self.trace, &self.stats].into_iter().flatten().any(|path| is_stdout(path)) {
-            Ok(())
-        } else if self.json {
-            let mut json = summary.to_json();
-            extra.into_iter().for_each(|(key, value)| json[key] = value);
-            print(json)
-        } else {
-            print(summary)
-        }
+        record: Option<&Path>,
+        files_read: &[PathBuf],
+    ) -> anyhow::Result<Exports> {
+        let (trace, stats) = (self.trace.as_deref(), self.stats.as_deref());
+        let outputs =
+            claim([("--record", record), ("--trace", trace), ("--stats", stats)], files_read)?;
+        let [_, trace, stats] = outputs.each_ref().map(Option::as_ref);
+        let trace = trace.map(Output::open).transpose()?;
+        let mut stats = stats.map(Output::open).transpose()?;
+        stats.iter_mut().try_for_each(|it| it.write(|out| Ok(Stats::write_header(out)?)))?;
+        Ok(Exports {
+            trace: trace.map(|output| (Trace::new(&self.only), output)),
+            stats: stats.map(|output| (Stats::default(), output)),
+            has_summary: !takes_stdout(&outputs),
+            as_json: self.json,
+        })
     }
 }
 
 pub(super) struct Exports {
-    trace: Option<(Trace, Sink)>,
-    stats: Option<(Stats, Sink)>,
+    trace: Option<(Trace, OpenOutput)>,
+    stats: Option<(Stats, OpenOutput)>,
+    has_summary: bool,
+    as_json: bool,
 }
 
 impl Exports {
     pub(super) fn write(&mut self, frame: &Frame<'_>) -> anyhow::Result<()> {
-        if let Some((trace, sink)) = &mut self.trace {
-            sink.write(|out| trace.write(frame, out))?;
+        if let Some((trace, output)) = &mut self.trace {
+            output.write(|out| Ok(trace.write(frame, out)?))?;
         }
-        if let Some((stats, sink)) = &mut self.stats {
-            sink.write(|out| stats.write(frame, out))?;
+        if let Some((stats, output)) = &mut self.stats {
+            output.write(|out| Ok(stats.write(frame, out)?))?;
         }
         Ok(())
     }
 
-    /// Makes the files also if no frame came.
-    pub(super) fn finish(self) -> anyhow::Result<()> {
-        if let Some((trace, mut sink)) = self.trace {
-            sink.write(|_| Ok(()))?;
-            trace
-                .unmatched()
-                .for_each(|who| tell(format!("warning: --only {who} matched no entity")));
-        }
-        self.stats.map_or(Ok(()), |(_, mut sink)| sink.write(|_| Ok(())))
+    /// Lets the files take the place of older ones. Writing may go on.
+    pub(super) fn commit(&mut self) -> anyhow::Result<()> {
+        self.trace.iter_mut().try_for_each(|(_, output)| output.commit())?;
+        self.stats.iter_mut().try_for_each(|(_, output)| output.commit())
+    }
+
+    /// Makes the files also if no frame came, and prints the summary.
+    pub(super) fn finish(mut self, summary: &impl Report) -> anyhow::Result<()> {
+        self.commit()?;
+        let unmatched = self.trace.iter().flat_map(|(trace, _)| trace.unmatched());
+        unmatched.for_each(|who| warn(format_args!("--only {who} matched no entity")));
+        Ok(if self.has_summary { show(summary, self.as_json) } else { Ok(()) }?)
     }
 }
 
-struct Sink {
-    name: String,
-    out: BufWriter<Target>,
-}
-
-impl Sink {
-    fn create(path: &Path) -> anyhow::Result<Self> {
-        let (name, target) = if is_stdout(path) {
-            ("standard output".into(), Ok(Target::stream(io::stdout())))
-        } else {
-            (path.display().to_string(), Target::create(path))
-        };
-        let target = target.with_context(|| format!("cannot write {name}"))?;
-        Ok(Self { name, out: BufWriter::with_capacity(64 << 10, target) })
-    }
-
-    /// Each tick is flushed, so a run that is killed leaves whole lines.
-    fn write(
-        &mut self,
-        write: impl FnOnce(&mut BufWriter<Target>) -> io::Result<()>,
-    ) -> anyhow::Result<()> {
-        write(&mut self.out)
-            .and_then(|()| self.out.flush())
-            .and_then(|()| self.out.get_mut().commit())
-            .with_context(|| format!("cannot write {}", self.name))
+pub(super) fn tell_failures(frame: &Frame<'_>, bar: &ProgressBar) {
+    for Failure { place, message } in frame.failures() {
+        bar.suspend(|| tell(format_args!("{place}: failed on tick {}: {message}", frame.tick())));
     }
 }

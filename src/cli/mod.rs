@@ -8,13 +8,16 @@ mod diff;
 mod export;
 mod line;
 mod new;
-mod output;
+mod outcome;
+mod outputs;
 mod path;
+mod reading;
 mod recover;
 mod render;
 mod replay;
 mod run;
 mod schema;
+mod signals;
 mod sweep;
 mod test;
 mod view;
@@ -24,6 +27,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use self::outcome::Outcome;
 
 /// Who sees whom on layered maps: run scenarios, replay recordings, load-test a map.
 #[derive(Parser)]
@@ -61,21 +66,21 @@ enum Command {
     },
 }
 
-/// How a command ended when its input was sound. An error is exit code 2.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Outcome {
-    Done = 0,
-    /// An expectation, a threshold, a verification or a comparison failed.
-    CheckFailed = 1,
-    /// The recording is cut short or damaged, and what was intact was delivered.
-    Damaged = 3,
-    /// A signal ended the run early, with its files finished. Shells give Ctrl-C this code.
-    Interrupted = 130,
-}
-
 /// Runs the program. It is public for the binary alone, and no part of the library's API.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let outcome = dispatch(Cli::parse().command).unwrap_or_else(|error| {
+        let outcome = Outcome::of_error(&error);
+        if outcome != Outcome::Done {
+            common::tell(format_args!("error: {error:#}"));
+        }
+        outcome
+    });
+    ExitCode::from(outcome as u8)
+}
+
+fn dispatch(command: Command) -> anyhow::Result<Outcome> {
+    signals::watch()?;
+    match command {
         Command::Run(args) => run::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Diff(args) => diff::run(args),
@@ -93,26 +98,7 @@ pub fn main() -> ExitCode {
         Command::Schema(args) => schema::run(args),
         Command::Demo(args) => demo::run(args),
         Command::Completions { shell } => completions(shell),
-    };
-    match result {
-        Ok(outcome) => ExitCode::from(outcome as u8),
-        Err(error) if error.chain().any(is_closed_pipe) => ExitCode::SUCCESS,
-        Err(error) => {
-            // With standard error closed too, the exit code is all that is left to say it.
-            let _ = writeln!(io::stderr(), "error: {error:#}");
-            ExitCode::from(if error.chain().any(replay::is_damage) {
-                Outcome::Damaged as u8
-            } else {
-                2
-            })
-        }
     }
-}
-
-fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
-    let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
-    kind.or_else(|| error.downcast_ref::<serde_json::Error>()?.io_error_kind())
-        == Some(io::ErrorKind::BrokenPipe)
 }
 
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<Outcome> {

@@ -1,13 +1,12 @@
 //! `layersim new`.
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 
-use super::Outcome;
 use super::common::{print, tell};
+use super::outcome::Outcome;
+use super::outputs::claim;
 use crate::import::is_toml;
 use crate::scenario::template;
 
@@ -35,12 +34,11 @@ pub(super) fn run(Args { file, map }: Args) -> anyhow::Result<Outcome> {
         print(text.trim_end())?;
         return Ok(Outcome::Done);
     }
-    match File::create_new(&file).and_then(|mut new| new.write_all(text.as_bytes())) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            bail!("{name} exists already, and is left as it is; choose another name")
-        }
-        written => written.with_context(|| format!("cannot write {name}"))?,
+    if file.symlink_metadata().is_ok() {
+        bail!("{name} exists already, and is left as it is; choose another name");
     }
+    let [output] = claim([("new", Some(&file))], &map)?;
+    output.iter().try_for_each(|output| output.write_bytes(&text))?;
     tell(format_args!("wrote {name}; try `layersim run {name}`"));
     Ok(Outcome::Done)
 }

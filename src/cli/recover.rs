@@ -1,12 +1,11 @@
 //! `layersim recover`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde_json::json;
-
-use super::Outcome;
-use super::common::{print, tell};
-use super::replay::lost;
+use super::common::{show, tell};
+use super::outcome::Outcome;
+use super::outputs::{claim, takes_stdout};
+use crate::commands::Recovered;
 use crate::record::recover;
 
 /// Write what is left of a cut or damaged recording as a sound file
@@ -24,15 +23,13 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let recovery = recover(&args.file, &args.output)?;
+    // A recording is not written to standard output, so `-` is a name like any other.
+    let path = if args.output == Path::new("-") { Path::new("./-") } else { &args.output };
+    let outputs = claim([("--output", Some(path))], [&args.file])?;
+    let recovery = recover(&args.file, path)?;
     recovery.losses().iter().for_each(|loss| tell(format!("note: {loss}")));
-    let ((first, last), saved) = (recovery.ticks().into_inner(), recovery.frames());
-    if args.json {
-        print(
-            json!({ "from": first, "to": last, "saved_ticks": saved, "lost": lost(recovery.losses()) }),
-        )?;
-    } else {
-        print(format!("{}: ticks {first} to {last}, {saved} in all", args.output.display()))?;
+    if !takes_stdout(&outputs) {
+        show(&Recovered { output: args.output, recovery }, args.json)?;
     }
     Ok(Outcome::Done)
 }

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use clap::ColorChoice;
-use serde_json::json;
 
-use super::Outcome;
-use super::common::{SimFlags, print, progress, tell, use_threads};
-use super::output::{Output, title, without_ticks};
-use super::replay::{conclude, progress_through};
+use super::common::{SimFlags, progress, show, tell, use_threads, warn};
+use super::outcome::Outcome;
+use super::outputs::{Output, claim};
+use super::reading::{conclude, files_read, progress_through, title, without_ticks};
+use crate::commands::{TextPicture, WrittenPicture};
 use crate::draw::{self, Area, Film, Format, Framing, Layout, Picture};
-use crate::import;
+use crate::import::{self, LoadedMap};
 use crate::record::is_recording;
 use crate::replay::Source;
 
@@ -81,24 +81,29 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     use_threads(args.flags.threads)?;
     let format = args.output.as_deref().map(format_of).transpose()?;
-    let output = args.output.as_deref().map(|path| Output::create(path, &args.file)).transpose()?;
     let framing = Framing {
         area: args.area,
         layers: args.layer.clone(),
-        layout: args.layout.or(output.is_none().then_some(Layout::Side)),
+        layout: args.layout.or(format.is_none().then_some(Layout::Side)),
         watch: args.watch.clone(),
         has_entities: !args.map_only,
         every: args.every.unwrap_or(1),
     };
-    let picture = output.zip(format.map(|(format, _)| format));
-    if let Some(film) = map_alone(&args, &framing)? {
-        show(&args, &film, picture, 1.0)?;
+    let claim_picture = |files_read: &[PathBuf]| {
+        let [output] = claim([("--output", args.output.as_deref())], files_read)?;
+        anyhow::Ok(output.zip(format.map(|(format, _)| format)))
+    };
+    if let Some(loaded) = map_alone(&args)? {
+        let picture = claim_picture(loaded.files_read())?;
+        let film = Film::of_map(&title(None, &args.file), loaded.map, &framing)?;
+        deliver(&args, &film, picture, 1.0)?;
         return Ok(Outcome::Done);
     }
 
     let (from, to) = (args.tick.or(args.from), args.tick.or(args.to));
     let SimFlags { seed, ticks, .. } = args.flags;
     let mut source = Source::open(&args.file, seed, ticks)?.window(from, to)?;
+    let picture = claim_picture(&files_read(&args.file, &source))?;
     let is_moving = args.tick.is_none()
         && (from.or(to).or(args.every).is_some() || format.is_some_and(|(_, moves)| moves));
     let (title, bar) = (title(source.info().name(), &args.file), progress_through(&source));
@@ -106,7 +111,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     drop(bar);
     let Some(film) = film else { return without_ticks(&source, from) };
     film.notes.iter().for_each(tell);
-    show(&args, &film, picture, framing.every as f64 / source.info().tick_rate() / args.speed)?;
+    deliver(&args, &film, picture, framing.every as f64 / source.info().tick_rate() / args.speed)?;
     Ok(conclude(&source))
 }
 
@@ -123,8 +128,8 @@ fn format_of(path: &Path) -> anyhow::Result<(Format, bool)> {
     }
 }
 
-/// The film of a file that is only a map.
-fn map_alone(args: &Args, framing: &Framing) -> anyhow::Result<Option<Film>> {
+/// The map in a file that is only a map.
+fn map_alone(args: &Args) -> anyhow::Result<Option<LoadedMap>> {
     if is_recording(&args.file) {
         return Ok(None);
     }
@@ -136,39 +141,33 @@ fn map_alone(args: &Args, framing: &Framing) -> anyhow::Result<Option<Film>> {
         "{} is a map, with no ticks or entities to choose from: give a scenario or a recording",
         args.file.display()
     );
-    loaded.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
-    Film::of_map(&title(None, &args.file), loaded.map, framing).map(Some)
+    loaded.warnings.iter().for_each(warn);
+    Ok(Some(loaded))
 }
 
 /// `seconds` is how long an animation shows each frame.
-fn show(
+fn deliver(
     args: &Args,
     film: &Film,
     picture: Option<(Output, Format)>,
     seconds: f64,
 ) -> anyhow::Result<()> {
     let frames = film.len();
-    let Some(((mut output, format), path)) = picture.zip(args.output.as_ref()) else {
+    let Some((output, format)) = picture else {
         if !args.json {
             let mut out = BufWriter::new(io::stdout().lock());
             return Ok(draw::text(film, args.bare, wants_colour(args.color), &mut out)?);
         }
         let mut text = Vec::new();
         draw::text(film, args.bare, false, &mut text)?;
-        return Ok(print(json!({ "text": String::from_utf8(text)?, "frames": frames }))?);
+        return Ok(show(&TextPicture { text: String::from_utf8(text)?, frames }, true)?);
     };
     let picture = Picture::new(film, args.scale, args.bare)?;
     let bar = progress(frames as u64, "frames");
     output.write(|out| draw::write_picture(&picture, format, seconds, out, || bar.inc(1)))?;
     drop(bar);
-    let (name, Picture { width, height, .. }) = (path.display().to_string(), picture);
-    if args.json {
-        print(json!({ "output": name, "width": width, "height": height, "frames": frames }))?;
-    } else {
-        let frames = if frames > 1 { format!(", {frames} frames") } else { String::new() };
-        print(format_args!("{name}: {width}x{height} pixels{frames}"))?;
-    }
-    Ok(())
+    let Picture { width, height, .. } = picture;
+    Ok(show(&WrittenPicture { output: output.to_string(), width, height, frames }, args.json)?)
 }
 
 fn wants_colour(choice: ColorChoice) -> bool {

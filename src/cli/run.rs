@@ -1,17 +1,17 @@
 //! `layersim run`.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
-use anyhow::bail;
-use indicatif::HumanBytes;
+use anyhow::{bail, ensure};
 
-use super::Outcome;
-use super::common::{SimFlags, progress, tell, use_threads};
-use super::export::ExportFlags;
+use super::common::{SimFlags, progress, tell, use_threads, warn};
+use super::export::{ExportFlags, tell_failures};
+use super::outcome::Outcome;
+use super::signals;
+use crate::commands;
 use crate::record::{Reader, Recorder, is_recording};
-use crate::replay::{self, Summary, WhatIf};
+use crate::replay::{self, WhatIf};
 use crate::scenario::Scenario;
 use crate::sim::Simulation;
 
@@ -58,10 +58,11 @@ struct RecordFlags {
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let SimFlags { threads, seed, ticks } = args.flags;
     use_threads(threads)?;
-    let inputs = [&args.scenario, &args.resume, &args.events];
-    let inputs: Vec<&Path> = inputs.into_iter().flatten().map(PathBuf::as_path).collect();
-    args.exports.check_paths(&inputs, args.recording.record.as_deref())?;
-    let file = inputs[0];
+    ensure!(
+        args.recording.record.as_deref() != Some(Path::new("-")),
+        "--record takes a file: a recording is not written to standard output"
+    );
+    let file = &args.scenario.or(args.resume.clone()).unwrap_or_default();
     let simulation = if args.resume.is_some() {
         let what_if = WhatIf { events: args.events.as_deref(), seed, ticks };
         replay::branch(&mut Reader::open(file)?, args.from, what_if)?
@@ -70,82 +71,57 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     } else {
         Simulation::new(&replay::load_scenario(file, seed, ticks)?)?
     };
-    simulate(simulation, &file.display().to_string(), &args.recording, &args.exports)
+    simulate(simulation, file, &args.recording, &args.exports)
 }
 
 /// Runs a scenario and prints its summary.
 pub(super) fn play(scenario: Scenario, json: bool) -> anyhow::Result<Outcome> {
     let exports = ExportFlags::summary_only(json);
-    simulate(Simulation::new(&scenario)?, "scenario", &RecordFlags::default(), &exports)
+    simulate(Simulation::new(&scenario)?, Path::new("scenario"), &RecordFlags::default(), &exports)
 }
 
 fn simulate(
     mut simulation: Simulation,
-    file: &str,
+    file: &Path,
     recording: &RecordFlags,
     flags: &ExportFlags,
 ) -> anyhow::Result<Outcome> {
-    let scenario = simulation.scenario().clone();
+    let scenario = simulation.scenario();
     flags.check_names(|| Some(scenario.groups().iter().map(|it| it.name().into()).collect()))?;
-    if recording.record.is_some() && simulation.is_finished() {
-        bail!(
-            "the run ends on the tick that is resumed, so there is nothing to record; try --ticks"
-        );
-    }
+    ensure!(
+        recording.record.is_none() || !simulation.is_finished(),
+        "the run ends on the tick that is resumed, so there is nothing to record; try --ticks"
+    );
+    let files_read = [scenario.files_read(), &[file.into()]].concat();
+    let mut exports = flags.open(recording.record.as_deref(), &files_read)?;
+    let mut recorder = recording.open()?;
     scenario.notes().into_iter().for_each(tell);
-    let mut summary = Summary::new(scenario.name().unwrap_or(file));
-    simulation.frame().inspect(|frame| summary.stand_at(frame));
-    let interrupted = catch_interrupts()?;
-    let (mut exports, mut recorder) = (flags.open()?, recording.open()?);
 
     let done = simulation.tick().map_or(0, |tick| tick + 1);
     let bar = progress(scenario.ticks().saturating_add(1).saturating_sub(done), "ticks");
-    let (mut time, mut visibility) = (Duration::ZERO, Duration::ZERO);
-    while !simulation.is_finished() && !interrupted.load(Ordering::Relaxed) {
-        simulation.step()?;
-        time += simulation.timings().total();
-        visibility += simulation.timings().visibility();
-        let Some(frame) = simulation.frame() else { continue };
-        if let Some(recorder) = &mut recorder {
-            recorder.record_simulation(&simulation)?;
-        }
-        exports.write(&frame)?;
-        summary.add(&frame);
-        let warnings = simulation.warnings().iter().map(|warning| format!("warning: {warning}"));
-        for message in warnings.chain(super::replay::failures(&frame)) {
-            bar.suspend(|| tell(message));
-        }
-        bar.inc(1);
-    }
-    let ticks_run = bar.position();
+    let mut result =
+        commands::run(&mut simulation, &file.to_string_lossy(), |simulation, frame| {
+            // Up to here a signal ends the run at once, and older files stay.
+            signals::let_finish();
+            recorder.iter_mut().try_for_each(|recorder| recorder.record_simulation(simulation))?;
+            exports.write(frame)?;
+            exports.commit()?;
+            simulation.warnings().iter().for_each(|warning| bar.suspend(|| warn(warning)));
+            tell_failures(frame, &bar);
+            bar.inc(1);
+            anyhow::Ok(match signals::is_asked_to_finish() {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            })
+        })?;
     drop(bar);
-
-    summary.close(simulation.frame());
-    let (passed, failed) = (simulation.tally().passed(), simulation.tally().failed());
-    if passed + failed > 0 {
-        summary.line("expectations", format!("{passed} passed, {failed} failed"));
+    result.recording = recording.record.clone().zip(recorder.map(Recorder::finish).transpose()?);
+    exports.finish(&result)?;
+    if let Some(tick) = simulation.tick().filter(|_| !simulation.is_finished()) {
+        tell(format_args!("interrupted after tick {tick}"));
+        return Ok(Outcome::Interrupted);
     }
-    if ticks_run > 0 {
-        let (each, share) =
-            (time.div_f64(ticks_run as f64), 100.0 * visibility.div_duration_f64(time));
-        summary.line("time", format!("{each:.1?} a tick, {share:.0}% of it on visibility"));
-    }
-    if let Some((recorder, path)) = recorder.zip(recording.record.as_ref()) {
-        summary
-            .line("recording", format!("{}, {}", path.display(), HumanBytes(recorder.finish()?)));
-    }
-    exports.finish()?;
-    flags.report(&summary, Vec::new())?;
-    Ok(match simulation.tick() {
-        _ if simulation.is_finished() && failed > 0 => Outcome::CheckFailed,
-        _ if simulation.is_finished() => Outcome::Done,
-        tick => {
-            tell(
-                tick.map_or("interrupted".into(), |tick| format!("interrupted after tick {tick}")),
-            );
-            Outcome::Interrupted
-        }
-    })
+    Ok(Outcome::of_check(result.failed == 0))
 }
 
 impl RecordFlags {
@@ -154,20 +130,5 @@ impl RecordFlags {
         let builder = Recorder::builder().compact(self.compact).lossless(true);
         let builder = self.keyframe_every.into_iter().fold(builder, |it, n| it.keyframe_every(n));
         Ok(Some(builder.create(path)?))
-    }
-}
-
-/// The first Ctrl-C ends the run after its tick, so that files are finished. The second ends it
-/// at once.
-fn catch_interrupts() -> anyhow::Result<&'static AtomicBool> {
-    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-    let handler = ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(Outcome::Interrupted as i32);
-        }
-    });
-    match handler {
-        Ok(()) | Err(ctrlc::Error::MultipleHandlers) => Ok(&INTERRUPTED),
-        Err(error) => Err(error.into()),
     }
 }

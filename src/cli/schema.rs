@@ -1,7 +1,7 @@
 //! `layersim schema`.
 
-use super::Outcome;
 use super::common::print;
+use super::outcome::Outcome;
 use crate::scenario::schema;
 
 /// Print the JSON Schema of scenario and map files, for editors

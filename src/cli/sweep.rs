@@ -1,16 +1,17 @@
 //! `layersim sweep`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
-use super::Outcome;
-use super::bench::{TestFlags, check_outputs, show, show_progress, tick_bar, write};
-use super::common::{MAX_THREADS, tell, use_threads};
+use super::bench::{TestFlags, print_unless_taken, show_progress, tick_bar, write};
+use super::common::{MAX_THREADS, tell, use_threads, warn};
+use super::outcome::Outcome;
+use super::outputs::claim;
 use crate::import::printable;
-use crate::load::Setting;
 use crate::load::sweep::{Grid, Shard, Summary, Sweep, merge};
 use crate::load::units::counted;
+use crate::load::{Setting, Test};
 
 /// Load-test a grid of populations, settings and seeds into one table
 #[derive(clap::Args)]
@@ -68,26 +69,34 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let (csv, json) = (args.csv.clone(), args.json);
-    let outputs = [("--save", &args.save), ("--csv", &csv)];
-    let is_stdout_taken = check_outputs(&outputs, args.scenario.iter().chain(&args.merge), json)?;
-    let summary = match args.scenario.clone() {
-        Some(file) => sweep(file, args)?,
+    use_threads(args.threads)?;
+    let test = args.scenario.as_ref().map(|file| args.test.test(file, args.ticks, None));
+    let test = test.transpose()?;
+    // The file that `--save` continues is read too, but only ever added to.
+    let wanted = [
+        ("--json", args.json.then_some(Path::new("-"))),
+        ("--save", args.save.as_deref()),
+        ("--csv", args.csv.as_deref()),
+    ];
+    let outputs =
+        claim(wanted, test.as_ref().map_or(&*args.merge, |it| it.scenario().files_read()))?;
+    let summary = match test {
+        Some(test) => sweep(test, &args)?,
         None => merge(&args.merge, args.allow_missing)?.summary(&args.column)?,
     };
-    let written = write(&csv, || Ok(summary.to_csv()?));
-    show(is_stdout_taken, || if json { summary.to_json().to_string() } else { summary.to_text() })?;
-    summary.warnings.iter().for_each(|warning| tell(format!("warning: {}", printable(warning))));
+    let [json, _, csv] = &outputs;
+    let written = write(csv, || Ok(summary.to_csv()?));
+    write(json, || Ok(format!("{}\n", summary.to_json())))?;
+    print_unless_taken(&outputs, || summary.to_text())?;
+    summary.warnings.iter().map(printable).for_each(warn);
     written?;
     let (errors, count) = (&summary.errors, counted(summary.errors.len() as u64, "point"));
     let list: String = errors.iter().map(|error| format!("\n  {}", printable(error))).collect();
     ensure!(errors.is_empty(), "{count} could not run:{list}");
-    Ok(if summary.passed() { Outcome::Done } else { Outcome::CheckFailed })
+    Ok(Outcome::of_check(summary.passed()))
 }
 
-fn sweep(file: PathBuf, args: Args) -> anyhow::Result<Summary> {
-    use_threads(args.threads)?;
-    let test = args.test.test(&file, args.ticks, None)?;
+fn sweep(test: Test, args: &Args) -> anyhow::Result<Summary> {
     let grid = Grid::new(&args.entities, &args.set, &args.seed, test.scenario().seed())?;
     let bar = tick_bar(&test);
     let mut sweep = Sweep::new(test, grid, args.shard.unwrap_or(Shard::WHOLE))?;
@@ -96,7 +105,7 @@ fn sweep(file: PathBuf, args: Args) -> anyhow::Result<Summary> {
     args.save.iter().try_for_each(|file| sweep.save_to(file))?;
     let missing = sweep.missing();
     let total = sweep.done() + missing.len();
-    match args.save {
+    match &args.save {
         Some(file) if sweep.done() > 0 => {
             let points = counted(total as u64, "point");
             tell(format!("{} has {} of {points} already", file.display(), sweep.done()));

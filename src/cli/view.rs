@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
-
-use super::Outcome;
-use super::common::{SimFlags, print, progress, tell, use_threads};
-use super::output::{Output, title, without_ticks};
-use super::replay::{conclude, lost};
+use super::common::{SimFlags, progress, show, tell, use_threads};
+use super::outcome::Outcome;
+use super::outputs::{claim, takes_stdout};
+use super::reading::{conclude, files_read, title, without_ticks};
+use crate::commands::WrittenPage;
 use crate::draw::Area;
 use crate::replay::Source;
 use crate::view::{Page, Request};
@@ -49,7 +48,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let SimFlags { threads, seed, ticks } = args.flags;
     use_threads(threads)?;
     let mut source = Source::open(&args.file, seed, ticks)?.window(args.from, args.to)?;
-    let mut output = Output::create(&args.output, &args.file)?;
+    let outputs = claim([("--output", Some(&args.output))], files_read(&args.file, &source))?;
     let flags = [("seed", seed), ("ticks", ticks)].into_iter();
     let flags: String = flags.filter_map(|(flag, it)| Some(format!(" --{flag} {}", it?))).collect();
     let request = Request {
@@ -66,32 +65,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
         bar.set_position(done);
     })?;
     drop(bar);
-    let Some(Page { html, ticks: [from, to], entities, failures, unshaded }) = page else {
-        return without_ticks(&source, args.from);
-    };
-    output.write(|out| Ok(out.write_all(html.as_bytes())?))?;
-
-    let (name, bytes) = (args.output.display(), html.len());
-    if output.is_stdout {
-        // The page has taken the summary's place.
-    } else if args.json {
-        print(json!({
-            "output": name.to_string(),
-            "bytes": bytes,
-            "from": from,
-            "to": to,
-            "entities": entities,
-            "failures": failures,
-            "all_shaded": unshaded.is_none(),
-            "lost": lost(source.losses()),
-        }))?;
-    } else {
-        let size = bytes as f64 / 1e6;
-        let failed = (failures > 0).then(|| format!(", failed expectations {failures}"));
-        let failed = failed.unwrap_or_default();
-        print(format!("{name}: {size:.1} MB, ticks {from} to {to}, entities {entities}{failed}"))?;
+    let Some(page) = page else { return without_ticks(&source, args.from) };
+    outputs.iter().flatten().try_for_each(|output| output.write_bytes(&page.html))?;
+    let written = WrittenPage { output: args.output, page, losses: source.losses().into() };
+    if !takes_stdout(&outputs) {
+        show(&written, args.json)?;
     }
-    unshaded.into_iter().for_each(tell);
+    written.page.unshaded.into_iter().for_each(tell);
     Ok(conclude(&source))
 }
 

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::Outcome;
-use super::common::{SimFlags, print, use_threads};
+use super::common::{SimFlags, progress, show, use_threads};
+use super::outcome::Outcome;
 use crate::record::Reader;
 use crate::replay::{Source, explain};
 
@@ -35,14 +35,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let SimFlags { threads, seed, ticks } = args.flags;
     use_threads(threads)?;
     let source = Source::open_with(&args.file, seed, ticks, Reader::deriving)?;
-    let bar = super::common::progress(args.tick, "ticks");
+    let bar = progress(args.tick, "ticks");
     let explanation =
         explain(source, args.tick, [&args.watcher, &args.target], |it| bar.set_position(it))?;
     drop(bar);
-    if args.json {
-        print(explanation.to_json())?
-    } else {
-        print(explanation)?
-    }
+    show(&explanation, args.json)?;
     Ok(Outcome::Done)
 }

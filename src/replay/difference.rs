@@ -41,19 +41,6 @@ impl Difference {
     pub fn values(&self) -> [String; 2] {
         self.values.each_ref().map(Value::to_string)
     }
-
-    /// With every field null if there is no difference.
-    #[cfg(feature = "cli")]
-    pub(crate) fn to_json(difference: Option<&Self>) -> Value {
-        let entity = difference.and_then(|it| it.entity.as_ref());
-        json!({
-            "tick": difference.map(|it| it.tick),
-            "entity": entity.map(|&(id, _)| json::id(id)),
-            "name": entity.map(|(_, name)| name),
-            "field": difference.map(|it| it.field),
-            "values": difference.map(|it| &it.values),
-        })
-    }
 }
 
 impl fmt::Display for Difference {

@@ -6,21 +6,21 @@ use crate::map::Pos;
 use crate::record::{Broadcast, Failure, Shot, ShotOutcome};
 
 /// The largest whole number up to which every JSON reader is exact.
-pub(super) const MAX_EXACT: u64 = 1 << 53;
+pub(crate) const MAX_EXACT: u64 = 1 << 53;
 
-pub(super) fn id(id: u64) -> Value {
+pub(crate) fn id(id: u64) -> Value {
     if id > MAX_EXACT { id.to_string().into() } else { id.into() }
 }
 
-pub(super) fn ids(ids: &[u64]) -> Value {
+pub(crate) fn ids(ids: &[u64]) -> Value {
     ids.iter().copied().map(id).collect()
 }
 
-pub(super) fn pos(at: Pos) -> Value {
+pub(crate) fn pos(at: Pos) -> Value {
     json!([at.x, at.y, at.layer])
 }
 
-pub(super) fn shot(shot: &Shot) -> Value {
+pub(crate) fn shot(shot: &Shot) -> Value {
     let (outcome, hit) = match shot.outcome {
         ShotOutcome::Flying => ("flying", None),
         ShotOutcome::Hit(victim) => ("hit", Some(victim)),
@@ -40,7 +40,7 @@ pub(super) fn shot(shot: &Shot) -> Value {
     })
 }
 
-pub(super) fn broadcast(broadcast: &Broadcast) -> Value {
+pub(crate) fn broadcast(broadcast: &Broadcast) -> Value {
     json!({
         "sender": id(broadcast.sender),
         "at": pos(broadcast.at),
@@ -51,6 +51,6 @@ pub(super) fn broadcast(broadcast: &Broadcast) -> Value {
 }
 
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
-pub(super) fn failure(failure: &Failure) -> Value {
+pub(crate) fn failure(failure: &Failure) -> Value {
     json!({ "place": failure.place, "message": failure.message })
 }

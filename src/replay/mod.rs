@@ -11,12 +11,6 @@ mod live;
 mod resume;
 mod source;
 #[cfg(feature = "cli")]
-mod stats;
-#[cfg(feature = "cli")]
-mod summary;
-#[cfg(feature = "cli")]
-mod trace;
-#[cfg(feature = "cli")]
 mod why;
 
 pub use compare::{Comparison, diff, verify};
@@ -25,15 +19,9 @@ pub use error::ReplayError;
 pub use resume::resume;
 pub(crate) use source::Source;
 #[cfg(feature = "cli")]
-pub(crate) use stats::csv_text;
-#[cfg(feature = "cli")]
-#[allow(unused_imports)] // ALIAS
 pub(crate) use {
     compare::{Verifier, diff_sources},
     resume::{WhatIf, branch},
     source::load_scenario,
-    stats::Stats,
-    summary::Summary,
-    trace::Trace,
     why::{Explanation, Party, explain},
 };

@@ -222,7 +222,6 @@ impl Source {
     }
 
     /// The scenario that is being simulated.
-    #[allow(dead_code)] // ALIAS
     pub(crate) fn scenario(&self) -> Option<&Scenario> {
         match &self.feed {
             Feed::Recording(_) => None,

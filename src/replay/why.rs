@@ -1,10 +1,6 @@
 //! Why one entity is or is not in another's set, on one tick of a recording or a scenario.
 
-use std::fmt;
-
-use serde_json::{Value, json};
-
-use super::{ReplayError, Source, json};
+use super::{ReplayError, Source};
 use crate::import::InputError;
 use crate::map::{Channel, Map, Pos};
 use crate::record::{Entity, Frame, RecordError};
@@ -142,52 +138,10 @@ impl From<Entity<'_>> for Party {
     }
 }
 
-impl Party {
-    fn to_json(&self) -> Value {
-        json!({ "id": json::id(self.id), "name": self.name, "pos": self.position.map(json::pos) })
-    }
-}
-
-impl fmt::Display for Party {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.name.as_str() {
-            "" => write!(f, "entity {}", self.id)?,
-            name => write!(f, "{name} (id {})", self.id)?,
-        }
-        self.position.map_or(Ok(()), |at| write!(f, " at {at}"))
-    }
-}
-
 impl Explanation {
     pub(crate) fn distance(&self) -> Option<f64> {
         let (from, to) = self.watcher.position.zip(self.target.position)?;
         let [dx, dy] = [from.x.abs_diff(to.x), from.y.abs_diff(to.y)].map(f64::from);
         Some((dx * dx + dy * dy).sqrt())
-    }
-
-    pub(crate) fn to_json(&self) -> Value {
-        json!({
-            "tick": self.tick,
-            "watcher": self.watcher.to_json(),
-            "target": self.target.to_json(),
-            "sees": self.sees,
-            "reason": self.reason,
-            "distance": self.distance(),
-            "range": self.range,
-            "blocked_at": self.blocked_at.map(json::pos),
-            "cleared_by": self.cleared_by.iter().map(|&(top, _)| json::pos(top)).collect::<Value>(),
-        })
-    }
-}
-
-impl fmt::Display for Explanation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { tick, watcher, target, reason, range, .. } = self;
-        let verb = if self.sees { "sees" } else { "does not see" };
-        write!(f, "tick {tick}: {watcher} {verb} {target}: {reason}")?;
-        if let Some(distance) = self.distance() {
-            write!(f, "\n  distance  {distance:.2}, with a range of {range}")?;
-        }
-        self.line.iter().try_for_each(|text| write!(f, "\n  line      {text}"))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::load::Report;
 use crate::load::metrics::Metric;
-use crate::replay::csv_text;
+use crate::report::csv_text;
 
 pub(in crate::load) fn write_csv(
     rows: impl IntoIterator<Item = Vec<String>>,

@@ -8,7 +8,7 @@ use super::journal::{Entry, Header};
 use crate::import::InputError;
 use crate::load::metrics::Metric;
 use crate::load::output::{Table, write_csv};
-use crate::replay::csv_text;
+use crate::report::csv_text;
 
 /// The same on any machine, unless a search for the capacity chose the population. Those with a
 /// short name are shown in a terminal too.

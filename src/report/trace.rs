@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::json::{self, MAX_EXACT};
 use crate::record::{Entity, Frame, List, ShotOutcome};
+use crate::replay::json::{self, MAX_EXACT};
 
 /// Entities that one thread formats at a time, and that are held in memory at a time.
 const BATCH: usize = 128;
@@ -40,7 +40,7 @@ impl Trace {
         self.only.iter().filter(|wanted| !wanted.has_matched).map(|wanted| wanted.who.as_str())
     }
 
-    pub(crate) fn write(&mut self, frame: &Frame<'_>, out: &mut impl Write) -> io::Result<()> {
+    pub(crate) fn write(&mut self, frame: &Frame<'_>, out: &mut dyn Write) -> io::Result<()> {
         let mut entities = frame.entities();
         let mut earlier = BTreeSet::new();
         if !self.only.is_empty() {

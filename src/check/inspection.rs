@@ -1,15 +1,13 @@
-//! What `check` says, as text and as JSON.
+//! What `check` finds out. Serialised, it is the JSON output.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
 
 use serde::Serialize;
 
 use super::parts::Parts;
-use crate::import::{LoadedMap, Warning, printable};
+use crate::import::{LoadedMap, Warning};
 use crate::map::{Map, Plane, Pos};
 
-const MAX_PLACES_SHOWN: usize = 20;
 /// How many repeats a message spells out.
 const MAX_NAMED: usize = 5;
 
@@ -20,7 +18,7 @@ fn position(at: Pos) -> Position {
 }
 
 /// As in "1 cell" and "2 cells".
-pub(super) fn counted(count: u64, noun: &str) -> String {
+pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
@@ -34,56 +32,56 @@ pub(super) fn listed(things: impl Iterator<Item = String>, count: u64) -> String
 }
 
 #[derive(Serialize)]
-pub(crate) struct Report {
-    width: u16,
-    height: u16,
-    layers: Vec<Layer>,
-    diagonal: bool,
+pub(crate) struct Inspection {
+    pub width: u16,
+    pub height: u16,
+    pub layers: Vec<Layer>,
+    pub diagonal: bool,
     /// Each channel's cross-layer rule.
-    channels: BTreeMap<String, String>,
-    parts: u64,
-    largest_part: u32,
-    places: BTreeMap<String, NamedPlace>,
+    pub channels: BTreeMap<String, String>,
+    pub parts: u64,
+    pub largest_part: u32,
+    pub places: BTreeMap<String, NamedPlace>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) scenario: Option<ScenarioSummary>,
-    notes: Vec<String>,
-    pub(crate) warnings: Vec<Finding>,
+    pub scenario: Option<ScenarioSummary>,
+    pub notes: Vec<String>,
+    pub warnings: Vec<Finding>,
 }
 
 #[derive(Default, Serialize)]
-struct Layer {
-    layer: u8,
+pub(crate) struct Layer {
+    pub layer: u8,
     /// Closed doors count.
-    walkable: u32,
+    pub walkable: u32,
     /// Present cells that are never walkable.
-    blocked: u32,
-    chunks: u32,
+    pub blocked: u32,
+    pub chunks: u32,
 }
 
 #[derive(Serialize)]
-struct NamedPlace {
-    at: Position,
-    width: u16,
-    height: u16,
+pub(crate) struct NamedPlace {
+    pub at: Position,
+    pub width: u16,
+    pub height: u16,
 }
 
 #[derive(Serialize)]
-pub(super) struct ScenarioSummary {
-    pub(super) ticks: u64,
-    pub(super) entities: u64,
-    pub(super) groups: u64,
+pub(crate) struct ScenarioSummary {
+    pub ticks: u64,
+    pub entities: u64,
+    pub groups: u64,
 }
 
 /// One mistake, with its repeats.
 #[derive(Serialize)]
 pub(crate) struct Finding {
-    kind: String,
-    message: String,
-    help: Option<&'static str>,
-    count: u64,
+    pub kind: String,
+    pub message: String,
+    pub help: Option<&'static str>,
+    pub count: u64,
     /// The first of `positions`.
-    at: Option<Position>,
-    positions: Vec<Position>,
+    pub at: Option<Position>,
+    pub positions: Vec<Position>,
 }
 
 impl Finding {
@@ -108,7 +106,7 @@ impl From<&Warning> for Finding {
     }
 }
 
-impl Report {
+impl Inspection {
     /// The description, with the warnings that came of reading the files.
     pub(super) fn new(loaded: &LoadedMap, parts: &Parts<'_>) -> Self {
         let map = &loaded.map;
@@ -147,49 +145,4 @@ fn layers(map: &Map) -> Vec<Layer> {
         }
     }
     layers.into_values().collect()
-}
-
-impl Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (layers, parts) = (self.layers.len() as u64, self.parts);
-        write!(f, "{}x{}, {}, ", self.width, self.height, counted(layers, "layer"))?;
-        write!(f, "{}", counted(parts, "connected part"))?;
-        if parts > 1 {
-            write!(f, " (the largest has {})", counted(self.largest_part.into(), "cell"))?;
-        }
-        writeln!(f, "{}\n", if self.diagonal { ", diagonal steps" } else { "" })?;
-        writeln!(f, "layer   walkable    blocked  chunks")?;
-        for Layer { layer, walkable, blocked, chunks } in &self.layers {
-            writeln!(f, "{layer:>5} {walkable:>10} {blocked:>10} {chunks:>7}")?;
-        }
-        let rules = self.channels.iter().map(|(name, rule)| format!("{name} ({rule})"));
-        writeln!(f, "\nchannels: {}", printable(rules.collect::<Vec<_>>().join(", ")))?;
-        if let Some(ScenarioSummary { ticks, entities, groups }) = self.scenario {
-            let groups = counted(groups, "group");
-            writeln!(f, "scenario: ticks 0 to {ticks}, {entities} spawned in {groups}")?;
-        }
-        for (name, &NamedPlace { at: (x, y, layer), width, height }) in
-            self.places.iter().take(MAX_PLACES_SHOWN)
-        {
-            let size = if (width, height) == (1, 1) {
-                String::new()
-            } else {
-                format!(", {width}x{height}")
-            };
-            writeln!(f, "place: {} at {}{size}", printable(name), Pos::new(x, y, layer))?;
-        }
-        if self.places.len() > MAX_PLACES_SHOWN {
-            writeln!(f, "and {} more, which --json lists", self.places.len() - MAX_PLACES_SHOWN)?;
-        }
-        self.notes.iter().try_for_each(|note| writeln!(f, "note: {note}"))?;
-        writeln!(f)?;
-        for Finding { message, help, .. } in &self.warnings {
-            writeln!(f, "warning: {message}")?;
-            help.iter().try_for_each(|help| writeln!(f, "   help: {help}"))?;
-        }
-        match self.warnings.len() {
-            0 => f.write_str("no warnings"),
-            count => write!(f, "\n{}", counted(count as u64, "warning")),
-        }
-    }
 }

@@ -6,17 +6,11 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
+use super::csv::csv_text;
 use crate::record::{Frame, ShotOutcome};
 
 const COLUMNS: &str =
     "tick,name,entities,pairs,largest_set,enters,leaves,shots,hits,broadcasts,deliveries\n";
-
-/// Text as a CSV field that no spreadsheet takes for a formula. Quoting is the writer's job.
-pub(crate) fn csv_text(text: &str) -> Cow<'_, str> {
-    let is_formula = text.starts_with(['\t', '\r', '\n'])
-        || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{text}").into() } else { text.into() }
-}
 
 #[derive(Default)]
 struct Row {
@@ -38,11 +32,11 @@ pub(crate) struct Stats {
 }
 
 impl Stats {
-    pub(crate) fn write_header(out: &mut impl Write) -> io::Result<()> {
+    pub(crate) fn write_header(out: &mut dyn Write) -> io::Result<()> {
         out.write_all(COLUMNS.as_bytes())
     }
 
-    pub(crate) fn write(&mut self, frame: &Frame<'_>, out: &mut impl Write) -> io::Result<()> {
+    pub(crate) fn write(&mut self, frame: &Frame<'_>, out: &mut dyn Write) -> io::Result<()> {
         let mut rows: BTreeMap<Cow<'_, str>, Row> = BTreeMap::new();
         for entity in frame.entities() {
             let (row, [sees, entered, left]) =
