@@ -31,7 +31,7 @@ mod commands;
 #[cfg(feature = "cli")]
 mod draw;
 #[cfg(feature = "cli")]
-mod load;
+mod loadtest;
 #[cfg(feature = "cli")]
 mod report;
 #[cfg(feature = "cli")]

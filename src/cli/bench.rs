@@ -9,9 +9,11 @@ use super::outcome::{Outcome, is_closed_pipe};
 use super::outputs::{Output, claim, takes_stdout};
 use crate::Simd;
 use crate::import::{choose, printable};
-use crate::load::units::{parse_budget, parse_population, parse_share};
-use crate::load::{Baseline, Options, Setting, Test, Variant};
+use crate::loadtest::units::{parse_budget, parse_population, parse_share};
+use crate::loadtest::{Baseline, LoadTest, Options, Override, Variant};
 use crate::replay::load_scenario;
+use crate::report::Report;
+use crate::report::loadtest::{failures, metrics_csv, page, series_csv};
 
 /// Load-test a scenario: tick time, memory, traffic and capacity
 #[derive(clap::Args)]
@@ -28,7 +30,7 @@ pub(super) struct Args {
     /// Change a key of [[spawn]] or the rule between layers: range=24, player.cap=50,
     /// cross_layer=roofed; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<Setting>,
+    set: Vec<Override>,
     #[command(flatten)]
     flags: SimFlags,
     #[command(flatten)]
@@ -104,7 +106,7 @@ impl TestFlags {
         file: &Path,
         ticks: Option<u64>,
         baseline: Option<Baseline>,
-    ) -> anyhow::Result<Test> {
+    ) -> anyhow::Result<LoadTest> {
         let scenario = load_scenario(file, None, ticks)?;
         scenario.notes().into_iter().for_each(tell);
         let options = Options {
@@ -120,7 +122,7 @@ impl TestFlags {
             skip_written_thresholds: self.no_thresholds,
             baseline,
         };
-        Test::new(scenario, &file.display().to_string(), options)
+        LoadTest::new(scenario, &file.display().to_string(), options)
     }
 }
 
@@ -142,20 +144,20 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     // A file that fails costs none of the others, after what may have been a long run.
     let [json, save, html, csv, series] = &outputs;
     let written = [
-        write(save, || Ok(format!("{}\n", result.to_json()))),
-        write(html, || result.to_html()),
-        write(csv, || Ok(result.to_csv()?)),
-        write(series, || Ok(result.series_to_csv()?)),
-        write(json, || Ok(format!("{}\n", result.to_json()))),
-        print_unless_taken(&outputs, || result.to_text()),
+        write(save, || Ok(format!("{}\n", result.json()))),
+        write(html, || page(&result)),
+        write(csv, || Ok(metrics_csv(&result)?)),
+        write(series, || Ok(series_csv(&result)?)),
+        write(json, || Ok(format!("{}\n", result.json()))),
+        print_unless_taken(&outputs, || result.text()),
     ];
     result.warnings.iter().map(printable).for_each(warn);
-    result.failures().map(printable).for_each(tell);
+    failures(&result).map(printable).for_each(tell);
     written.into_iter().collect::<anyhow::Result<()>>()?;
     Ok(Outcome::of_check(result.passed))
 }
 
-pub(super) fn tick_bar(test: &Test) -> ProgressBar {
+pub(super) fn tick_bar(test: &LoadTest) -> ProgressBar {
     progress(test.scenario().ticks().saturating_add(1), "ticks")
 }
 

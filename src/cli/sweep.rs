@@ -9,9 +9,11 @@ use super::common::{MAX_THREADS, tell, use_threads, warn};
 use super::outcome::Outcome;
 use super::outputs::claim;
 use crate::import::printable;
-use crate::load::sweep::{Grid, Shard, Summary, Sweep, merge};
-use crate::load::units::counted;
-use crate::load::{Setting, Test};
+use crate::loadtest::sweep::{Grid, Shard, Sweep, SweepTable, merge};
+use crate::loadtest::units::counted;
+use crate::loadtest::{LoadTest, Override};
+use crate::report::Report;
+use crate::report::loadtest::sweep_csv;
 
 /// Load-test a grid of populations, settings and seeds into one table
 #[derive(clap::Args)]
@@ -31,7 +33,7 @@ pub(super) struct Args {
     /// Values for a key of [[spawn]] or the rule between layers: range=8,16, player.cap=false,50,
     /// cross_layer=top-down,roofed; may be repeated
     #[arg(long, value_name = "KEY=LIST")]
-    set: Vec<Setting>,
+    set: Vec<Override>,
     /// Seeds and ranges of them: 1-5,9 [default: the scenario's]
     #[arg(long, alias = "seeds", value_name = "LIST")]
     seed: Vec<String>,
@@ -80,28 +82,28 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     ];
     let outputs =
         claim(wanted, test.as_ref().map_or(&*args.merge, |it| it.scenario().files_read()))?;
-    let summary = match test {
+    let table = match test {
         Some(test) => sweep(test, &args)?,
-        None => merge(&args.merge, args.allow_missing)?.summary(&args.column)?,
+        None => merge(&args.merge, args.allow_missing)?.table(&args.column)?,
     };
     let [json, _, csv] = &outputs;
-    let written = write(csv, || Ok(summary.to_csv()?));
-    write(json, || Ok(format!("{}\n", summary.to_json())))?;
-    print_unless_taken(&outputs, || summary.to_text())?;
-    summary.warnings.iter().map(printable).for_each(warn);
+    let written = write(csv, || Ok(sweep_csv(&table)?));
+    write(json, || Ok(format!("{}\n", table.json())))?;
+    print_unless_taken(&outputs, || table.text())?;
+    table.warnings.iter().map(printable).for_each(warn);
     written?;
-    let (errors, count) = (&summary.errors, counted(summary.errors.len() as u64, "point"));
+    let (errors, count) = (&table.errors, counted(table.errors.len() as u64, "point"));
     let list: String = errors.iter().map(|error| format!("\n  {}", printable(error))).collect();
     ensure!(errors.is_empty(), "{count} could not run:{list}");
-    Ok(Outcome::of_check(summary.passed()))
+    Ok(Outcome::of_check(table.passed()))
 }
 
-fn sweep(test: Test, args: &Args) -> anyhow::Result<Summary> {
+fn sweep(test: LoadTest, args: &Args) -> anyhow::Result<SweepTable> {
     let grid = Grid::new(&args.entities, &args.set, &args.seed, test.scenario().seed())?;
     let bar = tick_bar(&test);
     let mut sweep = Sweep::new(test, grid, args.shard.unwrap_or(Shard::WHOLE))?;
     // A misspelt --column is refused now, and not after the last point.
-    sweep.results().summary(&args.column)?;
+    sweep.results().table(&args.column)?;
     args.save.iter().try_for_each(|file| sweep.save_to(file))?;
     let missing = sweep.missing();
     let total = sweep.done() + missing.len();
@@ -118,5 +120,5 @@ fn sweep(test: Test, args: &Args) -> anyhow::Result<Summary> {
         bar.suspend(|| tell(step));
         sweep.run(point, &mut show_progress(bar.clone()))?;
     }
-    sweep.results().summary(&args.column)
+    sweep.results().table(&args.column)
 }

@@ -1,0 +1,30 @@
+//! Load tests: tick times, traffic and capacity, checks on them, their reports, and sweeps.
+//!
+//! A test runs its scenario twice. The timed run does nothing but tick, so that neither the
+//! clock, the caches nor the peak memory feel the counting. The counted run is the same run,
+//! since runs are deterministic, and is not timed.
+
+mod baseline;
+mod capacity;
+mod machine;
+mod measure;
+mod measurement;
+mod metrics;
+mod pace;
+mod saved;
+mod stats;
+pub(crate) mod sweep;
+mod threshold;
+mod timed;
+pub(crate) mod traffic;
+pub(crate) mod units;
+mod variant;
+
+pub(crate) use baseline::{Baseline, BaselineCheck, Trend};
+pub(crate) use capacity::Search;
+pub(crate) use measure::{LoadTest, Options};
+pub(crate) use measurement::Measurement;
+pub(crate) use metrics::Metrics;
+pub(crate) use stats::Spread;
+pub(crate) use threshold::ThresholdCheck;
+pub(crate) use variant::{Override, Variant};

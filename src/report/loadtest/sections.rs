@@ -1,0 +1,291 @@
+//! What a result says to people.
+
+use crate::loadtest::traffic::{Audience, Flow, MessageSizes, Traffic};
+use crate::loadtest::units::Unit::{self, Bytes, BytesPerSecond, Count, Milliseconds, Share};
+use crate::loadtest::units::{count, counted};
+use crate::loadtest::{BaselineCheck, Measurement, Search, Spread, ThresholdCheck, Trend};
+use crate::report::table::Table;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Topic {
+    Time,
+    Sets,
+    Traffic,
+    HotSpots,
+    Capacity,
+    Baseline,
+    Thresholds,
+}
+
+impl Topic {
+    pub(super) fn title(self) -> &'static str {
+        match self {
+            Self::Time => "Tick time",
+            Self::Sets => "Interest sets",
+            Self::Traffic => "Traffic",
+            Self::HotSpots => "Hot spots",
+            Self::Capacity => "Capacity",
+            Self::Baseline => "Against the baseline",
+            Self::Thresholds => "Thresholds",
+        }
+    }
+}
+
+pub(super) struct Section {
+    pub topic: Topic,
+    pub tables: Vec<Table>,
+}
+
+/// What was run, and on what.
+pub(super) fn conditions(result: &Measurement) -> [String; 2] {
+    let Measurement { workload, machine, .. } = result;
+    let mut run = vec![counted(result.entities, "entity")];
+    if result.peak_entities > result.entities {
+        run[0] += &format!(" at the end, {} at most", count(result.peak_entities));
+    }
+    run.push(format!(
+        "ticks {} to {} at {} a second",
+        workload.warmup, workload.ticks, workload.tick_rate
+    ));
+    run.push(format!("seed {}", workload.seed));
+    run.extend((workload.runs > 1).then(|| counted(workload.runs as u64, "run")));
+    run.extend(workload.settings.iter().cloned());
+    let threads = counted(machine.threads as u64, "thread");
+    let build = format!("layersim {} ({})", machine.layersim, machine.build);
+    [run.join(", "), format!("{}, {threads}, SIMD {}, {build}", machine.cpu, machine.simd)]
+}
+
+/// In the terminal's order, where the verdicts come last and so stay on the screen.
+pub(super) fn all(result: &Measurement) -> Vec<Section> {
+    let counted = result.traffic.as_ref();
+    let sections = [
+        (Topic::Time, Some(time(result))),
+        (Topic::Sets, Some(sets(result))),
+        (Topic::Traffic, counted.map(traffic)),
+        (Topic::HotSpots, counted.filter(|it| !it.hot_spots.is_empty()).map(hot_spots)),
+        (Topic::Capacity, result.capacity_search.as_ref().map(|it| capacity(it, result))),
+        (Topic::Baseline, result.baseline.as_ref().map(baseline)),
+        (Topic::Thresholds, (!result.thresholds.is_empty()).then(|| thresholds(result))),
+    ];
+    sections.into_iter().filter_map(|(topic, it)| Some(Section { topic, tables: it? })).collect()
+}
+
+fn spreads<'a>(title: &str, rows: impl IntoIterator<Item = (&'a str, Spread, Unit)>) -> Table {
+    let mut table = Table::new(1, &[title, "mean", "p50", "p95", "p99", "max"]);
+    for (label, Spread { mean, p50, p95, p99, max }, unit) in rows {
+        table.add(label, [mean, p50, p95, p99, max].map(|value| unit.show(value)));
+    }
+    table
+}
+
+fn time(result: &Measurement) -> Vec<Table> {
+    let (pace, show) = (&result.pace, |time| Milliseconds.show(time));
+    let phases = pace.phase_ms.iter().map(|(name, spread)| (&**name, *spread, Milliseconds));
+    let whole = ("whole tick", pace.tick_ms, Milliseconds);
+    let (worst, behind) = (&pace.worst_tick, pace.behind);
+    let run =
+        if result.workload.runs > 1 { format!(" of run {}", worst.run) } else { String::new() };
+    let delay = behind.tick.map_or("never".into(), |tick| {
+        let end = match behind.end_ms {
+            0.0 => "caught up".into(),
+            delay => format!("still {} at the end", show(delay)),
+        };
+        let late = counted(behind.late_ticks, "tick");
+        format!("{} after tick {tick}; late for {late} in a row; {end}", show(behind.max_ms))
+    });
+    let slow = format!(
+        "{} of {} ({}) took more than {}",
+        count(pace.over_budget.ticks),
+        counted(pace.samples_ms.len() as u64, "tick"),
+        Share.show(pace.over_budget.share),
+        show(pace.budget_ms)
+    );
+    let memory = result.peak_memory_bytes.map(|bytes| Bytes.show(bytes as f64));
+    let mut facts = Table::facts([
+        ("first tick", show(pace.first_tick_ms)),
+        (
+            "worst tick",
+            format!(
+                "{} on tick {}{run}, most of all in {}",
+                show(worst.ms),
+                worst.tick,
+                worst.phase
+            ),
+        ),
+        ("over budget", slow),
+        ("behind schedule", delay),
+        ("peak memory", memory.unwrap_or("not known on this system".into())),
+    ]);
+    if pace.each_run.len() > 1 {
+        let times: Vec<_> = pace.each_run.iter().map(|run| show(run.tick_ms.p99)).collect();
+        facts.add("p99 of each run", [times.join(", ")]);
+    }
+    vec![spreads("phase", phases.chain([whole])), facts]
+}
+
+fn sets(result: &Measurement) -> Vec<Table> {
+    let sets = result.per_tick;
+    let [pairs, enters, leaves] = [sets.pairs, sets.enters, sets.leaves].map(|it| Count.show(it));
+    let mut facts =
+        Table::facts([("each tick", format!("{pairs} pairs, {enters} enters, {leaves} leaves"))]);
+    if sets.pairs > 0.0 {
+        facts.add(
+            "churn",
+            [format!("{} of a set is new each tick", Share.show(sets.enters / sets.pairs))],
+        );
+    }
+    let sizes = result.set_size.map(|sizes| spreads("each watcher", [("set size", sizes, Count)]));
+    sizes.into_iter().chain([facts]).collect()
+}
+
+fn traffic(traffic: &Traffic) -> Vec<Table> {
+    let Traffic { all, message_bytes: MessageSizes { enter, update, leave, packet }, .. } = traffic;
+    let Flow { worst_client, .. } = all.sight;
+    let rates = spreads(
+        "with line of sight",
+        [
+            ("bytes to a client", all.sight.client_bytes_per_s, BytesPerSecond),
+            ("messages/s to a client", all.sight.client_messages_per_s, Count),
+            ("bytes from the server", all.sight.server_bytes_per_s, BytesPerSecond),
+            ("messages/s from the server", all.sight.server_messages_per_s, Count),
+        ],
+    );
+    let header = [
+        "group",
+        "interest",
+        "clients",
+        "client p50",
+        "client p99",
+        "client max",
+        "server mean",
+        "sight saves",
+    ];
+    let mut modes = Table::new(2, &header);
+    let groups = traffic.groups.iter().map(|(name, audience)| (&**name, audience));
+    for (name, audience) in groups.chain((traffic.groups.len() > 1).then_some(("(all)", all))) {
+        compare_modes(&mut modes, name, audience);
+    }
+    let facts = Table::facts([
+        (
+            "busiest client",
+            format!("id {}, in the second from tick {}", worst_client.id, worst_client.tick),
+        ),
+        (
+            "message sizes",
+            format!("enter {enter} B, update {update} B, leave {leave} B, packet {packet} B"),
+        ),
+    ]);
+    vec![rates, modes, facts]
+}
+
+fn compare_modes(table: &mut Table, name: &str, audience: &Audience) {
+    let modes = [
+        ("line of sight", Some(&audience.sight), None),
+        ("radius only", audience.radius_only.as_ref(), audience.saving_vs_radius),
+        ("send to all", Some(&audience.send_to_all), audience.saving_vs_all),
+    ];
+    let mut first_row = Some((name, count(audience.clients)));
+    for (mode, flow, saving) in modes {
+        let Some(Flow { client_bytes_per_s: client, server_bytes_per_s: server, .. }) = flow else {
+            continue;
+        };
+        let (name, clients) = first_row.take().unwrap_or_default();
+        let rates =
+            [client.p50, client.p99, client.max, server.mean].map(|it| BytesPerSecond.show(it));
+        let saving = saving.map_or(String::new(), |share| Share.show(share));
+        table.add(name, [mode.into(), clients].into_iter().chain(rates).chain([saving]));
+    }
+}
+
+fn hot_spots(traffic: &Traffic) -> Vec<Table> {
+    let mut table =
+        Table::new(3, &["#", "area [x, y, width, height]", "place", "layer", "traffic", "share"]);
+    for (rank, spot) in (1u8..).zip(&traffic.hot_spots) {
+        let (area, place) = (format!("{:?}", spot.area), spot.place.clone().unwrap_or_default());
+        let (rate, share) = (BytesPerSecond.show(spot.bytes_per_s), Share.show(spot.share));
+        table.add(&rank.to_string(), [area, place, spot.layer.to_string(), rate, share]);
+    }
+    vec![table]
+}
+
+fn capacity(search: &Search, result: &Measurement) -> Vec<Table> {
+    const BUDGET_BAR: f64 = 12.0;
+    let budget = result.pace.budget_ms;
+    let budget_label = format!("{:^1$}", "budget", 2 * BUDGET_BAR as usize + 1);
+    let mut curve = Table::new(0, &["population", "p50", "p99", "fits", &budget_label]);
+    for trial in &search.curve {
+        let show = |time: Option<f64>| time.map_or("-".into(), |time| Milliseconds.show(time));
+        let fits = match trial.limit {
+            Some(_) => "limit",
+            None if trial.fits => "yes",
+            None => "no",
+        };
+        let filled = trial.p99_ms.map_or(0.0, |p99| (p99 / budget * BUDGET_BAR).ceil());
+        let bar = |cells: f64| "#".repeat(cells.clamp(0.0, BUDGET_BAR) as usize);
+        let width = BUDGET_BAR as usize;
+        let bar = format!("{:width$}|{:width$}", bar(filled), bar(filled - BUDGET_BAR));
+        curve.add(
+            &count(trial.population),
+            [show(trial.p50_ms), show(trial.p99_ms), fits.into(), bar],
+        );
+    }
+    let answers: Vec<_> = search.answers.iter().map(|&answer| count(answer)).collect();
+    let noise = search.noise.map_or("not known after one search; try --runs 3".into(), |noise| {
+        let searches = counted(answers.len() as u64, "search");
+        format!("±{}: {searches} found {}", Share.show(noise), answers.join("; "))
+    });
+    let (found, budget) = (count(search.capacity()), Milliseconds.show(budget));
+    let facts = Table::facts([
+        ("capacity", format!("{found} ({}) with p99 within {budget}", search.scaled.join(", "))),
+        ("noise", noise),
+        ("limited by", search.limited_by.clone()),
+    ]);
+    vec![curve, facts]
+}
+
+fn baseline(comparison: &BaselineCheck) -> Vec<Table> {
+    let mut table = Table::new(2, &["verdict", "metric", "before", "now", "change", "noise"]);
+    for it in &comparison.changes {
+        let verdict = match it.verdict {
+            _ if it.regressed => "REGRESSED",
+            Trend::Same => "same",
+            Trend::Noise => "noise",
+            Trend::Better => "better",
+            Trend::Worse => "worse",
+        };
+        let change = it.change.map_or("from 0".into(), |change| format!("{:+.1}%", 100.0 * change));
+        let noise =
+            if it.noise > 0.0 { format!("±{:.1}%", 100.0 * it.noise) } else { "none".into() };
+        table.add(
+            verdict,
+            [it.metric.into(), it.unit.show(it.before), it.unit.show(it.now), change, noise],
+        );
+    }
+    let tolerance = format!("{} beyond the noise", Share.show(comparison.tolerance));
+    let mut facts = Table::facts([("baseline", comparison.file.clone()), ("tolerance", tolerance)]);
+    if !comparison.differs_in.is_empty() {
+        facts.add("not the same", [comparison.differs_in.join(", ")]);
+    }
+    vec![table, facts]
+}
+
+fn thresholds(result: &Measurement) -> Vec<Table> {
+    let mut table = Table::new(2, &["verdict", "threshold", "measured"]);
+    for it in &result.thresholds {
+        table.add(if it.passed { "ok" } else { "FAILED" }, [it.threshold.clone(), measured(it)]);
+    }
+    vec![table]
+}
+
+/// With every digit, if rounding would make the value look like the limit.
+pub(super) fn measured(check: &ThresholdCheck) -> String {
+    match check.value {
+        None => "no samples".into(),
+        Some(value)
+            if value != check.limit && check.unit.show(value) == check.unit.show(check.limit) =>
+        {
+            format!("{value} {}", check.unit.symbol()).trim_end().into()
+        }
+        Some(value) => check.unit.show(value),
+    }
+}
