@@ -12,8 +12,9 @@ use super::outcome::Outcome;
 use super::outputs::{Output, claim};
 use super::reading::{conclude, files_read, progress_through, title, without_ticks};
 use crate::commands::{TextPicture, WrittenPicture};
-use crate::draw::{self, Area, Film, Format, Framing, Layout, Picture};
+use crate::draw::{self, Film, Format, Framing, Layout, Picture, parse_area};
 use crate::import::{self, LoadedMap};
+use crate::map::Rect;
 use crate::record::is_recording;
 use crate::replay::Source;
 
@@ -48,8 +49,8 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "watch")]
     map_only: bool,
     /// Draw only these columns
-    #[arg(long, value_name = "X,Y,W,H")]
-    area: Option<Area>,
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_area)]
+    area: Option<Rect>,
     /// Draw only this layer; may be repeated
     #[arg(long, value_name = "L", value_delimiter = ',')]
     #[arg(value_parser = clap::value_parser!(u8).range(1..))]

@@ -7,7 +7,8 @@ use super::outcome::Outcome;
 use super::outputs::{claim, takes_stdout};
 use super::reading::{conclude, files_read, title, without_ticks};
 use crate::commands::WrittenPage;
-use crate::draw::Area;
+use crate::draw::parse_area;
+use crate::map::Rect;
 use crate::replay::Source;
 use crate::view::{Page, Request};
 
@@ -29,8 +30,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "T")]
     to: Option<u64>,
     /// Show only these columns
-    #[arg(long, value_name = "X,Y,W,H")]
-    area: Option<Area>,
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_area)]
+    area: Option<Rect>,
     /// Shade the view of this name or id even when not everyone's fits; may be repeated
     #[arg(long, value_name = "WHO")]
     watch: Vec<String>,

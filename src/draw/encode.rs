@@ -5,8 +5,8 @@ use std::io::Write;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Picture;
 use super::canvas::Canvas;
+use super::picture::Picture;
 
 /// Browsers play a GIF with shorter delays than this many hundredths of a second at a crawl.
 const SHORTEST_GIF_DELAY: f64 = 2.0;
@@ -20,7 +20,7 @@ pub(crate) enum Format {
     Gif,
 }
 
-/// Writes every scene, each shown for `seconds` if there are several.
+/// Writes every tick, each shown for `seconds` if there are several.
 pub(crate) fn write_picture(
     picture: &Picture<'_>,
     format: Format,
@@ -29,7 +29,7 @@ pub(crate) fn write_picture(
     mut progress: impl FnMut(),
 ) -> anyhow::Result<()> {
     let Picture { width, height, film, .. } = *picture;
-    let batches = film.scenes.chunks((BATCH_PIXELS / (width * height) as usize).max(1));
+    let batches = film.ticks.chunks((BATCH_PIXELS / (width * height) as usize).max(1));
     let canvases = batches
         .flat_map(|batch| batch.par_iter().map(|it| picture.draw(it)).collect::<Vec<_>>())
         .inspect(|_| progress());

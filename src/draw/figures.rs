@@ -21,10 +21,10 @@ pub(super) fn figure_radius(cell: f32) -> f32 {
 
 impl Panel<'_> {
     pub(super) fn draw_figures(&mut self) {
-        let Self { scene, layers, scale, .. } = *self;
+        let Self { drawn, layers, scale, .. } = *self;
         let radius = figure_radius(scale.ratio());
-        let shown = || scene.figures.iter().filter(|it| layers.contains(&it.at.layer));
-        if let Some(watcher) = &scene.watcher {
+        let shown = || drawn.figures.iter().filter(|it| layers.contains(&it.at.layer));
+        if let Some(watcher) = &drawn.watcher {
             let (eye, reach) = (self.centre(watcher.at), f32::from(watcher.range) * scale.ratio());
             ring(&mut self.canvas, eye, reach, 1.0, palette::LIGHT, 0.45);
             for figure in
@@ -45,8 +45,8 @@ impl Panel<'_> {
             if is_aside { [x - radius * 1.6, y + radius * 1.2] } else { [x, y] }
         };
         for &Figure { at, name, role } in shown() {
-            let opacity = if scene.watcher.is_some() && role == Role::Other { 0.55 } else { 1.0 };
-            let (centre, is_covered) = (place(self.centre(at), at), scene.is_covered(at, layers));
+            let opacity = if drawn.watcher.is_some() && role == Role::Other { 0.55 } else { 1.0 };
+            let (centre, is_covered) = (place(self.centre(at), at), drawn.is_covered(at, layers));
             draw_figure(&mut self.canvas, name, centre, radius, is_covered, opacity);
         }
         for figure in shown() {
@@ -60,11 +60,11 @@ impl Panel<'_> {
         }
         let is_here =
             |shot: &&Shot| [shot.from, shot.at].iter().any(|it| layers.contains(&it.layer));
-        for shot in scene.shots.iter().filter(is_here) {
+        for shot in drawn.shots.iter().filter(is_here) {
             let (from, at) = (self.centre(shot.from), self.centre(shot.at));
             draw_shot(&mut self.canvas, from, at, shot.outcome, radius.max(4.0));
         }
-        for &at in scene.broadcasts.iter().filter(|at| layers.contains(&at.layer)) {
+        for &at in drawn.broadcasts.iter().filter(|at| layers.contains(&at.layer)) {
             let centre = self.centre(at);
             draw_broadcast(&mut self.canvas, centre, radius);
         }

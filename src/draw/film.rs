@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use anyhow::{bail, ensure};
 
-use super::{Area, Names, is_building, layers_in, nobody};
-use crate::map::{Map, Pos};
+use super::area::{area_around, area_on};
+use super::layers::{is_building, layers_in};
+use super::names::{Names, nobody};
+use crate::map::{Map, Pos, Rect};
 use crate::record::{Entity, Frame, Shot};
 use crate::replay::Source;
 
-const MAX_SCENES: usize = 10_000;
+const MAX_TICKS: usize = 10_000;
 const MAX_FIGURES: usize = 50_000_000;
 /// Columns round a watcher's range, so that those just out of it show too.
 const SURROUNDINGS: u16 = 3;
@@ -25,7 +27,7 @@ pub(crate) enum Layout {
 
 /// What the user asked to see.
 pub(crate) struct Framing {
-    pub(crate) area: Option<Area>,
+    pub(crate) area: Option<Rect>,
     /// Empty for all.
     pub(crate) layers: Vec<u8>,
     pub(crate) layout: Option<Layout>,
@@ -40,15 +42,15 @@ pub(crate) struct Film {
     /// The layers of each panel, from the lowest.
     pub(super) panels: Vec<Vec<u8>>,
     /// Never empty, and all with areas of one size.
-    pub(super) scenes: Vec<Scene>,
+    pub(super) ticks: Vec<DrawnTick>,
     pub(crate) notes: Vec<String>,
 }
 
-pub(super) struct Scene {
+pub(super) struct DrawnTick {
     /// `None` for a map by itself.
     pub(super) tick: Option<u64>,
     pub(super) map: Arc<Map>,
-    pub(super) area: Area,
+    pub(super) area: Rect,
     pub(super) figures: Vec<Figure>,
     pub(super) watcher: Option<Watcher>,
     pub(super) shots: Vec<Shot>,
@@ -81,9 +83,9 @@ pub(super) struct Watcher {
 
 impl Film {
     pub(crate) fn of_map(title: &str, map: Map, framing: &Framing) -> anyhow::Result<Self> {
-        let area = Area::on(&map, framing.area)?;
-        let scenes = vec![Scene::bare(Arc::new(map), area)];
-        Self::new(title, Names::default(), scenes, framing)
+        let area = area_on(&map, framing.area)?;
+        let ticks = vec![DrawnTick::bare(Arc::new(map), area)];
+        Self::new(title, Names::default(), ticks, framing)
     }
 
     /// Takes the source's first tick or, if `is_moving`, all of them. `None` if it has none.
@@ -96,7 +98,7 @@ impl Film {
     ) -> anyhow::Result<Option<Self>> {
         let known = source.names();
         let mut names = Names::new(known.as_deref());
-        let (mut scenes, mut notes) = (Vec::<Scene>::new(), Vec::new());
+        let (mut ticks, mut notes) = (Vec::<DrawnTick>::new(), Vec::new());
         let (mut watched, mut figures, mut skip) = (None, 0, 0);
         while let Some(frame) = source.next_frame()? {
             progress();
@@ -113,18 +115,18 @@ impl Film {
                     notes.push(format!("{count} are named `{who}`: watching the one with id {id}"));
                 }
             }
-            let unchanged = scenes.last().filter(|it| it.map.revision() == frame.map().revision());
+            let unchanged = ticks.last().filter(|it| it.map.revision() == frame.map().revision());
             let map = unchanged.map_or_else(|| frame.map().clone().into(), |it| it.map.clone());
-            let mut scene = Scene::bare(map, Area::on(frame.map(), framing.area)?);
-            scene.tick = Some(frame.tick());
+            let mut drawn = DrawnTick::bare(map, area_on(frame.map(), framing.area)?);
+            drawn.tick = Some(frame.tick());
             if framing.has_entities {
-                scene.fill(&frame, watched, &mut names);
+                drawn.fill(&frame, watched, &mut names);
             }
-            figures += scene.figures.len();
-            scenes.push(scene);
+            figures += drawn.figures.len();
+            ticks.push(drawn);
             ensure!(
-                scenes.len() <= MAX_SCENES && figures <= MAX_FIGURES,
-                "by tick {} this is too much to draw: the limits are {MAX_SCENES} ticks, and \
+                ticks.len() <= MAX_TICKS && figures <= MAX_FIGURES,
+                "by tick {} this is too much to draw: the limits are {MAX_TICKS} ticks, and \
                  {MAX_FIGURES} entities summed over them. Choose less with --from, --to, --every \
                  or --area",
                 frame.tick(),
@@ -133,43 +135,48 @@ impl Film {
                 break;
             }
         }
-        let Some(last) = scenes.last().and_then(|scene| scene.tick) else { return Ok(None) };
+        let Some(last) = ticks.last().and_then(|drawn| drawn.tick) else { return Ok(None) };
         if let Some(who) = framing.watch.as_ref().filter(|_| watched.is_none()) {
             let place = if is_moving { "on these ticks".into() } else { format!("on tick {last}") };
             bail!(nobody(who, known.as_deref(), &place));
         }
         if framing.area.is_none() {
-            follow_watcher(&mut scenes);
+            follow_watcher(&mut ticks);
         }
-        Ok(Some(Self { notes, ..Self::new(title, names, scenes, framing)? }))
+        Ok(Some(Self { notes, ..Self::new(title, names, ticks, framing)? }))
     }
 
-    fn new(title: &str, names: Names, scenes: Vec<Scene>, wish: &Framing) -> anyhow::Result<Self> {
+    fn new(
+        title: &str,
+        names: Names,
+        ticks: Vec<DrawnTick>,
+        wish: &Framing,
+    ) -> anyhow::Result<Self> {
         let mut layers: BTreeSet<u8> = wish.layers.iter().copied().collect();
-        let top = scenes.iter().map(|scene| scene.map.top_layer()).fold(1, u8::max);
+        let top = ticks.iter().map(|drawn| drawn.map.top_layer()).fold(1, u8::max);
         if let Some(layer) = layers.last().filter(|&&layer| layer > top) {
             bail!("--layer {layer}: the map's highest layer is {top}");
         }
-        for scene in scenes.iter().filter(|_| wish.layers.is_empty()) {
-            layers.extend(layers_in(&scene.map, scene.area));
-            layers.extend(scene.figures.iter().map(|figure| figure.at.layer));
+        for drawn in ticks.iter().filter(|_| wish.layers.is_empty()) {
+            layers.extend(layers_in(&drawn.map, drawn.area));
+            layers.extend(drawn.figures.iter().map(|figure| figure.at.layer));
         }
         let layers: Vec<u8> = if layers.is_empty() { vec![1] } else { Vec::from_iter(layers) };
         let is_stacked = wish.layout.map_or_else(
-            || !is_building(&scenes[0].map, scenes[0].area),
+            || !is_building(&ticks[0].map, ticks[0].area),
             |layout| layout == Layout::Stacked,
         );
         let panels = layers.chunks(if is_stacked { layers.len() } else { 1 }).map(Vec::from);
-        Ok(Self { title: title.into(), names, panels: panels.collect(), scenes, notes: Vec::new() })
+        Ok(Self { title: title.into(), names, panels: panels.collect(), ticks, notes: Vec::new() })
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.scenes.len()
+        self.ticks.len()
     }
 
-    pub(super) fn heading(&self, scene: &Scene) -> String {
-        let tick = scene.tick.map(|tick| format!(", tick {tick}")).unwrap_or_default();
-        let watcher = scene.watcher.as_ref().map(|Watcher { label, at, set_size, .. }| {
+    pub(super) fn heading(&self, drawn: &DrawnTick) -> String {
+        let tick = drawn.tick.map(|tick| format!(", tick {tick}")).unwrap_or_default();
+        let watcher = drawn.watcher.as_ref().map(|Watcher { label, at, set_size, .. }| {
             format!(": {label} at {at} sees {set_size}")
         });
         format!("{}{tick}{}", self.title, watcher.unwrap_or_default())
@@ -182,8 +189,8 @@ impl Film {
     }
 }
 
-impl Scene {
-    fn bare(map: Arc<Map>, area: Area) -> Self {
+impl DrawnTick {
+    fn bare(map: Arc<Map>, area: Rect) -> Self {
         let (figures, shots, broadcasts) = Default::default();
         Self { tick: None, map, area, figures, watcher: None, shots, broadcasts }
     }
@@ -234,14 +241,14 @@ impl Scene {
     }
 }
 
-/// Cuts each scene to the watcher's surroundings. While it is absent, the window waits.
-fn follow_watcher(scenes: &mut [Scene]) {
-    let watchers = || scenes.iter().filter_map(|scene| scene.watcher.as_ref());
+/// Cuts each tick to the watcher's surroundings. While it is absent, the window waits.
+fn follow_watcher(ticks: &mut [DrawnTick]) {
+    let watchers = || ticks.iter().filter_map(|drawn| drawn.watcher.as_ref());
     let range = watchers().map(|watcher| watcher.range).max();
     let Some((mut centre, range)) = watchers().next().map(|it| it.at).zip(range) else { return };
-    for scene in scenes {
-        centre = scene.watcher.as_ref().map_or(centre, |watcher| watcher.at);
-        scene.area = Area::around(&scene.map, centre, u16::from(range) + SURROUNDINGS);
-        scene.figures.retain(|figure| scene.area.contains(figure.at));
+    for drawn in ticks {
+        centre = drawn.watcher.as_ref().map_or(centre, |watcher| watcher.at);
+        drawn.area = area_around(&drawn.map, centre, u16::from(range) + SURROUNDINGS);
+        drawn.figures.retain(|figure| drawn.area.contains(figure.at));
     }
 }

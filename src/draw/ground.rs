@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::area::blocks_in;
 use super::canvas::Canvas;
-use super::film::Scene;
+use super::cell_kind::CellKind;
+use super::film::DrawnTick;
 use super::palette::{self, Colour};
-use super::passage::PassageKind;
+use super::passage::{Passage, PassageKind};
 use super::shape::{self, Point};
-use super::{Kind, Passage};
 use crate::map::Pos;
 
 /// The pixels of a cell from which signs, and then textures and grid lines, can be made out.
@@ -34,19 +35,19 @@ impl Scale {
 
 pub(super) struct Panel<'a> {
     pub(super) canvas: Canvas,
-    pub(super) scene: &'a Scene,
+    pub(super) drawn: &'a DrawnTick,
     pub(super) layers: &'a [u8],
     pub(super) scale: Scale,
 }
 
 impl<'a> Panel<'a> {
-    pub(super) fn new(scene: &'a Scene, layers: &'a [u8], scale: Scale) -> Self {
-        let canvas = Canvas::new(scale.of(scene.area.width), scale.of(scene.area.height));
-        Self { canvas, scene, layers, scale }
+    pub(super) fn new(drawn: &'a DrawnTick, layers: &'a [u8], scale: Scale) -> Self {
+        let canvas = Canvas::new(scale.of(drawn.area.width), scale.of(drawn.area.height));
+        Self { canvas, drawn, layers, scale }
     }
 
     pub(super) fn draw_ground(&mut self, view: &BTreeSet<Pos>, passages: &[Passage]) {
-        let Self { scene, layers, scale: Scale { pixels, .. }, .. } = *self;
+        let Self { drawn, layers, scale: Scale { pixels, .. }, .. } = *self;
         // A faint first layer shows where the cells of a sparse one lie.
         if layers[0] > 1 {
             self.each_cell(1, |panel, at, kind| panel.fill_cell(at, 0, kind.colour(1), 0.16));
@@ -73,7 +74,7 @@ impl<'a> Panel<'a> {
                 self.canvas.fill([0, offset], [width, 1], palette::BACKGROUND, 0.25);
             }
         }
-        let is_below = |at: &&Pos| layers.contains(&at.layer) && scene.is_covered(**at, layers);
+        let is_below = |at: &&Pos| layers.contains(&at.layer) && drawn.is_covered(**at, layers);
         for &at in view.iter().filter(|_| pixels >= 4).filter(is_below) {
             let centre = self.centre(at);
             draw_view_below(&mut self.canvas, centre, pixels as f32);
@@ -82,19 +83,19 @@ impl<'a> Panel<'a> {
 
     pub(super) fn centre(&self, at: Pos) -> Point {
         let offset = |cell: u16, first: u16| f32::from(cell) - f32::from(first) + 0.5;
-        let area = self.scene.area;
+        let area = self.drawn.area;
         [offset(at.x, area.x), offset(at.y, area.y)].map(|it| it * self.scale.ratio())
     }
 
     /// Visits the present cells of a layer; where several share a pixel, the first of them.
-    fn each_cell(&mut self, layer: u8, draw: impl Fn(&mut Self, Pos, Kind)) {
-        let (Scene { map, area, .. }, step) = (self.scene, self.scale.cells as u16);
-        for (.., part) in area.blocks(map).filter(|(corner, ..)| corner.layer == layer) {
+    fn each_cell(&mut self, layer: u8, draw: impl Fn(&mut Self, Pos, CellKind)) {
+        let (DrawnTick { map, area, .. }, step) = (self.drawn, self.scale.cells as u16);
+        for (.., part) in blocks_in(map, *area).filter(|(corner, ..)| corner.layer == layer) {
             for y in part.rows().filter(|y| (y - area.y).is_multiple_of(step)) {
                 for x in part.columns().filter(|x| (x - area.x).is_multiple_of(step)) {
                     let at = Pos::new(x, y, layer);
-                    match Kind::of(map.cell(at)) {
-                        Kind::Void => {}
+                    match CellKind::of(map.cell(at)) {
+                        CellKind::Void => {}
                         kind => draw(self, at, kind),
                     }
                 }
@@ -104,14 +105,15 @@ impl<'a> Panel<'a> {
 
     /// `drop` moves it to the south-east by that many pixels.
     fn fill_cell(&mut self, at: Pos, drop: i32, colour: Colour, opacity: f32) {
-        let (area, Scale { pixels, cells }) = (self.scene.area, self.scale);
+        let (area, Scale { pixels, cells }) = (self.drawn.area, self.scale);
         let corner = [at.x - area.x, at.y - area.y].map(|it| i32::from(it) / cells * pixels + drop);
         self.canvas.fill(corner, [pixels; 2], colour, opacity);
     }
 
-    fn draw_cell(&mut self, at: Pos, kind: Kind) {
+    fn draw_cell(&mut self, at: Pos, kind: CellKind) {
         self.fill_cell(at, 0, kind.colour(at.layer), 1.0);
-        let least = if matches!(kind, Kind::Water | Kind::Bush) { GRID_SCALE } else { SIGN_SCALE };
+        let least =
+            if matches!(kind, CellKind::Water | CellKind::Bush) { GRID_SCALE } else { SIGN_SCALE };
         if self.scale.pixels >= least {
             let centre = self.centre(at);
             draw_cell_sign(&mut self.canvas, kind, centre, self.scale.ratio());
@@ -128,7 +130,7 @@ impl<'a> Panel<'a> {
     }
 }
 
-pub(super) fn draw_cell_sign(canvas: &mut Canvas, kind: Kind, centre: Point, side: f32) {
+pub(super) fn draw_cell_sign(canvas: &mut Canvas, kind: CellKind, centre: Point, side: f32) {
     let (shapes, colour, opacity) = shape::cell_sign(kind);
     shapes.iter().for_each(|&shape| canvas.shape(shape, centre, side, colour, opacity));
 }

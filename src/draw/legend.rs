@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::area::blocks_in;
 use super::canvas::{Canvas, shortened};
+use super::cell_kind::CellKind;
 use super::figures::{draw_broadcast, draw_figure, draw_role, draw_shot};
-use super::film::{Film, Role, Scene};
+use super::film::{DrawnTick, Film, Role};
 use super::ground::{VIEW_OPACITY, draw_cell_sign, draw_passage_sign, draw_view_below};
-use super::passage::PassageKind;
-use super::{Kind, Passage, palette, passages};
+use super::palette;
+use super::passage::{Passage, PassageKind, passages};
 use crate::map::Pos;
 use crate::record::ShotOutcome;
 
@@ -25,52 +27,54 @@ pub(super) enum Entry {
     ViewBelow,
     Shot,
     Broadcast,
-    Cell(Kind),
+    Cell(CellKind),
     Floor(u8),
     Passage(PassageKind),
 }
 
-/// What any of the scenes shows.
+/// What any of the ticks shows.
 pub(super) fn entries(film: &Film) -> Vec<Entry> {
     let mut found = BTreeSet::new();
     let panel_of = |at: Pos| film.panels.iter().find(|layers| layers.contains(&at.layer));
     let is_stacked = film.panels[0].len() > 1;
-    for (index, scene) in film.scenes.iter().enumerate() {
-        for figure in &scene.figures {
+    for (index, drawn) in film.ticks.iter().enumerate() {
+        for figure in &drawn.figures {
             let Some(layers) = panel_of(figure.at) else { continue };
             found.insert(Entry::Name(figure.name));
             found.extend((figure.role != Role::Other).then_some(Entry::Role(figure.role)));
-            found.extend(scene.is_covered(figure.at, layers).then_some(Entry::EntityBelow));
+            found.extend(drawn.is_covered(figure.at, layers).then_some(Entry::EntityBelow));
         }
-        if scene.watcher.is_some() {
+        if drawn.watcher.is_some() {
             found.insert(Entry::View);
-            let is_below = |at| scene.is_covered(at, &film.panels[0]);
+            let is_below = |at| drawn.is_covered(at, &film.panels[0]);
             if is_stacked && !found.contains(&Entry::ViewBelow) {
-                found.extend(scene.view().into_iter().any(is_below).then_some(Entry::ViewBelow));
+                found.extend(drawn.view().into_iter().any(is_below).then_some(Entry::ViewBelow));
             }
         }
-        found.extend(scene.shots.first().map(|_| Entry::Shot));
-        found.extend(scene.broadcasts.first().map(|_| Entry::Broadcast));
+        found.extend(drawn.shots.first().map(|_| Entry::Shot));
+        found.extend(drawn.broadcasts.first().map(|_| Entry::Broadcast));
 
-        let is_same = |it: &Scene| Arc::ptr_eq(&it.map, &scene.map) && it.area == scene.area;
-        if film.scenes[..index].last().is_some_and(is_same) {
+        let is_same = |it: &DrawnTick| Arc::ptr_eq(&it.map, &drawn.map) && it.area == drawn.area;
+        if film.ticks[..index].last().is_some_and(is_same) {
             continue;
         }
-        for (corner, _, part) in scene.area.blocks(&scene.map).filter(|it| panel_of(it.0).is_some())
+        for (corner, _, part) in
+            blocks_in(&drawn.map, drawn.area).filter(|it| panel_of(it.0).is_some())
         {
-            let mut has = [false; Kind::ALL.len()];
+            let mut has = [false; CellKind::ALL.len()];
             for y in part.rows() {
-                let cells = part.columns().map(|x| scene.map.cell(Pos::new(x, y, corner.layer)));
-                cells.for_each(|cell| has[Kind::of(cell) as usize] = true);
+                let cells = part.columns().map(|x| drawn.map.cell(Pos::new(x, y, corner.layer)));
+                cells.for_each(|cell| has[CellKind::of(cell) as usize] = true);
             }
-            let kinds = Kind::ALL.into_iter().filter(|&it| it != Kind::Void && has[it as usize]);
+            let kinds =
+                CellKind::ALL.into_iter().filter(|&it| it != CellKind::Void && has[it as usize]);
             found.extend(kinds.map(|kind| match kind {
-                Kind::Floor if is_stacked => Entry::Floor(corner.layer),
+                CellKind::Floor if is_stacked => Entry::Floor(corner.layer),
                 kind => Entry::Cell(kind),
             }));
         }
-        let passages = passages(&scene.map, scene.area).into_iter();
-        let is_shown = |at| panel_of(at).is_some_and(|layers| !scene.is_covered(at, layers));
+        let passages = passages(&drawn.map, drawn.area).into_iter();
+        let is_shown = |at| panel_of(at).is_some_and(|layers| !drawn.is_covered(at, layers));
         let shown = passages.filter(|it| is_shown(it.from));
         found.extend(shown.map(|passage| Entry::Passage(passage.kind)));
     }

@@ -2,26 +2,26 @@
 
 mod area;
 mod canvas;
+mod cell_kind;
 mod encode;
 mod figures;
 mod film;
 mod ground;
-mod kind;
 mod layers;
 mod legend;
+mod names;
 pub(crate) mod palette;
 mod passage;
 mod picture;
 mod shape;
 mod text;
-mod who;
 
-pub(crate) use area::Area;
+pub(crate) use area::{area_on, area_text, blocks_in, parse_area};
+pub(crate) use cell_kind::CellKind;
 pub(crate) use encode::{Format, write_picture};
 pub(crate) use film::{Film, Framing, Layout};
-pub(crate) use kind::Kind;
 pub(crate) use layers::{is_building, layers_in};
+pub(crate) use names::{Names, nobody};
 pub(crate) use passage::{Passage, passages};
 pub(crate) use picture::Picture;
 pub(crate) use text::text;
-pub(crate) use who::{Names, nobody};

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::Area;
+use super::area::blocks_in;
 use crate::import::set_bits;
-use crate::map::{Direction, Map, Plane, Pos};
+use crate::map::{Direction, Map, Plane, Pos, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Passage {
@@ -25,9 +25,9 @@ pub(crate) enum PassageKind {
 }
 
 /// Those that start in the area, with every door open.
-pub(crate) fn passages(map: &Map, area: Area) -> Vec<Passage> {
+pub(crate) fn passages(map: &Map, area: Rect) -> Vec<Passage> {
     let mut found = Vec::new();
-    for (corner, block, part) in area.blocks(map) {
+    for (corner, block, part) in blocks_in(map, area) {
         for y in part.rows() {
             let row = |plane| block.rows(plane)[usize::from(y - corner.y)];
             let special = set_bits(row(Plane::Special) & row(Plane::Footing));

@@ -4,11 +4,11 @@ use anyhow::ensure;
 
 use super::canvas::{Canvas, LETTER, LINE, shortened, text_width};
 use super::figures::{BADGE_RADIUS, figure_radius};
-use super::film::{Film, Role, Scene};
+use super::film::{DrawnTick, Film, Role};
 use super::ground::{Panel, SIGN_SCALE, Scale};
 use super::legend::{self, Entry, SAMPLE};
-use super::passage::PassageKind;
-use super::{palette, passages};
+use super::palette;
+use super::passage::{PassageKind, passages};
 
 const MARGIN: i32 = 12;
 const CAPTION: i32 = LINE + 4;
@@ -36,7 +36,7 @@ pub(crate) struct Picture<'a> {
 impl<'a> Picture<'a> {
     /// `cell` is the side of a cell in pixels. A bare picture has only its panels.
     pub(crate) fn new(film: &'a Film, cell: Option<u16>, is_bare: bool) -> anyhow::Result<Self> {
-        let (area, count) = (film.scenes[0].area, film.panels.len() as i32);
+        let (area, count) = (film.ticks[0].area, film.panels.len() as i32);
         let rows = |columns: i32| (count + columns - 1) / columns;
         // In cells. Screens are wider than high, so height counts for more.
         let extent = |columns: i32| {
@@ -96,11 +96,11 @@ impl<'a> Picture<'a> {
         }
     }
 
-    pub(super) fn draw(&self, scene: &Scene) -> Canvas {
+    pub(super) fn draw(&self, drawn: &DrawnTick) -> Canvas {
         let mut canvas = Canvas::new(self.width, self.height);
-        let (view, passages) = (scene.view(), passages(&scene.map, scene.area));
+        let (view, passages) = (drawn.view(), passages(&drawn.map, drawn.area));
         for (layers, &[x, y]) in self.film.panels.iter().zip(&self.corners) {
-            let mut panel = Panel::new(scene, layers, self.scale);
+            let mut panel = Panel::new(drawn, layers, self.scale);
             panel.draw_ground(&view, &passages);
             panel.draw_figures();
             let size = [panel.canvas.width + 2, panel.canvas.height + 2];
@@ -112,7 +112,7 @@ impl<'a> Picture<'a> {
         }
         if !self.is_bare {
             let room = ((self.width - 2 * MARGIN) / LETTER) as usize;
-            canvas.write([MARGIN; 2], &shortened(&self.film.heading(scene), room), palette::TEXT);
+            canvas.write([MARGIN; 2], &shortened(&self.film.heading(drawn), room), palette::TEXT);
         }
         for &([x, y], entry) in &self.legend {
             canvas.paste([x, y], &entry.sample());

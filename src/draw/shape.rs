@@ -1,8 +1,8 @@
 //! Outlines, and the signs made of them. The replay page draws the same in `symbols.js`.
 
+use super::cell_kind::CellKind;
 use super::palette::{self, Colour};
-use super::passage::PassageKind;
-use super::{Kind, Passage};
+use super::passage::{Passage, PassageKind};
 
 pub(super) type Point = [f32; 2];
 
@@ -75,28 +75,28 @@ const UP: Shape = Shape::Polygon(&[[-0.3, 0.22], [0.0, -0.26], [0.3, 0.22]]);
 const DOWN: Shape = Shape::Polygon(&[[-0.3, -0.22], [0.3, -0.22], [0.0, 0.26]]);
 
 /// What is drawn on a cell, with its colour and opacity.
-pub(super) fn cell_sign(kind: Kind) -> (&'static [Shape], Colour, f32) {
+pub(super) fn cell_sign(kind: CellKind) -> (&'static [Shape], Colour, f32) {
     let shapes: &[Shape] = match kind {
-        Kind::Void | Kind::Floor | Kind::Wall => &[],
-        Kind::StairsUp => &[UP],
-        Kind::StairsDown => &[DOWN],
-        Kind::OpenDoor => &[Shape::Box([-0.3, -0.3], [0.3, 0.3])],
-        Kind::ClosedDoor => &[Shape::Box([-0.32, -0.08], [0.32, 0.08])],
-        Kind::Window => {
+        CellKind::Void | CellKind::Floor | CellKind::Wall => &[],
+        CellKind::StairsUp => &[UP],
+        CellKind::StairsDown => &[DOWN],
+        CellKind::OpenDoor => &[Shape::Box([-0.3, -0.3], [0.3, 0.3])],
+        CellKind::ClosedDoor => &[Shape::Box([-0.32, -0.08], [0.32, 0.08])],
+        CellKind::Window => {
             &[Shape::Box([-0.38, -0.38], [-0.06, -0.06]), Shape::Box([0.06, 0.06], [0.38, 0.38])]
         }
-        Kind::Water => &[
+        CellKind::Water => &[
             Shape::Stroke([-0.26, 0.05], [-0.1, -0.05], 0.035),
             Shape::Stroke([-0.1, -0.05], [0.1, 0.05], 0.035),
             Shape::Stroke([0.1, 0.05], [0.26, -0.05], 0.035),
         ],
-        Kind::Bush => &[
+        CellKind::Bush => &[
             Shape::Box([-0.3, -0.2], [-0.14, -0.04]),
             Shape::Box([0.12, -0.28], [0.28, -0.12]),
             Shape::Box([-0.06, 0.12], [0.1, 0.28]),
         ],
     };
-    let is_texture = matches!(kind, Kind::Water | Kind::Bush);
+    let is_texture = matches!(kind, CellKind::Water | CellKind::Bush);
     if is_texture { (shapes, palette::TEXT, 0.2) } else { (shapes, palette::BACKGROUND, 0.82) }
 }
 

@@ -1,13 +1,13 @@
-//! Scenes as text, a character a cell.
+//! Ticks as text, a character a cell.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use super::film::{Figure, Film, Role, Scene};
+use super::cell_kind::CellKind;
+use super::film::{DrawnTick, Figure, Film, Role};
 use super::legend::{self, Entry};
 use super::palette::{self, Colour};
-use super::passage::PassageKind;
-use super::{Kind, passages};
+use super::passage::{PassageKind, passages};
 use crate::import::printable;
 use crate::map::Pos;
 
@@ -17,7 +17,7 @@ const WATCHER: char = '@';
 const WIDTH: usize = 100;
 const GAP: &str = "   ";
 
-/// Writes every scene. A bare one has no heading, captions or legend.
+/// Writes every tick. A bare one has no heading, captions or legend.
 pub(crate) fn text(
     film: &Film,
     is_bare: bool,
@@ -25,14 +25,14 @@ pub(crate) fn text(
     out: &mut impl Write,
 ) -> io::Result<()> {
     let writer = Writer { film, letters: letters(film), is_bare, in_colour };
-    for (index, scene) in film.scenes.iter().enumerate() {
+    for (index, drawn) in film.ticks.iter().enumerate() {
         if index > 0 {
             writeln!(out)?;
         }
         if !is_bare {
-            writeln!(out, "{}\n", printable(film.heading(scene)))?;
+            writeln!(out, "{}\n", printable(film.heading(drawn)))?;
         }
-        writer.panels(scene, out)?;
+        writer.panels(drawn, out)?;
     }
     if !is_bare {
         writer.legend(out)?;
@@ -69,9 +69,9 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn panels(&self, scene: &Scene, out: &mut impl Write) -> io::Result<()> {
+    fn panels(&self, drawn: &DrawnTick, out: &mut impl Write) -> io::Result<()> {
         let Self { film, is_bare, .. } = *self;
-        let (area, marks) = (scene.area, self.marks(scene));
+        let (area, marks) = (drawn.area, self.marks(drawn));
         let has_captions = film.panels.len() > 1 && !is_bare;
         let width = usize::from(area.width).max(if has_captions { "Layer 255".len() } else { 0 });
         let across = ((WIDTH + GAP.len()) / (width + GAP.len())).max(1);
@@ -91,7 +91,7 @@ impl Writer<'_> {
             for y in area.rows() {
                 let mut line = String::new();
                 for layers in panels {
-                    let glyph = |x| glyph(scene, &marks, Pos::new(x, y, 1), layers);
+                    let glyph = |x| glyph(drawn, &marks, Pos::new(x, y, 1), layers);
                     line += &self.paint(area.columns().map(glyph));
                     line += &padding;
                 }
@@ -102,18 +102,18 @@ impl Writer<'_> {
     }
 
     /// What takes the place of a cell's own character, and whether that is an entity.
-    fn marks(&self, scene: &Scene) -> BTreeMap<Pos, (Glyph, Option<Role>)> {
+    fn marks(&self, drawn: &DrawnTick) -> BTreeMap<Pos, (Glyph, Option<Role>)> {
         let mut marks = BTreeMap::new();
-        for at in scene.view() {
-            let kind = Kind::of(scene.map.cell(at));
-            let character = if kind == Kind::Floor { FLOOR_IN_VIEW } else { kind.character() };
+        for at in drawn.view() {
+            let kind = CellKind::of(drawn.map.cell(at));
+            let character = if kind == CellKind::Floor { FLOOR_IN_VIEW } else { kind.character() };
             marks.insert(at, ((character, Some(palette::LIGHT)), None));
         }
-        for passage in passages(&scene.map, scene.area) {
+        for passage in passages(&drawn.map, drawn.area) {
             let glyph = passage_character(passage.kind).map(|it| (it, Some(palette::PASSAGE)));
             marks.extend(glyph.map(|glyph| (passage.from, (glyph, None))));
         }
-        for &Figure { at, name, role } in &scene.figures {
+        for &Figure { at, name, role } in &drawn.figures {
             let letter = self.letters[name as usize];
             let character = match role {
                 Role::Watcher => WATCHER,
@@ -128,7 +128,7 @@ impl Writer<'_> {
     fn legend(&self, out: &mut impl Write) -> io::Result<()> {
         let mut items: Vec<(Glyph, String)> = Vec::new();
         for entry in legend::entries(self.film) {
-            let cell = |kind| (cell_glyph(kind), Kind::name(kind).into());
+            let cell = |kind| (cell_glyph(kind), CellKind::name(kind).into());
             let meaning = printable(entry.meaning(self.film));
             let item = match entry {
                 Entry::Name(name) => {
@@ -138,7 +138,7 @@ impl Writer<'_> {
                 Entry::Role(Role::Seen) => (('A', None), "(a capital) seen".into()),
                 Entry::View => ((FLOOR_IN_VIEW, Some(palette::LIGHT)), "floor in view".into()),
                 Entry::Cell(kind) => cell(kind),
-                Entry::Floor(_) => cell(Kind::Floor),
+                Entry::Floor(_) => cell(CellKind::Floor),
                 Entry::Passage(kind) => {
                     let Some(character) = passage_character(kind) else { continue };
                     let meaning = if kind == PassageKind::Ramp { "ramp" } else { "portal" };
@@ -173,23 +173,23 @@ impl Writer<'_> {
 
 /// An entity shows on whichever layer it is. Otherwise the highest cell does.
 fn glyph(
-    scene: &Scene,
+    drawn: &DrawnTick,
     marks: &BTreeMap<Pos, (Glyph, Option<Role>)>,
     column: Pos,
     layers: &[u8],
 ) -> Glyph {
     let mark = |layer: u8| marks.get(&column.on_layer(layer));
     let entity = layers.iter().filter_map(|&it| mark(it)).max_by_key(|(_, role)| *role);
-    let top = scene.top(column, layers).unwrap_or(layers[0]);
+    let top = drawn.top(column, layers).unwrap_or(layers[0]);
     match entity.filter(|(_, role)| role.is_some()).or(mark(top)) {
         Some(&(glyph, _)) => glyph,
-        None => cell_glyph(Kind::of(scene.map.cell(column.on_layer(top)))),
+        None => cell_glyph(CellKind::of(drawn.map.cell(column.on_layer(top)))),
     }
 }
 
 /// Floors and walls keep the terminal's own colour, which suits its background.
-fn cell_glyph(kind: Kind) -> Glyph {
-    let is_plain = matches!(kind, Kind::Void | Kind::Floor | Kind::Wall);
+fn cell_glyph(kind: CellKind) -> Glyph {
+    let is_plain = matches!(kind, CellKind::Void | CellKind::Floor | CellKind::Wall);
     (kind.character(), (!is_plain).then(|| kind.colour(1)))
 }
 

@@ -6,13 +6,14 @@ use anyhow::{anyhow, bail, ensure};
 use serde_json::json;
 
 use super::bytes::{Section, Size};
-use super::cast::Cast;
+use super::entities::EntityTable;
 use super::frames::Frames;
 use super::html::html;
 use super::tables::tables;
 use super::terrain::{Terrain, pack_cells};
 use super::views::{History, Views};
-use crate::draw::{Area, Names, is_building, nobody};
+use crate::draw::{Names, area_on, area_text, is_building, nobody};
+use crate::map::Rect;
 use crate::record::{Entity, Frame};
 use crate::replay::Source;
 
@@ -31,7 +32,7 @@ pub(crate) struct Request {
     pub(crate) title: String,
     /// The start of the command that explains a pair.
     pub(crate) why: String,
-    pub(crate) area: Option<Area>,
+    pub(crate) area: Option<Rect>,
     pub(crate) watch: Vec<String>,
     pub(crate) max_bytes: u64,
 }
@@ -81,7 +82,7 @@ impl Page {
 
 struct Builder<'a> {
     request: &'a Request,
-    area: Area,
+    area: Rect,
     is_cut: bool,
     is_building: bool,
     cells: Section,
@@ -102,17 +103,17 @@ struct Builder<'a> {
 impl<'a> Builder<'a> {
     fn new(request: &'a Request, first: &Frame<'_>, names: Names) -> anyhow::Result<Self> {
         let map = first.map();
-        let area = Area::on(map, request.area)?;
+        let area = area_on(map, request.area)?;
         let cells = pack_cells(map, area, request.max_unpacked())?;
         let cells = cells.filter(|cells| request.fits(cells.size()));
         Ok(Self {
             request,
             area,
-            is_cut: area != Area::on(map, None)?,
+            is_cut: area != area_on(map, None)?,
             is_building: is_building(map, area),
             cells: cells.ok_or_else(|| request.too_large("with its map alone"))?,
             terrain: Terrain::new(map, area),
-            frames: Frames::new(Cast::new(names), area),
+            frames: Frames::new(EntityTable::new(names), area),
             history: History::new(map),
             all_views: Some(Views::default()),
             watched_views: Views::default(),
@@ -145,7 +146,7 @@ impl<'a> Builder<'a> {
         for (who, matched) in self.request.watch.iter().zip(&mut self.matched) {
             for entity in frame.find(who).iter().filter(is_inside) {
                 *matched = true;
-                self.watched.insert(self.frames.cast.slot(entity.id()));
+                self.watched.insert(self.frames.entities.slot(entity.id()));
                 want(&mut self.watched_views, entity);
             }
         }
@@ -156,7 +157,8 @@ impl<'a> Builder<'a> {
 
     /// Of the cells and the frames.
     fn size(&self) -> Size {
-        let objects = self.frames.count as usize + self.frames.cast.members.len() + self.repaints;
+        let objects =
+            self.frames.count as usize + self.frames.entities.entrances.len() + self.repaints;
         let objects = Size { packed: 0, unpacked: objects as u64 * OBJECT_BYTES };
         self.cells.size() + self.frames.section.size() + objects
     }
@@ -170,14 +172,15 @@ impl<'a> Builder<'a> {
         let Self { request, area, ticks, failures, .. } = self;
         self.frames.section.close()?;
         if self.is_cut {
-            notes.push(format!("Only the area {area} is shown, and counted."));
+            notes.push(format!("Only the area {} is shown, and counted.", area_text(area)));
         }
-        let mut tables = tables(&mut self.frames.cast, &self.terrain);
+        let mut tables = tables(&mut self.frames.entities, &self.terrain);
         tables["title"] = json!(request.title);
         tables["why"] = json!(request.why);
         tables["notes"] = json!(notes);
         tables["tickRate"] = json!(tick_rate);
-        tables["area"] = json!(area);
+        tables["area"] =
+            json!({ "x": area.x, "y": area.y, "width": area.width, "height": area.height });
         tables["isBuilding"] = json!(self.is_building);
         tables["watched"] = json!(self.watched);
         let shell = Size { packed: html(&[]).len() as u64 + LATE_BYTES, unpacked: 0 };
@@ -208,7 +211,7 @@ impl<'a> Builder<'a> {
             ("views", &views),
             ("masks", &masks),
         ]);
-        let entities = self.frames.cast.members.iter().filter(|it| it.entrance.is_some()).count();
+        let entities = self.frames.entities.entrances.values().flatten().count();
         Ok(Page { html, ticks, entities, failures, unshaded })
     }
 }

@@ -6,10 +6,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::bytes::{Bytes, Section};
-use super::cast::Cast;
+use super::entities::EntityTable;
 use super::terrain::Repaint;
-use crate::draw::Area;
-use crate::map::Pos;
+use crate::map::{Pos, Rect};
 use crate::record::{Entity, Frame, List, ShotOutcome};
 
 /// A key frame needs none before it, so seeking reads at most this many.
@@ -28,9 +27,9 @@ const IS_OUTSIDE: u8 = 128;
 
 pub(super) struct Frames {
     pub(super) section: Section,
-    pub(super) cast: Cast,
+    pub(super) entities: EntityTable,
     pub(super) count: u32,
-    area: Area,
+    area: Rect,
     /// By slot.
     known: Vec<Option<Known>>,
 }
@@ -46,8 +45,8 @@ struct Known {
 }
 
 impl Frames {
-    pub(super) fn new(cast: Cast, area: Area) -> Self {
-        Self { section: Section::new(), cast, count: 0, area, known: Vec::new() }
+    pub(super) fn new(entities: EntityTable, area: Rect) -> Self {
+        Self { section: Section::new(), entities, count: 0, area, known: Vec::new() }
     }
 
     /// `entities` are all of the frame's, and `repaints` its changes to the map.
@@ -75,9 +74,10 @@ impl Frames {
         let actors = shots.iter().map(|it| it.shooter).chain(speakers).collect();
         let guests = related(outside, &inside, &inside_ids, actors);
         let present = inside.iter().chain(&guests);
-        let mut records: Vec<_> = present.map(|it| (self.cast.enter(it, self.count), it)).collect();
+        let mut records: Vec<_> =
+            present.map(|it| (self.entities.enter(it, self.count), it)).collect();
         records.sort_unstable_by_key(|&((slot, _), _)| slot);
-        self.known.resize(self.cast.members.len(), None);
+        self.known.resize(self.entities.entrances.len(), None);
 
         let (mut body, mut last) = (Bytes::default(), 0);
         body.count(records.len());
@@ -94,15 +94,15 @@ impl Frames {
                 ShotOutcome::Miss => (2, shot.shooter),
                 ShotOutcome::Blocked => (3, shot.shooter),
             };
-            body.number(self.cast.slot(shot.shooter));
+            body.number(self.entities.slot(shot.shooter));
             body.pos(shot.from);
             body.pos(shot.at);
             body.byte(outcome);
-            body.number(self.cast.slot(victim));
+            body.number(self.entities.slot(victim));
         }
         body.count(broadcasts.len());
         for broadcast in &broadcasts {
-            body.number(self.cast.slot(broadcast.sender));
+            body.number(self.entities.slot(broadcast.sender));
             body.pos(broadcast.at);
             body.sized(&broadcast.message);
             body.sized(broadcast.channel.as_deref().unwrap_or_default());
@@ -175,7 +175,7 @@ impl Frames {
     }
 
     fn write_ids(&mut self, out: &mut Bytes, ids: &[u64]) {
-        out.ascending(&mut Vec::from_iter(ids.iter().map(|&id| self.cast.slot(id))));
+        out.ascending(&mut Vec::from_iter(ids.iter().map(|&id| self.entities.slot(id))));
     }
 }
 

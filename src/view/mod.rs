@@ -5,7 +5,7 @@
 
 mod build;
 mod bytes;
-mod cast;
+mod entities;
 mod frames;
 mod html;
 mod tables;

@@ -2,24 +2,25 @@
 
 use serde_json::{Value, json};
 
-use super::cast::Cast;
+use super::entities::EntityTable;
 use super::terrain::Terrain;
-use crate::draw::{Kind, Passage, palette};
+use crate::draw::{CellKind, Passage, palette};
 use crate::{Pos, Settings};
 
 /// The tables that follow from the entities and the map.
-pub(super) fn tables(cast: &mut Cast, terrain: &Terrain) -> Value {
+pub(super) fn tables(entities: &mut EntityTable, terrain: &Terrain) -> Value {
     let pos = |Pos { x, y, layer }| json!({ "x": x, "y": y, "layer": layer });
     let passages = terrain.passages().map(|(Passage { kind, from, to }, first, end)| {
         json!({ "kind": kind, "from": pos(from), "to": pos(to), "first": first, "end": end })
     });
-    let entrances = || cast.members.iter().map(|member| member.entrance);
-    let names = entrances().map(|it| it.map_or_else(|| cast.names.number(""), |(_, name)| name));
+    let entrances = || entities.entrances.values().copied();
+    let names =
+        entrances().map(|it| it.map_or_else(|| entities.names.number(""), |(_, name)| name));
     let slot_names: Value = names.collect();
-    let settings = cast.settings.iter();
+    let settings = entities.settings.iter();
     json!({
         "palette": {
-            "cells": Kind::ALL.map(|kind| kind.colour(1)),
+            "cells": CellKind::ALL.map(|kind| kind.colour(1)),
             "floors": palette::FLOORS,
             "groups": palette::GROUPS,
             "inks": {
@@ -31,14 +32,14 @@ pub(super) fn tables(cast: &mut Cast, terrain: &Terrain) -> Value {
                 "passage": palette::PASSAGE,
             },
         },
-        "kinds": Kind::ALL.map(Kind::name),
+        "kinds": CellKind::ALL.map(CellKind::name),
         "layers": if terrain.layers.is_empty() { json!([1]) } else { json!(terrain.layers) },
         "passages": Value::from_iter(passages),
-        "names": cast.names.texts(),
+        "names": entities.names.texts(),
         "settings": Value::from_iter(
             settings.map(|it| json!({ "range": it.range(), "policies": policies(it) }))
         ),
-        "ids": Value::from_iter(cast.members.iter().map(|member| member.id.to_string())),
+        "ids": Value::from_iter(entities.entrances.keys().map(u64::to_string)),
         "slotNames": slot_names,
         "firstFrames": Value::from_iter(entrances().map(|it| it.map(|(frame, _)| frame))),
     })

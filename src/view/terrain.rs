@@ -3,23 +3,24 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bytes::{Bytes, Section};
-use crate::draw::{Area, Kind, Passage, layers_in, passages};
-use crate::map::{Block, CHUNK, Cell, Edit, Map, Pos};
+use crate::draw::{CellKind, Passage, blocks_in, layers_in, passages};
+use crate::map::{Block, CHUNK, Cell, Edit, Map, Pos, Rect};
 use crate::record::map_changes;
 
 /// A cell of the area that looks different from a frame on.
 #[derive(Clone, Copy)]
 pub(super) struct Repaint {
     pub(super) at: Pos,
-    pub(super) before: Kind,
-    pub(super) after: Kind,
+    pub(super) before: CellKind,
+    pub(super) after: CellKind,
 }
 
 pub(super) struct Terrain {
-    area: Area,
+    area: Rect,
     /// As on the last frame.
     map: Map,
     pub(super) layers: BTreeSet<u8>,
@@ -30,7 +31,7 @@ pub(super) struct Terrain {
 }
 
 impl Terrain {
-    pub(super) fn new(map: &Map, area: Area) -> Self {
+    pub(super) fn new(map: &Map, area: Rect) -> Self {
         let open = passages(map, area).into_iter().map(|passage| (passage, 0)).collect();
         Self { area, map: map.clone(), layers: layers_in(map, area), open, ended: Vec::new() }
     }
@@ -46,7 +47,7 @@ impl Terrain {
         for edit in map_changes(&self.map, map) {
             let Edit::Cell { at, cell } = edit else { continue };
             cells.push((at, cell));
-            let (before, after) = (Kind::of(self.map.cell(at)), Kind::of(cell));
+            let (before, after) = (CellKind::of(self.map.cell(at)), CellKind::of(cell));
             if before != after && self.area.contains(at) {
                 self.layers.insert(at.layer);
                 repaints.push(Repaint { at, before, after });
@@ -69,15 +70,12 @@ impl Terrain {
 
 /// The area's cells: each distinct block once, and then where each lies. `None` if the distinct
 /// blocks take more than `room` bytes.
-pub(super) fn pack_cells(map: &Map, area: Area, room: u64) -> io::Result<Option<Section>> {
+pub(super) fn pack_cells(map: &Map, area: Rect, room: u64) -> io::Result<Option<Section>> {
     let mut by_address = FxHashMap::<*const Block, usize>::default();
-    let mut by_content = FxHashMap::<Vec<u8>, usize>::default();
+    let mut by_content = IndexSet::<Vec<u8>, FxBuildHasher>::default();
     let (mut places, mut count) = (Bytes::default(), 0);
-    for (corner, block, part) in area.blocks(map) {
-        let mut number = || {
-            let next = by_content.len();
-            *by_content.entry(kinds(corner, block, part)).or_insert(next)
-        };
+    for (corner, block, part) in blocks_in(map, area) {
+        let mut number = || by_content.insert_full(kinds(corner, block, part)).0;
         let is_whole = [part.width, part.height] == [CHUNK as u16; 2];
         places.pos(corner);
         places.count(if is_whole {
@@ -90,23 +88,21 @@ pub(super) fn pack_cells(map: &Map, area: Area, room: u64) -> io::Result<Option<
             return Ok(None);
         }
     }
-    let mut patterns = Vec::from_iter(by_content);
-    patterns.sort_unstable_by_key(|&(_, number)| number);
     let mut bytes = Bytes::default();
-    bytes.count(patterns.len());
-    patterns.into_iter().for_each(|(kinds, _)| bytes.0.extend(kinds));
+    bytes.count(by_content.len());
+    by_content.into_iter().for_each(|kinds| bytes.0.extend(kinds));
     bytes.count(count);
     bytes.0.extend(places.0);
     Section::of(&bytes.0).map(Some)
 }
 
 /// A block's kinds of cell, void outside `part`.
-fn kinds(corner: Pos, block: &Block, part: Area) -> Vec<u8> {
-    let mut kinds = vec![Kind::Void as u8; CHUNK * CHUNK];
+fn kinds(corner: Pos, block: &Block, part: Rect) -> Vec<u8> {
+    let mut kinds = vec![CellKind::Void as u8; CHUNK * CHUNK];
     for y in part.rows() {
         for x in part.columns() {
             let index = usize::from(y - corner.y) * CHUNK + usize::from(x - corner.x);
-            kinds[index] = Kind::of(block.cells()[index]) as u8;
+            kinds[index] = CellKind::of(block.cells()[index]) as u8;
         }
     }
     kinds

@@ -4,14 +4,12 @@
 //! stored once. Views are listed while the ticks go by and computed after the last, when it is
 //! known how much room is left for them.
 
-use std::collections::hash_map::Entry;
-
+use indexmap::IndexSet;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bytes::{Bytes, Section, Size};
-use crate::draw::Area;
-use crate::map::{Cell, MAX_SIDE, Map, Pos};
+use crate::map::{Cell, MAX_SIDE, Map, Pos, Rect};
 
 /// The side of the squares for which the last change is remembered.
 const SQUARE: u16 = 16;
@@ -78,12 +76,13 @@ impl Views {
     pub(super) fn pack(
         &self,
         history: &History,
-        area: Area,
+        area: Rect,
         fits: impl Fn(Size) -> bool,
         mut progress: impl FnMut(usize),
     ) -> anyhow::Result<Option<[Section; 2]>> {
         let (mut map, mut changes) = (history.first.clone(), &history.changes[..]);
-        let (mut masks, mut numbers) = (Section::new(), FxHashMap::<Bytes, usize>::default());
+        let (mut masks, mut numbers) =
+            (Section::new(), IndexSet::<Bytes, FxBuildHasher>::default());
         let (mut index, mut rest) = (Vec::new(), &self.wanted[..]);
         while let Some(&(frame, ..)) = rest.first() {
             let due;
@@ -95,14 +94,13 @@ impl Views {
             let computed = batch.par_iter().map(|&(_, from, range)| mask(&map, from, range, area));
             for (mask, &(frame, from, range)) in computed.collect::<Vec<_>>().into_iter().zip(batch)
             {
-                let next = numbers.len();
-                let entry = numbers.entry(mask);
-                if let Entry::Vacant(new) = &entry {
+                let (number, is_new) = numbers.insert_full(mask);
+                if is_new {
                     let mut sized = Bytes::default();
-                    sized.sized(&new.key().0);
+                    sized.sized(&numbers[number].0);
                     masks.append(&sized.0)?;
                 }
-                index.push((key(from, range), frame, *entry.or_insert(next)));
+                index.push((key(from, range), frame, number));
             }
             progress(batch.len());
             if !fits(masks.size()) {
@@ -131,7 +129,7 @@ fn key(from: Pos, range: u8) -> u64 {
 
 /// The visible cells of the area, as the gap before and the length of each run along a row.
 /// Cells are counted by layer, row and column of the square that the range reaches.
-fn mask(map: &Map, from: Pos, range: u8, area: Area) -> Bytes {
+fn mask(map: &Map, from: Pos, range: u8, area: Rect) -> Bytes {
     let mut cells = map.visible_cells(from, range).unwrap_or_default();
     cells.retain(|&at| area.contains(at));
     let offset = |at: u16, centre: u16| u32::from(at + u16::from(range) - centre);

@@ -1,37 +1,25 @@
 //! Entities' names, numbered so that one has the same colour and shape in every picture and page.
 
-use rustc_hash::FxHashMap;
+use indexmap::set::{IndexSet, Slice};
+use rustc_hash::FxBuildHasher;
 
 use crate::import::InputError;
 
 #[derive(Default)]
-pub(crate) struct Names {
-    texts: Vec<String>,
-    numbers: FxHashMap<String, u32>,
-}
+pub(crate) struct Names(IndexSet<String, FxBuildHasher>);
 
 impl Names {
     /// Starts with a scenario's names, whose numbers then do not depend on the ticks shown.
     pub(crate) fn new(known: Option<&[String]>) -> Self {
-        let mut names = Self::default();
-        for name in known.into_iter().flatten() {
-            names.number(name);
-        }
-        names
+        Self(known.into_iter().flatten().cloned().collect())
     }
 
     pub(crate) fn number(&mut self, name: &str) -> u32 {
-        if let Some(&number) = self.numbers.get(name) {
-            return number;
-        }
-        let number = self.texts.len() as u32;
-        self.texts.push(name.into());
-        self.numbers.insert(name.into(), number);
-        number
+        self.0.get_index_of(name).unwrap_or_else(|| self.0.insert_full(name.into()).0) as u32
     }
 
-    pub(crate) fn texts(&self) -> &[String] {
-        &self.texts
+    pub(crate) fn texts(&self) -> &Slice<String> {
+        self.0.as_slice()
     }
 }
 

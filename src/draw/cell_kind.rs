@@ -4,7 +4,7 @@ use super::palette::{self, Colour};
 use crate::map::{Cell, Channel};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
+pub(crate) enum CellKind {
     Void,
     Floor,
     Wall,
@@ -17,7 +17,7 @@ pub(crate) enum Kind {
     StairsDown,
 }
 
-impl Kind {
+impl CellKind {
     /// In the order of their numbers.
     pub(crate) const ALL: [Self; 10] = [
         Self::Void,
@@ -49,19 +49,19 @@ impl Kind {
     }
 
     pub(crate) fn name(self) -> &'static str {
-        self.look().0
+        self.appearance().0
     }
 
     /// As in the default legend, which has none for a closed door.
     pub(super) fn character(self) -> char {
-        self.look().1
+        self.appearance().1
     }
 
     pub(crate) fn colour(self, layer: u8) -> Colour {
-        if self == Self::Floor { palette::floor(layer) } else { self.look().2 }
+        if self == Self::Floor { palette::floor(layer) } else { self.appearance().2 }
     }
 
-    fn look(self) -> (&'static str, char, Colour) {
+    fn appearance(self) -> (&'static str, char, Colour) {
         match self {
             Self::Void => ("void", ' ', palette::BACKGROUND),
             Self::Floor => ("floor", '.', palette::FLOORS[0]),
