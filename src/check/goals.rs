@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::inspection::{Finding, counted, listed};
 use super::parts::Parts;
-use crate::import::printable;
+use crate::input::printable;
 use crate::map::Pos;
 use crate::scenario::{Action, Scenario};
 

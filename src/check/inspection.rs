@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::parts::Parts;
-use crate::import::{LoadedMap, Warning};
+use crate::import::LoadedMap;
+use crate::input::Warning;
 use crate::map::{Map, Plane, Pos};
 
 /// How many repeats a message spells out.

@@ -12,7 +12,8 @@ pub(crate) use inspection::{Finding, Inspection, Layer, NamedPlace, ScenarioSumm
 use parts::Parts;
 use stages::Stages;
 
-use crate::import::{self, InputError};
+use crate::import;
+use crate::input::InputError;
 use crate::scenario::{Group, Scenario};
 
 pub(crate) fn check(path: &Path) -> Result<Inspection, InputError> {

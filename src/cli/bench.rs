@@ -8,7 +8,7 @@ use super::common::{SimFlags, print, progress, tell, use_threads, warn};
 use super::outcome::{Outcome, is_closed_pipe};
 use super::outputs::{Output, claim, takes_stdout};
 use crate::Simd;
-use crate::import::{choose, printable};
+use crate::input::{choose, printable};
 use crate::loadtest::units::{parse_budget, parse_population, parse_share};
 use crate::loadtest::{Baseline, LoadTest, Options, Override, Variant};
 use crate::replay::load_scenario;

@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 
 use super::common::{show, tell, warn};
 use super::outputs::{OpenOutput, Output, claim, takes_stdout};
-use crate::import::InputError;
+use crate::input::InputError;
 use crate::record::{Failure, Frame};
 use crate::report::{Report, Stats, Trace};
 

@@ -1,4 +1,4 @@
-//! The one way in which a command opens a file to write. `docs/recordings.md` has the rules.
+//! The one way in which a command opens a file to write. `docs/outputs.md` has the rules.
 
 use std::fmt;
 use std::io::{self, BufWriter, Write};

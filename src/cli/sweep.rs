@@ -8,7 +8,7 @@ use super::bench::{TestFlags, print_unless_taken, show_progress, tick_bar, write
 use super::common::{MAX_THREADS, tell, use_threads, warn};
 use super::outcome::Outcome;
 use super::outputs::claim;
-use crate::import::printable;
+use crate::input::printable;
 use crate::loadtest::sweep::{Grid, Shard, Sweep, SweepTable, merge};
 use crate::loadtest::units::counted;
 use crate::loadtest::{LoadTest, Override};

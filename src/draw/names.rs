@@ -3,7 +3,7 @@
 use indexmap::set::{IndexSet, Slice};
 use rustc_hash::FxBuildHasher;
 
-use crate::import::InputError;
+use crate::input::InputError;
 
 #[derive(Default)]
 pub(crate) struct Names(IndexSet<String, FxBuildHasher>);

@@ -8,7 +8,7 @@ use super::film::{DrawnTick, Figure, Film, Role};
 use super::legend::{self, Entry};
 use super::palette::{self, Colour};
 use super::passage::{PassageKind, passages};
-use crate::import::printable;
+use crate::input::printable;
 use crate::map::Pos;
 
 const FLOOR_IN_VIEW: char = ':';

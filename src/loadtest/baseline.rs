@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::metrics::Metric;
 use super::saved::{FORMAT, SavedResult};
 use super::units::Unit;
-use crate::import::{InputError, Source};
+use crate::input::{InputError, Source};
 
 const MAX_FILE_BYTES: u64 = 512 << 20;
 /// Student's t for 95%, both tails, from 1 degree of freedom. The last serves for any more.

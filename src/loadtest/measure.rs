@@ -16,7 +16,7 @@ use super::traffic::{self, MessageSizes};
 use super::units::{count, counted, millis, parse_budget};
 use super::variant::{self, Variant};
 use crate::Simd;
-use crate::import::InputError;
+use crate::input::InputError;
 use crate::scenario::Scenario;
 use crate::sim::SimError;
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Number, Value};
 
 use super::units::Unit;
-use crate::import::InputError;
+use crate::input::InputError;
 
 /// The fields that say what was run, and not what came of it.
 const NOT_MEASURED: [&str; 4] = ["workload", "machine", "hash", "baseline"];

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::metrics::{Metric, Metrics};
 use super::units::Unit;
-use crate::import::InputError;
+use crate::input::InputError;
 
 /// Each operator with the orderings that meet it. Longer ones come before their ends.
 const OPERATORS: [(&str, &[Ordering]); 6] = [

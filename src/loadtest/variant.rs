@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::import::{InputError, choose, exits, same_name, special_cells};
+use crate::import::{exits, special_cells};
+use crate::input::{InputError, choose, same_name};
 use crate::scenario::Scenario;
 use crate::{CrossLayer, Pos};
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::forms::Report;
 use crate::Pos;
 use crate::check::{Finding, Inspection, Layer, NamedPlace, ScenarioSummary, counted};
-use crate::import::printable;
+use crate::input::printable;
 
 const MAX_PLACES_SHOWN: usize = 20;
 

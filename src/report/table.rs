@@ -1,6 +1,6 @@
 //! Rows of plain text, which the terminal and the page each lay out.
 
-use crate::import::printable;
+use crate::input::printable;
 
 #[derive(Debug, Default)]
 pub(super) struct Table {

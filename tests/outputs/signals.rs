@@ -123,7 +123,7 @@ fn an_interrupted_run_finishes_all_its_files() {
         let mut running = Running::start(command);
         running.wait_until(|| size(&folder, "t") > 0);
         assert_eq!(running.end_by(signal).code(), Some(130));
-        assert_eq!(drafts(&folder), []);
+        assert!(drafts(&folder).is_empty());
         assert_eq!(folder.run("replay r --trace -").exits(0).out, folder.read("t"));
         assert_eq!(folder.run("replay r --stats -").exits(0).out, folder.read("c"));
     }

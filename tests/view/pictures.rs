@@ -104,13 +104,19 @@ fn a_very_wide_map_is_shrunk_unless_a_scale_is_given() {
 #[test]
 fn a_picture_never_replaces_one_that_the_map_is_made_from() {
     let folder = Folder::new();
-    folder.write("level.png", "drawn by hand");
+    let mut level = Vec::new();
+    png::Encoder::new(&mut level, 2, 1)
+        .write_header()
+        .unwrap()
+        .write_image_data(&[255; 2])
+        .unwrap();
+    folder.write("level.png", &level);
     folder.write("map.toml", "[[map.layers]]\nfile = 'level.png'");
     folder.write("a.toml", "ticks = 1\nmap.file = 'map.toml'");
     for input in ["level.png", "map.toml", "a.toml"] {
         folder.refuse(&format!("render {input} -o ./level.png"), "would overwrite");
     }
-    assert_eq!(folder.read("level.png"), b"drawn by hand");
+    assert_eq!(folder.read("level.png"), level);
 }
 
 #[test]

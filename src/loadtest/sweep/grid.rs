@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::{anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::import::same_name;
+use crate::input::same_name;
 use crate::loadtest::units::{count, parse_population};
 use crate::loadtest::variant::{Override, Variant};
 

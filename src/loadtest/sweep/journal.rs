@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::grid::{Grid, Shard};
-use crate::import::printable;
+use crate::input::printable;
 use crate::loadtest::measure::Identity;
 use crate::loadtest::measurement::Measurement;
 use crate::loadtest::saved::{SavedResult, SavedWorkload};

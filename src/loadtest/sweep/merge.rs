@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use super::grid::Shard;
 use super::journal::{self, SavedShard};
 use super::table::SweepResults;
-use crate::import::printable;
+use crate::input::printable;
 use crate::loadtest::units::counted;
 
 /// With `allow_missing`, what has not run is a warning. Nothing excuses the other faults.

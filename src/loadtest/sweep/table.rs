@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Number;
 
 use super::journal::{Entry, Header};
-use crate::import::InputError;
+use crate::input::InputError;
 use crate::loadtest::machine::Machine;
 use crate::loadtest::measurement::Measurement;
 use crate::loadtest::metrics::Metric;

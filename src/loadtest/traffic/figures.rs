@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::heat::{Heat, HotSpot};
-use crate::import::choose;
+use crate::input::choose;
 use crate::loadtest::stats::Spread;
 use crate::scenario;
 

@@ -1,7 +1,7 @@
 //! A result for a terminal, and as JSON.
 
 use super::sections;
-use crate::import::printable;
+use crate::input::printable;
 use crate::loadtest::Measurement;
 use crate::report::forms::Report;
 
