@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::entities::EntityTable;
 use super::terrain::Terrain;
+use crate::Pos;
 use crate::draw::{CellKind, Passage, palette};
-use crate::{Pos, Settings};
 
 /// The tables that follow from the entities and the map.
 pub(super) fn tables(entities: &mut EntityTable, terrain: &Terrain) -> Value {
@@ -37,26 +37,10 @@ pub(super) fn tables(entities: &mut EntityTable, terrain: &Terrain) -> Value {
         "passages": Value::from_iter(passages),
         "names": entities.names.texts(),
         "settings": Value::from_iter(
-            settings.map(|it| json!({ "range": it.range(), "policies": policies(it) }))
+            settings.map(|it| json!({ "range": it.range(), "policies": it.labels() }))
         ),
         "ids": Value::from_iter(entities.entrances.keys().map(u64::to_string)),
         "slotNames": slot_names,
         "firstFrames": Value::from_iter(entrances().map(|it| it.map(|(frame, _)| frame))),
     })
-}
-
-fn policies(settings: &Settings) -> Vec<String> {
-    let flag = |name: &str, is_on: bool| is_on.then(|| name.to_owned());
-    let amount = |name: &str, amount: u32| (amount > 0).then(|| format!("{name} {amount}"));
-    let policies = [
-        flag("hidden", settings.hidden()),
-        amount("keep_range", settings.keep_range().into()),
-        flag("xray", settings.xray()),
-        amount("lookahead", settings.lookahead().into()),
-        flag("in a team", settings.team().is_some()),
-        amount("linger", settings.linger()),
-        settings.cap().map(|cap| format!("cap {cap}")),
-        flag("always_visible", settings.always_visible()),
-    ];
-    policies.into_iter().flatten().collect()
 }
