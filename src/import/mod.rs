@@ -36,7 +36,7 @@ pub use generate::{city, tower};
 pub(crate) use legend::{find_channel, legend_cell};
 pub use loaded::LoadedMap;
 pub use places::{Place, Places};
-pub(crate) use tables::{ChannelTables, MapTable, SightTable};
+pub(crate) use tables::{ChannelTables, JoinTable, MapTable, SightTable};
 pub(crate) use values::{AreaValue, PosValue};
 pub(crate) use wiring::{cells_where, exits, set_bits, special_cells};
 

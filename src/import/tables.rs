@@ -148,12 +148,12 @@ pub(super) struct CellTable {
 /// Two cells that one step joins.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table such as { from = [2, 0, 1], to = [2, 1, 2] }")]
-pub(super) struct JoinTable {
-    pub(super) from: Spanned<PosValue>,
-    pub(super) to: Spanned<PosValue>,
+pub(crate) struct JoinTable {
+    pub from: Spanned<PosValue>,
+    pub to: Spanned<PosValue>,
     /// Whether there is no step back.
     #[serde(default)]
-    pub(super) one_way: bool,
+    pub one_way: bool,
 }
 
 /// For each direction named, the layer on which a step from `at` lands, or 0 to block it.

@@ -1,16 +1,17 @@
 //! Values that may be written in more than one shape. They are told apart by hand, because
 //! `untagged` enums lose both the place and the cause of an error.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::{JsonSchema, json_schema};
 use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
 use serde::de::{
     DeserializeSeed, Deserializer, Error, IntoDeserializer, MapAccess, SeqAccess, Visitor,
 };
+
+use super::values::inline_schema;
 
 const MAX_THOUSANDTHS: u32 = 4_000_000_000;
 
@@ -42,17 +43,9 @@ impl<'de> Deserialize<'de> for Thousandths {
     }
 }
 
-impl JsonSchema for Thousandths {
-    fn schema_name() -> Cow<'static, str> {
-        "Thousandths".into()
-    }
-    fn inline_schema() -> bool {
-        true
-    }
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": "number", "minimum": 0, "maximum": MAX_THOUSANDTHS / 1000 })
-    }
-}
+inline_schema!(Thousandths, |_| {
+    json_schema!({ "type": "number", "minimum": 0, "maximum": MAX_THOUSANDTHS / 1000 })
+});
 
 /// A value, or `false` for none.
 #[derive(Clone, Copy, Debug)]
@@ -83,17 +76,9 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OrFalse<T> {
     }
 }
 
-impl<T: JsonSchema> JsonSchema for OrFalse<T> {
-    fn schema_name() -> Cow<'static, str> {
-        format!("{}OrFalse", T::schema_name()).into()
-    }
-    fn inline_schema() -> bool {
-        true
-    }
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "anyOf": [generator.subschema_for::<T>(), { "const": false }] })
-    }
-}
+inline_schema!(OrFalse<T>, |generator| {
+    json_schema!({ "anyOf": [generator.subschema_for::<T>(), { "const": false }] })
+});
 
 /// `[a, b]`, or one number that stands for both.
 #[derive(Clone, Copy, Debug)]
@@ -124,20 +109,11 @@ impl<'de, T: Deserialize<'de> + Copy> Deserialize<'de> for OneOrTwo<T> {
     }
 }
 
-impl<T: JsonSchema> JsonSchema for OneOrTwo<T> {
-    fn schema_name() -> Cow<'static, str> {
-        format!("OneOrTwo{}", T::schema_name()).into()
-    }
-    fn inline_schema() -> bool {
-        true
-    }
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        let one = generator.subschema_for::<T>();
-        json_schema!({
-            "anyOf": [one, { "type": "array", "items": one, "minItems": 2, "maxItems": 2 }]
-        })
-    }
-}
+inline_schema!(OneOrTwo<T>, |generator| {
+    let one = generator.subschema_for::<T>();
+    let two = json_schema!({ "type": "array", "items": one, "minItems": 2, "maxItems": 2 });
+    json_schema!({ "anyOf": [one, two] })
+});
 
 /// A value that is written in a short form, or as a table.
 #[derive(Clone, Debug, JsonSchema)]

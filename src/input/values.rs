@@ -1,10 +1,9 @@
 //! The values of TOML files: they keep their place, and take each spelling that has one meaning.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::{Schema, json_schema};
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 
 use super::source::Span;
@@ -12,6 +11,27 @@ use super::suggest::spellings;
 
 /// Past this, neighbouring whole numbers are the same float.
 const MAX_EXACT_FLOAT: f64 = (1_u64 << 53) as f64;
+
+/// Gives a type the schema that a closure makes, written out wherever the type is used.
+macro_rules! inline_schema {
+    ($type:ident $(<$inner:ident>)?, $make:expr) => {
+        impl$(<$inner: schemars::JsonSchema>)? schemars::JsonSchema for $type$(<$inner>)? {
+            fn inline_schema() -> bool {
+                true
+            }
+
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                std::any::type_name::<Self>().into()
+            }
+
+            fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                let make: fn(&mut schemars::SchemaGenerator) -> schemars::Schema = $make;
+                make(generator)
+            }
+        }
+    };
+}
+pub(super) use inline_schema;
 
 /// A value with its place in the file. It compares as the value does.
 #[derive(Clone, Debug, Default)]
@@ -58,19 +78,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Spanned<T> {
     }
 }
 
-impl<T: JsonSchema> JsonSchema for Spanned<T> {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        T::schema_name()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        generator.subschema_for::<T>()
-    }
-}
+inline_schema!(Spanned<T>, |generator| generator.subschema_for::<T>());
 
 /// A whole number from 0, written `20` or `20.0`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -117,19 +125,10 @@ impl Visitor<'_> for WholeVisitor {
     }
 }
 
-impl<T> JsonSchema for Whole<T> {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        format!("Whole{}", 8 * size_of::<T>()).into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": "integer", "minimum": 0, "maximum": Self::MAX })
-    }
-}
+inline_schema!(
+    Whole<T>,
+    |_| json_schema!({ "type": "integer", "minimum": 0, "maximum": Self::MAX })
+);
 
 /// The schema of a value that is one of `names`: editors offer these, and accept each spelling.
 pub(crate) fn names_schema<T>(options: &[(&str, T)]) -> Schema {

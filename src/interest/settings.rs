@@ -87,7 +87,8 @@ macro_rules! define_settings {
             pub(crate) fn labels(&self) -> Vec<String> {
                 let (policies, mut labels) = (self.with_range(0), Vec::new());
                 $(if policies.$key != Self::OFF.$key {
-                    labels.push(label(stringify!($key), serde_json::json!(self.$key), &[$($label)?]));
+                    let value = serde_json::json!(self.$key);
+                    labels.push(label(stringify!($key), value, &[$($label)?]));
                 })*
                 labels
             }

@@ -107,7 +107,6 @@ impl Behavior {
     }
 
     /// The cells that it names as places to go, each with how near is near enough.
-    #[cfg(feature = "cli")]
     pub(crate) fn goals(&self) -> impl Iterator<Item = (&Goal, u8)> {
         self.parts().into_iter().flat_map(|part| {
             let (goals, within) = match part {

@@ -9,7 +9,7 @@ use super::origin::Origin;
 use super::plan::{Group, Plan};
 use super::resolve::Resolver;
 use crate::Map;
-use crate::import::{MapTable, Places, build_map, legend_cell, read_scenario};
+use crate::import::{LoadedMap, MapTable, Places, build_map, legend_cell, read_scenario};
 use crate::input::{FileReader, InputError, OptionalKey, Source, Spanned, Whole};
 
 /// A scenario that has been read and checked. Clones share their memory.
@@ -38,7 +38,6 @@ pub struct Scenario {
 
 /// What no override changes.
 #[derive(Debug)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(super) struct AsWritten {
     pub(super) source: Source,
     pub(super) name: Option<String>,
@@ -62,7 +61,6 @@ pub(crate) struct Traffic {
 
 /// The `[bench]` table, whose texts the load test reads.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Bench {
     pub warmup: Option<u64>,
     pub budget: Option<LocatedText>,
@@ -71,7 +69,6 @@ pub(crate) struct Bench {
 
 /// A text with its place in the file. `place` shows as `file:line`, and makes errors.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct LocatedText {
     pub text: String,
     pub place: Origin,
@@ -99,11 +96,7 @@ impl Scenario {
     }
 
     /// The scenario in `source`, whose map has been built already.
-    #[cfg(feature = "cli")]
-    pub(crate) fn over(
-        source: Source,
-        loaded: &crate::import::LoadedMap,
-    ) -> Result<Self, InputError> {
+    pub(crate) fn over(source: Source, loaded: &LoadedMap) -> Result<Self, InputError> {
         let file = source.parse()?;
         let (map, places) = (loaded.map.clone(), loaded.places.clone());
         let scenario = Self::from_file(source, file, map, places, Vec::new())?;
@@ -190,7 +183,6 @@ impl Scenario {
     }
 
     /// Every file that was opened to make it, at any depth.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn files_read(&self) -> &[PathBuf] {
         &self.files_read
     }
@@ -199,12 +191,10 @@ impl Scenario {
         &self.plan
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn traffic(&self) -> Traffic {
         self.written.traffic
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn bench(&self) -> &Bench {
         &self.written.bench
     }

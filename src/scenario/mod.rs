@@ -2,6 +2,9 @@
 //!
 //! A [`Scenario`] is a checked, plain value. A [`Simulation`](crate::sim::Simulation) runs it.
 
+// Some of it is here for the commands, which are a feature of their own.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod amend;
 mod amendment;
 mod behavior;
@@ -13,31 +16,26 @@ mod origin;
 mod plan;
 mod region;
 mod resolve;
-#[cfg(feature = "cli")]
 mod schema;
 mod survey;
-#[cfg(feature = "cli")]
 mod template;
 mod timing;
 
 use amendment::Amendment;
+pub(crate) use behavior::WalkStep as Letter; // ALIAS
 pub(crate) use behavior::{Announcement, Behavior, Custom, Goal, Stops};
 pub use checked::Scenario;
-#[cfg(feature = "cli")]
 pub(crate) use checked::Traffic;
 pub(crate) use ids::{BehaviorId, GroupId, RegionId, ShootId};
 pub(crate) use origin::Origin;
 pub use plan::Group;
+pub(crate) use plan::ShotEnding as Ending; // ALIAS
 pub(crate) use plan::{
     Action, Check, Condition, Counted, Event, MAX_LIVING, MAX_PAINTED, MAX_SPEED, Occupants, Paint,
     Plan, Shape, Site, Traits,
 };
 pub(crate) use region::Region;
-#[cfg(feature = "cli")]
+pub(crate) use region::WalkableCells as Ground;
 pub(crate) use schema::schema;
-#[cfg(feature = "cli")]
 pub(crate) use template::template;
-pub(crate) use timing::Timing;
-pub(crate) use {
-    behavior::WalkStep as Letter, plan::ShotEnding as Ending, region::WalkableCells as Ground,
-}; // ALIAS
+pub(crate) use timing::Timing; // ALIAS

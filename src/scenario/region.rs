@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::import::set_bits;
 use crate::map::{CHUNK, Plane, Rect};
 use crate::{Map, Pos};
 
@@ -81,13 +82,8 @@ impl RegionPart {
     }
 
     fn cells(&self, map: &Map) -> impl Iterator<Item = Pos> {
-        self.rows(map).zip(0..).flat_map(move |(mut row, y)| {
-            std::iter::from_fn(move || {
-                let x = (row != 0).then(|| row.trailing_zeros() as u16)?;
-                row &= row - 1;
-                Some(self.offset(x, y))
-            })
-        })
+        let in_row = move |(row, y)| set_bits(row).map(move |x| self.offset(x, y));
+        self.rows(map).zip(0..).flat_map(in_row)
     }
 }
 
@@ -109,7 +105,6 @@ impl WalkableCells {
         Self { ends: ends.collect(), parts }
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn len(&self) -> u64 {
         self.ends.last().copied().unwrap_or(0)
     }

@@ -1,20 +1,15 @@
 //! What can be said about a scenario without running it.
 
 use super::checked::Scenario;
-#[cfg(feature = "cli")]
-use {
-    super::ids::{BehaviorId, GroupId},
-    super::plan::{Action, Site},
-    super::region::WalkableCells,
-    crate::Pos,
-};
+use super::ids::{BehaviorId, GroupId};
+use super::plan::{Action, Site};
+use super::region::WalkableCells;
+use crate::Pos;
 
 /// How many cells stand for a spawn's random ones.
-#[cfg(feature = "cli")]
 const SAMPLED_STARTS: u64 = 16;
 
 /// Someone means to get from one of `from` to `goal`.
-#[cfg(feature = "cli")]
 pub(crate) struct Journey {
     pub name: String,
     /// Where the goal is written.
@@ -47,7 +42,6 @@ impl Scenario {
     }
 
     /// The cells that spawns and teleports name.
-    #[cfg(feature = "cli")]
     pub(crate) fn starts(&self) -> Vec<Pos> {
         let named = self.sites().filter_map(|(_, site)| match site {
             Site::Cell(at) => Some(at),
@@ -57,7 +51,6 @@ impl Scenario {
     }
 
     /// Every goal that a behavior names, with a sample of where its entities are put.
-    #[cfg(feature = "cli")]
     pub(crate) fn journeys(&self) -> Vec<Journey> {
         let plan = &self.plan;
         let spawned = plan.spawns.iter().map(|spawn| (spawn.group, spawn.traits.behavior));
@@ -82,7 +75,6 @@ impl Scenario {
         journeys
     }
 
-    #[cfg(feature = "cli")]
     fn sites(&self) -> impl Iterator<Item = (GroupId, Site)> {
         let teleports = self.plan.events.iter().filter_map(|event| match event.action {
             Action::Teleport(who, site) => Some((who, site)),
@@ -91,7 +83,6 @@ impl Scenario {
         self.plan.spawns.iter().map(|spawn| (spawn.group, spawn.site)).chain(teleports)
     }
 
-    #[cfg(feature = "cli")]
     fn sampled_starts(&self, group: GroupId) -> Vec<Pos> {
         let mut starts = Vec::new();
         for (_, site) in self.sites().filter(|&(who, _)| who == group) {

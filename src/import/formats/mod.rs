@@ -75,18 +75,23 @@ pub(crate) fn is_toml(path: &Path) -> bool {
     readers(path).iter().any(|reader| matches!(reader, Reader::Toml))
 }
 
-/// Opens a file and finds its kind. `toml_limit` is the most bytes that TOML may have.
+/// Opens a file and finds its kind. `toml_limit` is for one that is named as TOML.
 pub(super) fn read(
     files: &FileReader,
     path: &Path,
     toml_limit: u64,
 ) -> Result<Contents, InputError> {
+    let limit =
+        if matches!(readers(path)[..], [Reader::Toml]) { toml_limit } else { MAX_MAP_BYTES };
+    recognise(path, files.bytes(path, limit)?)
+}
+
+fn recognise(path: &Path, bytes: Vec<u8>) -> Result<Contents, InputError> {
     let readers = readers(path);
-    let limit = if matches!(readers[..], [Reader::Toml]) { toml_limit } else { MAX_MAP_BYTES };
-    let bytes = files.bytes(path, limit)?;
     let cells = |data| Ok(Contents::Cells(CellFile { path: path.into(), data }));
-    let signed = FORMATS.iter().map(|row| row.1).find(|reader| {
-        matches!(reader, Reader::Binary(start, _) | Reader::Recording(start) if bytes.starts_with(start))
+    let signed = FORMATS.iter().map(|row| row.1).find(|reader| match reader {
+        Reader::Binary(start, _) | Reader::Recording(start) => bytes.starts_with(start),
+        Reader::Text(..) | Reader::Toml => false,
     });
     let last = readers[readers.len() - 1];
     match signed.unwrap_or(last) {
@@ -105,11 +110,6 @@ pub(super) fn read(
     };
     match readers.into_iter().find(takes).unwrap_or(last) {
         Reader::Text(_, read) => cells(Data::Text(source, read)),
-        _ if bytes.len() as u64 > toml_limit => Err(InputError::new(format!(
-            "cannot read {}: it is past the limit of {} MiB",
-            path.display(),
-            toml_limit >> 20
-        ))),
         _ => Ok(Contents::Toml(source)),
     }
 }
@@ -120,7 +120,7 @@ pub(crate) fn read_scenario(files: &FileReader, path: &Path) -> Result<Source, I
     let is_named_as_map =
         readers(path).iter().all(|reader| matches!(reader, Reader::Binary(..) | Reader::Text(..)));
     if !(is_named_as_map && path.is_file())
-        && let Contents::Toml(source) = read(files, path, MAX_SCENARIO_BYTES)?
+        && let Contents::Toml(source) = recognise(path, files.bytes(path, MAX_SCENARIO_BYTES)?)?
     {
         return Ok(source);
     }

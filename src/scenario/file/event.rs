@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::action::{BroadcastTable, ShootTable};
 use super::spawn::SetTable;
-use crate::import::{AreaValue, PosValue};
+use crate::import::{AreaValue, JoinTable, PosValue};
 use crate::input::{OptionalKey, Spanned, Whole, named_value};
 use crate::scenario::plan::Occupants;
 
@@ -32,9 +32,9 @@ pub(in crate::scenario) struct EventTable {
     pub terrain: OptionalKey<TerrainTable>,
     pub link: OptionalKey<LinkEventTable>,
     /// Adds a ramp.
-    pub ramp: OptionalKey<PassageTable>,
+    pub ramp: OptionalKey<JoinTable>,
     /// Adds a portal.
-    pub portal: OptionalKey<PassageTable>,
+    pub portal: OptionalKey<JoinTable>,
 }
 
 /// Moves every living entity of a name at once.
@@ -88,15 +88,4 @@ pub(in crate::scenario) struct LinkEventTable {
     pub east: OptionalKey<Whole<u8>>,
     pub south: OptionalKey<Whole<u8>>,
     pub west: OptionalKey<Whole<u8>>,
-}
-
-/// A way between two cells.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(in crate::scenario) struct PassageTable {
-    pub from: Spanned<PosValue>,
-    pub to: Spanned<PosValue>,
-    /// Whether there is no way back. Default false.
-    #[serde(default)]
-    pub one_way: bool,
 }

@@ -44,7 +44,7 @@ macro_rules! with_traits {
                 TraitKeys { speed, behavior, sense_range }
             }
 
-            fn settings(&self, source: &Source, plan: &mut Plan) -> Result<SettingsChange, InputError> {
+            fn settings(&self, source: &Source, plan: &mut Plan) -> ChangeOrError {
                 let mut change = SettingsChange::default();
                 $(if let Some(written) = &self.$key {
                     let here = |cause| source.error(written.span.clone(), cause);
@@ -60,11 +60,13 @@ macro_rules! with_traits {
     };
 }
 
+type ChangeOrError = Result<SettingsChange, InputError>;
+
 /// A table that says what entities are like.
 pub(in crate::scenario) trait TraitTable {
     fn traits(&self) -> TraitKeys<'_>;
     /// Names that are new are added to `plan`.
-    fn settings(&self, source: &Source, plan: &mut Plan) -> Result<SettingsChange, InputError>;
+    fn settings(&self, source: &Source, plan: &mut Plan) -> ChangeOrError;
 }
 
 /// The traits that are not [`Settings`](crate::Settings).
