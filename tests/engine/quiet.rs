@@ -143,7 +143,7 @@ impl Script {
             let action = match change {
                 Change::Set(key) => set(key.to_string()),
                 Change::Clear(_) if keys.is_empty() => None,
-                Change::Clear(which) => match name_of(which.get(keys)) {
+                Change::Clear(which) => match name_of(keys[which.index(keys.len())]) {
                     "range" => set("range = 0".into()),
                     name => set(format!("{name} = false")),
                 },
