@@ -65,7 +65,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let file = &args.scenario.or(args.resume.clone()).unwrap_or_default();
     let simulation = if args.resume.is_some() {
         let what_if = WhatIf { events: args.events.as_deref(), seed, ticks };
-        replay::branch(&mut Reader::open(file)?, args.from, what_if)?
+        let (simulation, warnings) = replay::branch(&mut Reader::open(file)?, args.from, what_if)?;
+        warnings.into_iter().for_each(tell);
+        simulation
     } else if is_recording(file) {
         bail!("{0} is a recording: try `layersim replay {0}`, or --resume", file.display());
     } else {

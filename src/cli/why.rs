@@ -39,6 +39,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let explanation =
         explain(source, args.tick, [&args.watcher, &args.target], |it| bar.set_position(it))?;
     drop(bar);
+    explanation.warning.iter().for_each(super::common::tell);
     show(&explanation, args.json)?;
     Ok(Outcome::Done)
 }

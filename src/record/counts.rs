@@ -1,12 +1,12 @@
 //! The figures of a tick, and their sums.
 
-use super::{Broadcast, Failure, Shot, ShotOutcome};
+use super::events::{Broadcast, Failure, Shot, ShotOutcome};
 use crate::interest::Interest;
 
 /// How much happened, in one tick or summed over many.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts(
-    /// In the order of the methods, which is also the order in a file.
+    /// In the order of the methods.
     pub(crate) [u64; 8],
 );
 
@@ -54,11 +54,12 @@ impl Counts {
     /// The pairs, enters and leaves of the last update.
     pub(crate) fn of_update(interest: &Interest) -> Self {
         let totals = interest.totals();
-        Self::of_sets([totals.pairs, totals.enters, totals.leaves])
+        Self::default().with_sets([totals.pairs, totals.enters, totals.leaves])
     }
 
-    pub(super) fn of_sets([pairs, enters, leaves]: [u64; 3]) -> Self {
-        Self([pairs, enters, leaves, 0, 0, 0, 0, 0])
+    pub(super) fn with_sets(mut self, sets: [u64; 3]) -> Self {
+        self.0[..3].copy_from_slice(&sets);
+        self
     }
 
     pub(super) fn sets(&self) -> [u64; 3] {
@@ -85,5 +86,9 @@ impl Counts {
 
     pub(crate) fn plus(self, other: Self) -> Self {
         Self(std::array::from_fn(|index| self.0[index].saturating_add(other.0[index])))
+    }
+
+    pub(super) fn minus(self, other: Self) -> Self {
+        Self(std::array::from_fn(|index| self.0[index].saturating_sub(other.0[index])))
     }
 }

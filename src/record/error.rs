@@ -3,7 +3,9 @@
 use std::fmt;
 use std::io;
 
-use super::{FORMAT_VERSION, SIGHT_RULES};
+use super::fault::Fault;
+use super::format::NEWEST_VERSION;
+use crate::sight::RULES_VERSION;
 
 /// Why a recording could not be written or read.
 #[derive(Debug, thiserror::Error)]
@@ -18,12 +20,12 @@ pub enum RecordError {
     Foreign { file: String, found: &'static str },
     #[error(
         "{file} was written by a newer layersim: it has format version {version}, and this one \
-         reads up to version {FORMAT_VERSION}"
+         reads up to version {NEWEST_VERSION}"
     )]
     NewerFormat { file: String, version: u32 },
     #[error(
         "{file} was written by a newer layersim: its sets follow version {version} of the sight \
-         rules, and this one knows up to version {SIGHT_RULES}"
+         rules, and this one knows up to version {RULES_VERSION}"
     )]
     NewerSightRules { file: String, version: u32 },
     /// The header holds the map, so no tick can be read without it.
@@ -91,15 +93,3 @@ impl fmt::Display for Loss {
 }
 
 impl std::error::Error for Loss {}
-
-/// What is wrong with some bytes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Fault {
-    /// The file ends before its end mark.
-    Cut,
-    Bad(&'static str),
-}
-
-pub(super) fn require(sound: bool, cause: &'static str) -> Result<(), Fault> {
-    if sound { Ok(()) } else { Err(Fault::Bad(cause)) }
-}

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{Broadcast, Counts, Failure, Shot};
+use super::counts::Counts;
+use super::events::{Broadcast, Failure, Shot};
 use crate::interest::{Interest, Settings};
 use crate::map::{Edit, Map, Pos};
 
@@ -19,7 +20,7 @@ pub struct Frame<'a> {
     pub(crate) shots: &'a [Shot],
     pub(crate) broadcasts: &'a [Broadcast],
     pub(crate) failures: &'a [Failure],
-    pub(crate) world: &'a dyn World,
+    pub(crate) world: &'a dyn EntitySource,
 }
 
 impl<'a> Frame<'a> {
@@ -124,7 +125,7 @@ pub struct Entity<'a> {
     pub(crate) name: &'a str,
     pub(crate) position: Pos,
     pub(crate) settings: Settings,
-    pub(crate) sets: &'a dyn Sets,
+    pub(crate) sets: &'a dyn ListSource,
 }
 
 impl<'a> Entity<'a> {
@@ -201,7 +202,7 @@ pub(crate) enum List {
 }
 
 /// Where a frame's entities come from.
-pub(crate) trait World {
+pub(crate) trait EntitySource {
     fn population(&self) -> usize;
     /// In any order.
     fn entities(&self) -> Vec<Entity<'_>>;
@@ -209,13 +210,13 @@ pub(crate) trait World {
 }
 
 /// Where an entity's lists come from.
-pub(crate) trait Sets: Sync {
+pub(crate) trait ListSource: Sync {
     /// In any order.
     fn append(&self, id: u64, list: List, ids: &mut Vec<u64>);
     fn sizes(&self, id: u64) -> [usize; 3];
 }
 
-impl Sets for Interest {
+impl ListSource for Interest {
     fn append(&self, id: u64, list: List, ids: &mut Vec<u64>) {
         let Some(view) = self.view(id) else { return };
         let members = match list {

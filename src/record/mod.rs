@@ -5,58 +5,39 @@
 //!
 #![doc = include_str!("../../docs/recordings.md")]
 
-// The format.
-mod block;
-mod index;
-mod lists;
-mod terrain;
-mod translate;
-mod wire;
-// Writing.
-mod encode;
-mod output;
-mod recorder;
-mod target;
-mod writer;
-// Reading.
-mod cursor;
-mod derived;
-mod header;
-mod input;
-#[cfg(feature = "sim")]
-mod internals;
-mod reader;
+// Each of these imports only from those below it.
 mod recover;
-mod roster;
-mod state;
-mod stored;
-// What both hand out.
-mod counts;
+
+mod read;
+mod write;
+
 mod error;
+
+mod format;
+
+mod counts;
 mod events;
+mod fault;
 mod frame;
 mod info;
+mod map_changes;
+mod target;
 
 pub use counts::Counts;
 pub use error::{Loss, RecordError};
 pub use events::{Broadcast, Failure, Shot, ShotOutcome};
 pub use frame::{Entity, Frame};
 pub use info::Info;
-pub use reader::Reader;
-pub use recorder::{Recorder, RecorderBuilder};
+pub use read::Reader;
 pub use recover::{Recovery, recover};
 pub(crate) use target::is_same_file;
+pub use write::{Recorder, RecorderBuilder};
 #[cfg(feature = "sim")]
 pub(crate) use {
-    encode::Moment,
-    frame::{List, World},
-    recorder::Script,
-    terrain::changes as map_changes,
+    format::StoredScenario,
+    frame::{EntitySource, List},
+    map_changes::map_changes,
+    write::TickResults,
 };
 #[cfg(feature = "cli")]
-pub(crate) use {internals::is_recording, target::Target};
-
-use crate::sight::RULES_VERSION as SIGHT_RULES;
-
-/// The version of the bytes in a file.
-const FORMAT_VERSION: u32 = 1;
+pub(crate) use {read::is_recording, target::Target};

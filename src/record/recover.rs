@@ -4,10 +4,11 @@ use std::io;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::block::Kind;
-use super::output::Output;
-use super::target::Target;
-use super::{Loss, Reader, RecordError};
+use super::error::{Loss, RecordError};
+use super::format::block::Kind;
+use super::read::Reader;
+use super::target::{Target, is_same_file};
+use super::write::BlockWriter;
 
 /// What [`recover`] saved, and what it could not.
 #[derive(Clone, Debug)]
@@ -39,12 +40,14 @@ impl Recovery {
 pub fn recover(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Recovery, RecordError> {
     let mut reader = Reader::open(&from)?;
     let unwritable = |error| RecordError::Write { file: to.as_ref().display().to_string(), error };
-    if super::is_same_file(from.as_ref(), to.as_ref()) {
+    if is_same_file(from.as_ref(), to.as_ref()) {
         return Err(unwritable(io::Error::other("it is the file that is being recovered")));
     }
-    let mut output = Target::create(to.as_ref()).and_then(Output::new).map_err(unwritable)?;
+    let (version, header) = reader.stored_header();
+    let (header, target) = (header.to_vec(), Target::create(to.as_ref()));
+    let mut output = target.and_then(|it| BlockWriter::new(it, version)).map_err(unwritable)?;
     let (mut ticks, mut frames, mut losses) = (None, 0, Vec::new());
-    let mut pending = Pending::default();
+    let mut pending = PendingFrames::default();
     loop {
         match reader.advance() {
             Ok(true) => {}
@@ -56,22 +59,19 @@ pub fn recover(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Recovery,
             }
             Err(error) => return Err(error),
         }
-        let (Some(block), Some(tick)) = (&reader.cursor.block, reader.cursor.last_tick()) else {
-            break;
-        };
+        let Some((block, tick)) = reader.block() else { break };
         if ticks.is_none() {
-            let header = &reader.header.values;
-            output.write(Kind::Header, (tick, tick), header, &[]).map_err(unwritable)?;
+            output.write(Kind::Header, (tick, tick), &header, &[]).map_err(unwritable)?;
         }
         ticks = Some(ticks.map_or(tick, |ticks: RangeInclusive<u64>| *ticks.start())..=tick);
         frames += 1;
-        pending.add(block.found.head.kind, tick, block.last_frame());
+        pending.add(block.kind(), tick, block.last_frame());
         if block.is_done() {
             pending.write(&mut output).map_err(unwritable)?;
         }
     }
     let Some(ticks) = ticks else {
-        let nothing = RecordError::HeaderLost { file: reader.file, fault: "damaged" };
+        let nothing = RecordError::HeaderLost { file: reader.file().into(), fault: "damaged" };
         return Err(losses.pop().map_or(nothing, RecordError::Lost));
     };
     output.finish().map_err(unwritable)?;
@@ -80,20 +80,20 @@ pub fn recover(from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<Recovery,
 
 /// The frames of one block that have passed so far.
 #[derive(Default)]
-struct Pending {
+struct PendingFrames {
     head: Option<(Kind, (u64, u64))>,
     values: Vec<u8>,
     tail: Vec<u8>,
 }
 
-impl Pending {
+impl PendingFrames {
     fn add(&mut self, kind: Kind, tick: u64, (values, tail): (&[u8], &[u8])) {
         self.head = Some((kind, (self.head.map_or(tick, |(_, (first, _))| first), tick)));
         self.values.extend_from_slice(values);
         self.tail.extend_from_slice(tail);
     }
 
-    fn write(&mut self, output: &mut Output) -> io::Result<()> {
+    fn write(&mut self, output: &mut BlockWriter) -> io::Result<()> {
         let Self { head, values, tail } = std::mem::take(self);
         head.map_or(Ok(()), |(kind, ticks)| output.write(kind, ticks, &values, &[tail]))
     }

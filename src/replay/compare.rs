@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use super::difference::{Depth, between};
-use super::resume::scenario_of;
-use super::{Difference, ReplayError, Source};
+use super::difference::{Depth, Difference, between};
+use super::error::ReplayError;
+use super::recorded::{crowd_flaw, scenario_of, sight_flaw, snapshot_before};
+use super::source::FrameSource;
 use crate::record::{Loss, Reader};
 use crate::scenario::Scenario;
 use crate::sim::{Builder, Simulation};
@@ -41,7 +42,8 @@ pub fn verify(
     configure: impl Fn(Builder) -> Builder,
 ) -> Result<Comparison, ReplayError> {
     let mut verifier = Verifier::new(&reader, None, &configure)?;
-    let (mut source, mut comparison) = (Source::from(reader.trusting()), Comparison::default());
+    let (mut source, mut comparison) =
+        (FrameSource::from(reader.trusting()), Comparison::default());
     while comparison.difference.is_none() && source.advance()?.is_some() {
         comparison.difference = verifier.check(&mut source)?;
         comparison.frames += u64::from(comparison.difference.is_none());
@@ -52,6 +54,8 @@ pub fn verify(
 /// Simulates alongside a recording that is being read.
 pub(crate) struct Verifier<'a> {
     scenario: Scenario,
+    /// Another seed explains a difference better than any correction.
+    is_reseeded: bool,
     configure: &'a dyn Fn(Builder) -> Builder,
     simulation: Option<Simulation>,
 }
@@ -62,12 +66,17 @@ impl<'a> Verifier<'a> {
         seed: Option<u64>,
         configure: &'a dyn Fn(Builder) -> Builder,
     ) -> Result<Self, ReplayError> {
-        let scenario = seed.into_iter().fold(scenario_of(reader)?, Scenario::with_seed);
-        Ok(Self { scenario, configure, simulation: None })
+        let recorded = scenario_of(reader)?;
+        let is_reseeded = seed.is_some_and(|seed| seed != recorded.seed());
+        let scenario = seed.into_iter().fold(recorded, Scenario::with_seed);
+        Ok(Self { scenario, is_reseeded, configure, simulation: None })
     }
 
     /// Simulates up to the source's frame, and compares the two.
-    pub(crate) fn check(&mut self, source: &mut Source) -> Result<Option<Difference>, ReplayError> {
+    pub(crate) fn check(
+        &mut self,
+        source: &mut FrameSource,
+    ) -> Result<Option<Difference>, ReplayError> {
         let Some(tick) = source.frame().map(|frame| frame.tick()) else { return Ok(None) };
         let sides = ["recorded", "simulated"].map(String::from);
         let (simulation, is_new) = match self.simulation.take() {
@@ -87,29 +96,37 @@ impl<'a> Verifier<'a> {
             1 if !is_new => Depth::Changes,
             _ => Depth::Everything,
         };
-        Ok(match (source.frame(), simulation.frame()) {
+        let difference = match (source.frame(), simulation.frame()) {
             (Some(recorded), Some(simulated)) if simulated.tick() == tick => {
                 let depth =
                     if recorded.follows_gap() && steps > 0 { Depth::Everything } else { depth };
                 between([recorded, simulated], depth, &sides)
             }
             _ => Some(missing(tick, 1, &sides)),
-        })
+        };
+        Ok(difference.map(|difference| {
+            let is_in_sets = ["sees", "entered", "left"].contains(&difference.field);
+            let remembers = is_in_sets && simulation.interest().needs_memories();
+            let reader = source.reader().filter(|_| !self.is_reseeded);
+            let cause =
+                reader.and_then(|it| sight_flaw(it, remembers).or(crowd_flaw(it, &self.scenario)));
+            Difference { cause, ..difference }
+        }))
     }
 
     /// From the beginning for tick 0, and otherwise from the state in a keyframe: one before
     /// `tick` if there is one, so that `tick` itself is simulated too.
-    fn start(&self, source: &mut Source, tick: u64) -> Result<Simulation, ReplayError> {
+    fn start(&self, source: &mut FrameSource, tick: u64) -> Result<Simulation, ReplayError> {
         let builder = (self.configure)(Simulation::builder(&self.scenario)).hashing(true);
         let (Some(earlier), Some(reader)) = (tick.checked_sub(1), source.reader()) else {
             return Ok(builder.build()?);
         };
-        let snapshot = match reader.snapshot_before(earlier)? {
-            None => reader.snapshot_before(tick)?,
+        let snapshot = match snapshot_before(reader, earlier)? {
+            None => snapshot_before(reader, tick)?,
             found => found,
         };
         let file = reader.file().into();
-        Ok(builder.restore(&snapshot.ok_or(ReplayError::NoScenario { file })?)?)
+        Ok(builder.restore(&snapshot.ok_or(ReplayError::NoScenario { file })?.1)?)
     }
 }
 
@@ -123,7 +140,7 @@ pub fn diff(first: Reader, second: Reader) -> Result<Comparison, ReplayError> {
 
 /// `progress` is told each tick that was found equal.
 pub(crate) fn diff_sources(
-    sources: &mut [Source; 2],
+    sources: &mut [FrameSource; 2],
     mut progress: impl FnMut(u64),
 ) -> Result<Comparison, ReplayError> {
     let sides = sources.each_ref().map(|source| source.file().to_string());
@@ -133,7 +150,9 @@ pub(crate) fn diff_sources(
         let (behind, tick) = match ticks {
             [None, None] => break None,
             [Some(tick), Some(other)] if tick == other => {
-                let [Some(a), Some(b)] = sources.each_ref().map(Source::frame) else { break None };
+                let [Some(a), Some(b)] = sources.each_ref().map(FrameSource::frame) else {
+                    break None;
+                };
                 if a.follows_gap() || b.follows_gap() {
                     depth = Depth::Everything;
                 }
@@ -163,12 +182,12 @@ pub(crate) fn diff_sources(
     };
     // Two runs with no tick in common are not the same run.
     let difference = difference.or(unmatched.filter(|_| frames == 0));
-    let losses = sources.iter().flat_map(Source::losses).cloned().collect();
+    let losses = sources.iter().flat_map(FrameSource::losses).cloned().collect();
     Ok(Comparison { difference, frames, losses })
 }
 
 /// One side has no such tick.
 fn missing(tick: u64, lacking: usize, sides: &[String; 2]) -> Difference {
     let values = [0, 1].map(|side| if side == lacking { Value::Null } else { tick.into() });
-    Difference { tick, entity: None, field: "tick", values, sides: sides.clone() }
+    Difference { tick, entity: None, field: "tick", values, sides: sides.clone(), cause: None }
 }

@@ -19,6 +19,7 @@ pub struct Difference {
     pub(crate) values: [Value; 2],
     /// What to call the two runs.
     pub(crate) sides: [String; 2],
+    pub(crate) cause: Option<&'static str>,
 }
 
 impl Difference {
@@ -40,6 +41,11 @@ impl Difference {
     /// The field's value in the first run and in the second, as JSON.
     pub fn values(&self) -> [String; 2] {
         self.values.each_ref().map(Value::to_string)
+    }
+
+    /// Why a new run differs from a recording, where this release corrects the one that made it.
+    pub fn cause(&self) -> Option<&str> {
+        self.cause
     }
 }
 
@@ -64,7 +70,8 @@ impl fmt::Display for Difference {
                 write!(f, " (only here: {extra})")?;
             }
         }
-        Ok(())
+        self.cause
+            .map_or(Ok(()), |cause| write!(f, "\nthis release corrects the recording: {cause}"))
     }
 }
 
@@ -104,7 +111,14 @@ pub(super) fn between(
         .or_else(in_sets)
         .map(|(entity, field)| (Some((entity.id(), entity.name().into())), field))
         .or_else(|| Some((None, rest(frames, depth)?)))?;
-    Some(Difference { tick: frames[0].tick(), entity, field, values, sides: sides.clone() })
+    Some(Difference {
+        tick: frames[0].tick(),
+        entity,
+        field,
+        values,
+        sides: sides.clone(),
+        cause: None,
+    })
 }
 
 fn alive(sides: [bool; 2]) -> Field {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::import::InputError;
+use crate::input::InputError;
 use crate::record::RecordError;
 use crate::sim::{BEHAVIOR_VERSION, SimError};
 
@@ -31,6 +31,13 @@ pub enum ReplayError {
          first difference"
     )]
     Diverged { file: String, tick: u64 },
+    /// The recorded run was wrong in a way that this release corrects.
+    #[error(
+        "simulating {file} from its keyframe on tick {keyframe} does not lead to its tick {tick}: \
+         {cause}"
+    )]
+    #[non_exhaustive]
+    Corrected { file: String, tick: u64, keyframe: u64, cause: &'static str },
     #[error("{0}")]
     Request(String),
 }

@@ -1,8 +1,10 @@
 //! A running simulation as frames, and into a recording.
 
-use super::ReplayError;
+use super::error::ReplayError;
 use crate::interest::Handle;
-use crate::record::{Counts, Entity, Frame, Info, Moment, RecordError, Recorder, Script, World};
+use crate::record::{
+    Counts, Entity, EntitySource, Frame, Info, RecordError, Recorder, StoredScenario, TickResults,
+};
 use crate::scenario::Scenario;
 use crate::sim::{BEHAVIOR_VERSION, Simulation};
 
@@ -38,7 +40,7 @@ impl Simulation {
     }
 }
 
-impl World for Simulation {
+impl EntitySource for Simulation {
     fn population(&self) -> usize {
         self.interest().len()
     }
@@ -71,7 +73,7 @@ impl Recorder {
     pub fn record_simulation(&mut self, simulation: &Simulation) -> Result<(), ReplayError> {
         const UNFIT: &str = "a simulation is recorded after a step, and with hashing on";
         let frame = simulation.frame().ok_or(RecordError::Setting(UNFIT))?;
-        let mut moment = Moment {
+        let mut results = TickResults {
             tick: frame.tick,
             interest: simulation.interest(),
             previous_hash: simulation.previous_hash().ok_or(RecordError::Setting(UNFIT))?,
@@ -83,11 +85,11 @@ impl Recorder {
             name: &mut |handle: Handle, _, name: &mut String| name.extend(simulation.name(handle)),
         };
         let scenario = simulation.scenario();
-        let script = || {
-            let (bytes, map) = (scenario.to_bytes(), scenario.map().clone());
-            Some(Script { info: info(scenario), behaviors: BEHAVIOR_VERSION, bytes, map })
+        let stored = || {
+            let stored = StoredScenario { behaviors: BEHAVIOR_VERSION, bytes: scenario.to_bytes() };
+            Some((info(scenario), stored, scenario.map().clone()))
         };
-        self.record_moment(&mut moment, script, || Ok(Some(simulation.snapshot()?)))
+        self.record_results(&mut results, stored, || Ok(Some(simulation.snapshot()?)))
     }
 }
 

@@ -8,6 +8,7 @@ mod difference;
 mod error;
 pub(crate) mod json;
 mod live;
+mod recorded;
 mod resume;
 mod source;
 #[cfg(feature = "cli")]
@@ -17,7 +18,8 @@ pub use compare::{Comparison, diff, verify};
 pub use difference::Difference;
 pub use error::ReplayError;
 pub use resume::resume;
-pub(crate) use source::Source;
+#[cfg(feature = "cli")]
+pub(crate) use source::FrameSource as Source; // ALIAS
 #[cfg(feature = "cli")]
 pub(crate) use {
     compare::{Verifier, diff_sources},

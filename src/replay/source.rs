@@ -1,9 +1,10 @@
 //! One source of frames for recordings and scenarios alike.
 
-use super::ReplayError;
+use super::error::ReplayError;
 use crate::record::{Frame, Loss, Reader, RecordError};
 #[cfg(feature = "cli")]
 use {
+    super::recorded::{SIGHT_FLAW, scenario_of},
     crate::interest::Interest,
     crate::record::{Info, is_recording},
     crate::scenario::Scenario,
@@ -13,7 +14,7 @@ use {
 };
 
 /// Gives the ticks of a recording or of a scenario. It steps over damage and keeps the losses.
-pub(crate) struct Source {
+pub(crate) struct FrameSource {
     feed: Feed,
     file: String,
     #[cfg(feature = "cli")]
@@ -33,13 +34,13 @@ enum Feed {
     Scenario(Box<Simulation>),
 }
 
-impl From<Reader> for Source {
+impl From<Reader> for FrameSource {
     fn from(reader: Reader) -> Self {
         Self::new(reader.file().into(), Feed::Recording(Box::new(reader)))
     }
 }
 
-impl Source {
+impl FrameSource {
     fn new(file: String, feed: Feed) -> Self {
         Self {
             #[cfg(feature = "cli")]
@@ -121,7 +122,7 @@ impl Source {
 }
 
 #[cfg(feature = "cli")]
-impl Source {
+impl FrameSource {
     /// Opens a recording, or loads a scenario to simulate it.
     pub(crate) fn open(
         path: &Path,
@@ -199,6 +200,7 @@ impl Source {
         let Self { file, .. } = self;
         let gap = |(before, after)| format!("{file} has a gap between ticks {before} and {after}");
         let mut notes: Vec<String> = self.gaps.iter().copied().map(gap).collect();
+        notes.extend(self.correction());
         match (&self.feed, self.extent().zip(self.info.planned_end)) {
             (Feed::Scenario(simulation), _) => notes.extend(simulation.scenario().notes()),
             _ if !self.losses.is_empty() => {}
@@ -211,6 +213,13 @@ impl Source {
             _ => {}
         }
         notes
+    }
+
+    /// A warning, if the sets that were given out are not those that were recorded.
+    pub(super) fn correction(&self) -> Option<String> {
+        let (Feed::Recording(reader), file) = (&self.feed, &self.file) else { return None };
+        let tick = reader.first_corrected_tick()?;
+        Some(format!("warning: the sets of {file} are corrected from tick {tick} on: {SIGHT_FLAW}"))
     }
 
     /// The pass behind the frame, for a scenario or a reader that derives its sets.
@@ -232,7 +241,7 @@ impl Source {
     /// The names that its scenario spawns, if it has one that this release can read.
     pub(crate) fn names(&self) -> Option<Vec<String>> {
         let scenario = match &self.feed {
-            Feed::Recording(reader) => super::resume::scenario_of(reader).ok()?,
+            Feed::Recording(reader) => scenario_of(reader).ok()?,
             Feed::Scenario(simulation) => simulation.scenario().clone(),
         };
         Some(scenario.groups().iter().map(|group| group.name().into()).collect())

@@ -1,7 +1,8 @@
 //! Why one entity is or is not in another's set, on one tick of a recording or a scenario.
 
-use super::{ReplayError, Source};
-use crate::import::InputError;
+use super::error::ReplayError;
+use super::source::FrameSource;
+use crate::input::InputError;
 use crate::map::{Channel, Map, Pos};
 use crate::record::{Entity, Frame, RecordError};
 use crate::sight::crossings;
@@ -22,6 +23,8 @@ pub(crate) struct Explanation {
     pub(crate) cleared_by: Vec<(Pos, Pos)>,
     /// Those two in words.
     pub(crate) line: Vec<String>,
+    /// That the answer may not be the recorded one.
+    pub(crate) warning: Option<String>,
 }
 
 pub(crate) struct Party {
@@ -33,7 +36,7 @@ pub(crate) struct Party {
 
 /// `source` must derive its sets. `progress` is told each tick on the way.
 pub(crate) fn explain(
-    source: Source,
+    source: FrameSource,
     tick: u64,
     [watcher, target]: [&str; 2],
     mut progress: impl FnMut(u64),
@@ -77,9 +80,20 @@ pub(crate) fn explain(
     let cleared = cleared_by
         .iter()
         .map(|&(top, under)| format!("cleared by the {}, over the {}", cell(top), cell(under)));
-    let line = blocked.into_iter().chain(cleared).collect();
+    let (line, warning) = (blocked.into_iter().chain(cleared).collect(), source.correction());
     let watcher = watcher.into();
-    Ok(Explanation { tick, watcher, target, sees, reason, range, blocked_at, cleared_by, line })
+    Ok(Explanation {
+        tick,
+        watcher,
+        target,
+        sees,
+        reason,
+        range,
+        blocked_at,
+        cleared_by,
+        line,
+        warning,
+    })
 }
 
 /// The one living entity that a name or an id stands for.
@@ -87,7 +101,7 @@ fn only<'a>(
     frame: &Frame<'a>,
     flag: &str,
     who: &str,
-    source: &Source,
+    source: &FrameSource,
 ) -> Result<Entity<'a>, InputError> {
     let (found, tick) = (frame.find(who), frame.tick());
     match found[..] {

@@ -33,7 +33,7 @@ fn a_reader_written_from_the_documentation_reads_the_same() {
 fn with_version(compact: bool, place: impl Fn(&[u8]) -> usize) -> Vec<u8> {
     let mut blocks = bytes::split(&record(TINY, options(compact, 4)).0);
     let at = place(&blocks[0].values);
-    assert_eq!(std::mem::replace(&mut blocks[0].values[at], 9), 1);
+    assert!((1..=2).contains(&std::mem::replace(&mut blocks[0].values[at], 9)));
     bytes::join(&blocks)
 }
 

@@ -1,6 +1,7 @@
 //! Recordings: what is written comes back, whatever happens to the file or the process.
 
 mod bytes;
+mod corrections;
 mod differences;
 mod exports;
 mod faults;

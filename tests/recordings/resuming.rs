@@ -5,6 +5,7 @@ use layersim::replay::{resume, verify};
 use layersim::sim::{Action, Behavior, Builder, Simulation, Turn};
 use serde_json::json;
 
+use crate::bytes;
 use crate::support::*;
 
 #[test]
@@ -87,6 +88,64 @@ fn another_seed_changes_only_what_follows() {
     folder.run("run --resume r --from 10 --seed 5 --record q").exits(0);
     assert_eq!(folder.run("diff r q --json").exits(1).json()["tick"], 11);
     folder.run("replay q --verify").exits(0);
+}
+
+#[test]
+fn a_run_goes_on_after_the_last_sound_tick_whatever_follows_it() {
+    for compact in [false, true] {
+        let (file, _) = record(TINY, options(compact, 4));
+        let (folder, blocks, mut dice) = (Folder::with(TINY), bytes::split(&file), Dice(1));
+        let trace = folder.run("run s.toml --trace -").lines();
+        let goes_on = |damaged: &[u8], last_sound: u64| {
+            folder.write("r", damaged);
+            let resumed = folder.run("run --resume r --trace -").exits(0);
+            assert_eq!(resumed.lines(), trace[last_sound as usize + 1..]);
+            resumed
+        };
+        for pair in blocks[1..].windows(2) {
+            let (last_sound, span) = (pair[0].ticks.1, &pair[1].span);
+            // From a block's start, from within its head, and from within its body.
+            for from in [0, 20, 44].map(|bytes| span.start + bytes) {
+                let mut damaged = file.clone();
+                damaged[from..].iter_mut().for_each(|byte| *byte = dice.below(256) as u8);
+                goes_on(&damaged, last_sound);
+                damaged[from..].fill(0);
+                goes_on(&damaged, last_sound);
+            }
+        }
+        // The disk kept some later pages: all heads and the end mark, or the last deltas.
+        let mut damaged = file.clone();
+        for block in blocks.iter().filter(|it| it.ticks.0 >= 8) {
+            damaged[block.span.start + 44..block.span.end].fill(0);
+            goes_on(&damaged, 7).says("r is damaged after tick 7");
+        }
+        goes_on(&[&file[..], &[0; 4096]].concat(), 11);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_recording_from_a_power_cut_goes_on() {
+    let folder = Folder::with("");
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/faults/runs/zero-tail.lsr");
+    folder.write("r", std::fs::read(file).unwrap());
+    let resumed = folder.run("run --resume r --json").exits(0).says("after tick 250");
+    assert_eq!(resumed.json()["hash"], "6e4e248a4e19ca8c");
+}
+
+#[test]
+fn arrivals_go_on_past_the_recorded_end() {
+    let text = "ticks = 10\nmap.size = 16\nspawn = [\n\
+        { name = 'steady', rate = 0.5, range = 2 }, { name = 'ramp', rate = [0, 2], range = 2 }]";
+    let folder = Folder::with(text);
+    let entities = |arguments| folder.run(arguments).exits(0).json()["entities"].as_u64().unwrap();
+    let recorded = entities("run s.toml --record r --json");
+    assert_eq!(entities("run --resume r --ticks 20 --record q --json"), recorded + 5 + 20);
+    assert_eq!(entities("run --resume r --from 3 --ticks 20 --json"), recorded + 5 + 20);
+    assert_eq!(entities("run --resume q --from 15 --ticks 30 --json"), recorded + 10 + 40);
+    folder.run("replay q --verify").exits(0);
+    folder.run("run s.toml --ticks 20 --record longer").exits(0);
+    folder.run("replay longer --verify").exits(0);
 }
 
 /// Walks ever longer legs, so that a lost count shows.

@@ -5,8 +5,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use layersim::record::{Broadcast, Failure, Reader, Shot, ShotOutcome};
-use layersim::replay::{ReplayError, verify};
+use layersim::record::{Broadcast, Failure, Shot, ShotOutcome};
 use layersim::{Channel, Direction, Pos};
 
 use crate::support::*;
@@ -36,22 +35,6 @@ fn every_sample_opens_whole_and_from_any_tick() {
         for expected in frames.iter().rev() {
             reader.seek(expected.tick).unwrap();
             assert_eq!(&seen(reader.next_frame().unwrap().unwrap()), expected, "{name}");
-        }
-    }
-}
-
-/// This fails when a behavior changes and the version of the behaviors does not.
-#[test]
-fn a_sample_verifies_unless_its_behaviors_are_refused_by_version() {
-    for name in ["v1-full.lsr", "v1-compact.lsr"] {
-        for from in [0, 30] {
-            let mut reader = Reader::open(folder().join(name)).unwrap();
-            reader.seek(from).unwrap();
-            match verify(reader, |builder| builder) {
-                Ok(found) => assert_eq!(found.frames(), 49 - from, "{:?}", found.difference()),
-                Err(ReplayError::BehaviorVersion { version, .. }) => assert_eq!(version, 1),
-                Err(error) => panic!("{name}: {error}"),
-            }
         }
     }
 }

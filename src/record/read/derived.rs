@@ -2,20 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
-use super::error::{Fault, require};
-use super::lists::Lists;
-use super::roster::{Resident, Roster};
+use super::slots::SlotTable;
 use crate::interest::{Handle, Interest, InterestError, Memory};
-use crate::map::{Edit, Map};
-
-impl From<InterestError> for Fault {
-    fn from(_: InterestError) -> Self {
-        Self::Bad("the sets cannot be derived from it")
-    }
-}
+use crate::map::Map;
+use crate::record::fault::{Fault, require};
+use crate::record::format::lists::Lists;
+use crate::record::format::{FileSlot, Occupant, Tick};
 
 pub(super) struct DerivedSets {
     pub(super) interest: Interest,
+    /// Whether a set has depended on the past, on this tick or an earlier one.
+    pub(super) has_remembered: bool,
     handles: Vec<Option<Handle>>,
 }
 
@@ -23,52 +20,51 @@ impl DerivedSets {
     /// The sets of a keyframe. Those that it stores matter only where policies give them a past.
     pub(super) fn new(
         (map, pair_limit): (Map, u64),
-        roster: &Roster,
+        table: &SlotTable,
         sets: Option<&Lists<1>>,
         lingering: &[(u64, Vec<(u64, u32)>)],
     ) -> Result<Self, Fault> {
         let interest = Interest::new(map).with_pair_limit(pair_limit);
-        let mut derived = Self { interest, handles: Vec::new() };
-        derived.take_in(roster)?;
+        let mut derived = Self { interest, has_remembered: false, handles: Vec::new() };
+        derived.take_in(table)?;
         match sets {
-            Some(sets) => derived.interest.restore(&memories(roster, sets, lingering)?)?,
+            Some(sets) => derived.interest.restore(&memories(table, sets, lingering)?)?,
             None => derived.interest.update()?,
         }
+        derived.has_remembered = derived.interest.needs_memories();
         Ok(derived)
     }
 
-    pub(super) fn follow(
-        &mut self,
-        roster: &Roster,
-        edits: &[Edit],
-        relingered: &[u32],
-    ) -> Result<(), Fault> {
-        edits.iter().try_for_each(|&edit| self.interest.edit(edit))?;
-        self.take_in(roster)?;
-        relingered.iter().try_for_each(|&slot| self.end_lingers(slot))?;
-        Ok(self.interest.update()?)
+    pub(super) fn follow(&mut self, table: &SlotTable, tick: &Tick) -> Result<(), Fault> {
+        tick.edits.iter().try_for_each(|&edit| self.interest.edit(edit))?;
+        self.take_in(table)?;
+        tick.relingered.iter().try_for_each(|&slot| self.end_lingers(slot))?;
+        self.interest.update()?;
+        self.has_remembered |= self.interest.needs_memories();
+        Ok(())
     }
 
     /// Any change of `linger` ends a watcher's lingers, also one that is taken back at once.
-    fn end_lingers(&mut self, slot: u32) -> Result<(), InterestError> {
-        let handle = self.handles.get(slot as usize).copied().flatten();
+    fn end_lingers(&mut self, slot: FileSlot) -> Result<(), InterestError> {
+        let handle = self.handles.get(slot.index()).copied().flatten();
         let known = handle.and_then(|handle| Some((handle, self.interest.settings(handle)?)));
         let (handle, settings) = known.ok_or(InterestError::StaleHandle)?;
         self.interest.set(handle, settings.with_linger(settings.linger() ^ 1))?;
         self.interest.set(handle, settings)
     }
 
-    fn take_in(&mut self, roster: &Roster) -> Result<(), InterestError> {
-        self.handles.resize(self.handles.len().max(roster.ids.len()), None);
+    fn take_in(&mut self, table: &SlotTable) -> Result<(), InterestError> {
+        self.handles.resize(self.handles.len().max(table.ids.len()), None);
         // Departures come first, as an id may depart from one slot and arrive in another.
         for (slot, handle) in self.handles.iter_mut().enumerate() {
-            if let Some(handle) = handle.take_if(|_| !roster.is_living(slot)) {
+            if let Some(handle) = handle.take_if(|_| !table.is_living(slot)) {
                 self.interest.remove(handle)?;
             }
         }
-        let slots = roster.residents.iter().zip(&roster.ids).zip(&mut self.handles);
-        for ((resident, &id), handle) in slots {
-            let Some(&Resident { position, settings, .. }) = resident.as_ref() else { continue };
+        for (occupant, handle) in table.occupants.iter().zip(&mut self.handles) {
+            let Some(&Occupant { id, position, settings, .. }) = occupant.as_ref() else {
+                continue;
+            };
             let Some(handle) = *handle else {
                 *handle = Some(self.interest.insert(id, position, settings)?);
                 continue;
@@ -86,18 +82,17 @@ impl DerivedSets {
 }
 
 fn memories(
-    roster: &Roster,
+    table: &SlotTable,
     sets: &Lists<1>,
     lingering: &[(u64, Vec<(u64, u32)>)],
 ) -> Result<Vec<Memory>, Fault> {
     let lingering: FxHashMap<u64, _> = lingering.iter().map(|(id, list)| (*id, list)).collect();
     let mut memories = Vec::new();
-    for (&id, &slot) in &roster.slots {
-        let [members] = sets.of(slot as usize);
-        let mut sees: Vec<u64> = members.iter().map(|&slot| roster.ids[slot as usize]).collect();
+    for (&id, &slot) in &table.slots {
+        let [members] = sets.of(slot.index());
+        let mut sees: Vec<u64> = members.iter().map(|&slot| table.ids[slot.index()]).collect();
         sees.sort_unstable();
-        let sound =
-            members.iter().all(|&member| member != slot && roster.is_living(member as usize));
+        let sound = members.iter().all(|&member| member != slot && table.is_living(member.index()));
         require(sound && sees.is_sorted_by(u64::lt), "a set holds someone whom it cannot")?;
         let lingering = lingering.get(&id).map_or_else(Vec::new, |&list| list.clone());
         memories.push(Memory { id, sees, lingering });

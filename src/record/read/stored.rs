@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::error::{Fault, require};
-use super::lists::Lists;
-use super::roster::Roster;
+use super::slots::SlotTable;
+use crate::record::fault::{Fault, require};
+use crate::record::format::FileSlot;
+use crate::record::format::lists::Lists;
 
 const CONTRADICTION: &str = "the sets contradict the enters and leaves";
 
@@ -18,62 +19,66 @@ const BATCH: usize = 1024;
 
 /// Each slot's set, as slots in any order.
 #[derive(Default)]
-pub(super) struct StoredSets(Vec<Vec<u32>>);
+pub(super) struct StoredSets(Vec<Vec<FileSlot>>);
 
 impl StoredSets {
     /// The sets of a keyframe, if they agree with its enters and leaves.
-    pub(super) fn new(roster: &Roster, sets: &Lists<1>, changes: &Lists<2>) -> Result<Self, Fault> {
+    pub(super) fn new(
+        table: &SlotTable,
+        sets: &Lists<1>,
+        changes: &Lists<2>,
+    ) -> Result<Self, Fault> {
         let mut stored = Self::default();
-        stored.each(roster, |watcher, set, marks| {
+        stored.each(table, |watcher, set, marks| {
             let ([members], [entered, left]) = (sets.of(watcher), changes.of(watcher));
             if !change(watcher, set, [members, &[]], marks) {
                 return false;
             }
             toggle(members, ENTERING, marks);
-            let is_member = |&slot: &u32| marks[slot as usize] & ENTERING != 0;
+            let is_member = |&slot: &FileSlot| marks[slot.index()] & ENTERING != 0;
             let agrees = entered.iter().all(is_member) && !left.iter().any(is_member);
             toggle(members, ENTERING, marks);
-            agrees && (roster.is_living(watcher) || left.is_empty())
+            agrees && (table.is_living(watcher) || left.is_empty())
         })?;
         Ok(stored)
     }
 
-    pub(super) fn follow(&mut self, roster: &Roster, changes: &Lists<2>) -> Result<(), Fault> {
-        self.each(roster, |watcher, set, marks| {
+    pub(super) fn follow(&mut self, table: &SlotTable, changes: &Lists<2>) -> Result<(), Fault> {
+        self.each(table, |watcher, set, marks| {
             let lists = changes.of(watcher);
-            if !roster.is_living(watcher) {
+            if !table.is_living(watcher) {
                 *set = Vec::new();
             }
-            let is_quiet = lists.iter().all(|list| list.is_empty()) && !roster.has_departures;
+            let is_quiet = lists.iter().all(|list| list.is_empty()) && !table.has_departures;
             is_quiet || change(watcher, set, lists, marks)
         })
     }
 
     /// Fails unless a keyframe repeats the sets that the ticks before it led to.
-    pub(super) fn confirm(&mut self, roster: &Roster, sets: &Lists<1>) -> Result<(), Fault> {
-        self.each(roster, |watcher, set, marks| {
+    pub(super) fn confirm(&mut self, table: &SlotTable, sets: &Lists<1>) -> Result<(), Fault> {
+        self.each(table, |watcher, set, marks| {
             let [members] = sets.of(watcher);
             toggle(set, ENTERING, marks);
             toggle(members, ENTERING, marks);
             members.len() == set.len()
-                && set.iter().all(|&slot| marks[slot as usize] & ENTERING == 0)
+                && set.iter().all(|&slot| marks[slot.index()] & ENTERING == 0)
         })
     }
 
-    pub(super) fn of(&self, slot: usize) -> &[u32] {
+    pub(super) fn of(&self, slot: usize) -> &[FileSlot] {
         &self.0[slot]
     }
 
     /// `visit` gets marks that show only who is gone, and leaves them so unless it fails.
     fn each(
         &mut self,
-        roster: &Roster,
-        visit: impl Fn(usize, &mut Vec<u32>, &mut [u8]) -> bool + Sync,
+        table: &SlotTable,
+        visit: impl Fn(usize, &mut Vec<FileSlot>, &mut [u8]) -> bool + Sync,
     ) -> Result<(), Fault> {
-        let slots = self.0.len().max(roster.ids.len());
+        let slots = self.0.len().max(table.ids.len());
         self.0.resize_with(slots, Vec::new);
         let gone: Vec<u8> =
-            (0..slots).map(|slot| if roster.is_living(slot) { 0 } else { GONE }).collect();
+            (0..slots).map(|slot| if table.is_living(slot) { 0 } else { GONE }).collect();
         let batch = slots.div_ceil(4 * rayon::current_num_threads()).max(BATCH);
         let sound = self.0.par_chunks_mut(batch).enumerate().all(|(number, sets)| {
             let mut marks = gone.clone();
@@ -87,20 +92,20 @@ impl StoredSets {
 /// not, and none who is gone stays.
 fn change(
     watcher: usize,
-    set: &mut Vec<u32>,
-    [entered, left]: [&[u32]; 2],
+    set: &mut Vec<FileSlot>,
+    [entered, left]: [&[FileSlot]; 2],
     marks: &mut [u8],
 ) -> bool {
     let mut clashes = if entered.is_empty() { 0 } else { marks[watcher] };
     toggle(left, LEAVING, marks);
     for &slot in entered {
-        clashes |= marks[slot as usize] | u8::from(slot as usize == watcher);
-        marks[slot as usize] |= ENTERING;
+        clashes |= marks[slot.index()] | u8::from(slot.index() == watcher);
+        marks[slot.index()] |= ENTERING;
     }
     let mut kept = 0;
     for index in 0..set.len() {
         let slot = set[index];
-        let mark = marks[slot as usize];
+        let mark = marks[slot.index()];
         let stays = mark & LEAVING == 0;
         clashes |= if stays { mark } else { 0 };
         set[kept] = slot;
@@ -114,6 +119,6 @@ fn change(
     clashes == 0 && all_left
 }
 
-fn toggle(slots: &[u32], mark: u8, marks: &mut [u8]) {
-    slots.iter().for_each(|&slot| marks[slot as usize] ^= mark);
+fn toggle(slots: &[FileSlot], mark: u8, marks: &mut [u8]) {
+    slots.iter().for_each(|&slot| marks[slot.index()] ^= mark);
 }

@@ -5,9 +5,8 @@
 
 use rayon::prelude::*;
 
-use super::error::{Fault, require};
-use super::wire::{Bytes, Part};
-use crate::interest::{Interest, Members, View};
+use super::values::{Bytes, FileSlot, ListPart};
+use crate::record::fault::{Fault, require};
 
 /// Slots wait in a queue that fits the first-level cache until they are packed.
 const QUEUE: usize = 4096;
@@ -18,50 +17,30 @@ fn width(slots: u32) -> usize {
     (u32::BITS - slots.saturating_sub(1).leading_zeros()).max(1) as usize
 }
 
-/// Packs `N` lists for each watcher, and appends their slots to `tail`.
-pub(super) fn pack<'a, const N: usize>(
-    interest: &'a Interest,
-    slots: u32,
-    lists: impl Fn(&View<'a>) -> [Members<'a>; N] + Sync,
-    tail: &mut Vec<Vec<u8>>,
-) -> Vec<Part> {
-    let packers: Vec<Packer> = interest.install(|| {
-        let packers = interest.par_views().fold(
-            || Packer::new(width(slots)),
-            |mut packer, view| {
-                packer.add(view.handle().index() as u32, lists(&view));
-                packer
-            },
-        );
-        packers.filter(|packer| !packer.lengths.is_empty()).map(Packer::finished).collect()
-    });
-    let parts = packers.into_iter().map(|Packer { lengths, packed, .. }| {
-        let part = Part { lengths: Bytes(lengths), tail_bytes: packed.len() as u64 };
-        tail.push(packed);
-        part
-    });
-    parts.collect()
-}
-
-struct Packer {
+/// Packs the lists of some watchers into one part.
+pub(crate) struct ListPacker {
     width: usize,
     lengths: Vec<u8>,
     queue: Vec<u32>,
     packed: Vec<u8>,
 }
 
-impl Packer {
-    fn new(width: usize) -> Self {
-        Self { width, lengths: Vec::new(), queue: Vec::new(), packed: Vec::new() }
+impl ListPacker {
+    pub(crate) fn new(slots: u32) -> Self {
+        Self { width: width(slots), lengths: Vec::new(), queue: Vec::new(), packed: Vec::new() }
     }
 
     #[inline]
-    fn add<const N: usize>(&mut self, watcher: u32, lists: [Members<'_>; N]) {
+    pub(crate) fn add<const N: usize>(
+        &mut self,
+        watcher: FileSlot,
+        lists: [impl Iterator<Item = FileSlot>; N],
+    ) {
         let start = self.queue.len();
-        self.queue.push(watcher);
+        self.queue.push(watcher.0);
         let lengths = lists.map(|members| {
             let before = self.queue.len();
-            members.handles().for_each(|handle| self.queue.push(handle.index() as u32));
+            members.for_each(|slot| self.queue.push(slot.0));
             self.queue.len() - before
         });
         if self.queue.len() == start + 1 {
@@ -98,18 +77,20 @@ impl Packer {
         self.queue.drain(..eights.len() * 8);
     }
 
-    fn finished(mut self) -> Self {
+    /// The part and its bytes for the tail, unless every list was empty.
+    pub(crate) fn finish(mut self) -> Option<(ListPart, Vec<u8>)> {
         let end = self.packed.len() + (self.queue.len() * self.width).div_ceil(8);
         self.queue.resize(self.queue.len().next_multiple_of(8), 0);
         self.drain();
         self.packed.truncate(end);
-        self
+        let part = ListPart { lengths: Bytes(self.lengths), tail_bytes: end as u64 };
+        (end > 0).then_some((part, self.packed))
     }
 }
 
 /// The `N` lists of each slot, as read from a block.
-pub(super) struct Lists<const N: usize> {
-    parts: Vec<Vec<u32>>,
+pub(crate) struct Lists<const N: usize> {
+    parts: Vec<Vec<FileSlot>>,
     spans: Vec<Span<N>>,
 }
 
@@ -123,20 +104,20 @@ struct Span<const N: usize> {
 
 impl<const N: usize> Lists<N> {
     /// Takes the slots of `parts` from the front of `tail`.
-    pub(super) fn unpack(parts: &[Part], slots: u32, tail: &mut &[u8]) -> Result<Self, Fault> {
+    pub(crate) fn unpack(parts: &[ListPart], slots: u32, tail: &mut &[u8]) -> Result<Self, Fault> {
         let mut packed = Vec::new();
         for part in parts {
             let length = usize::try_from(part.tail_bytes).unwrap_or(usize::MAX);
             packed.push(tail.split_off(..length).ok_or(FALSE_LENGTH)?);
         }
-        let unpacked: Vec<(Vec<[u32; N]>, Vec<u32>)> = (parts.par_iter().zip(packed))
+        let unpacked: Vec<(Vec<[u32; N]>, Vec<FileSlot>)> = (parts.par_iter().zip(packed))
             .map(|(part, packed)| unpack_part(&part.lengths.0, packed, slots))
             .collect::<Result<_, _>>()?;
         let mut spans = vec![Span { part: 0, start: 0, lengths: [0; N] }; slots as usize];
         for (part, (lengths, members)) in (0..).zip(&unpacked) {
             let mut start = 0;
             for &lengths in lengths {
-                let span = &mut spans[members[start] as usize];
+                let span = &mut spans[members[start].index()];
                 require(span.start == 0, "a watcher is listed twice")?;
                 *span = Span { part, start: start + 1, lengths };
                 start += 1 + lengths.iter().sum::<u32>() as usize;
@@ -145,7 +126,7 @@ impl<const N: usize> Lists<N> {
         Ok(Self { parts: unpacked.into_iter().map(|(_, members)| members).collect(), spans })
     }
 
-    pub(super) fn of(&self, slot: usize) -> [&[u32]; N] {
+    pub(crate) fn of(&self, slot: usize) -> [&[FileSlot]; N] {
         let Some(&Span { part, mut start, lengths }) = self.spans.get(slot) else {
             return [&[]; N];
         };
@@ -159,7 +140,7 @@ impl<const N: usize> Lists<N> {
 
 impl Lists<1> {
     /// The enters and leaves of a tick before which every set was empty.
-    pub(super) fn all_entered(&self) -> Lists<2> {
+    pub(crate) fn all_entered(&self) -> Lists<2> {
         let spans = self.spans.iter().map(|&Span { part, start, lengths: [length] }| Span {
             part,
             start,
@@ -175,7 +156,7 @@ fn unpack_part<const N: usize>(
     mut bytes: &[u8],
     packed: &[u8],
     slots: u32,
-) -> Result<(Vec<[u32; N]>, Vec<u32>), Fault> {
+) -> Result<(Vec<[u32; N]>, Vec<FileSlot>), Fault> {
     let (mut watchers, mut count) = (Vec::new(), 0u64);
     while !bytes.is_empty() {
         let mut lengths = [0; N];
@@ -196,10 +177,13 @@ fn unpack_part<const N: usize>(
             Some(&word) => u32::from_le_bytes(word),
             None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)),
         };
-        word >> (index * width % 8) & ((1 << width) - 1)
+        FileSlot(word >> (index * width % 8) & ((1 << width) - 1))
     });
-    let members: Vec<u32> = members.collect();
-    require(members.iter().max().is_none_or(|&slot| slot < slots), "a list names no slot")?;
+    let members: Vec<FileSlot> = members.collect();
+    require(
+        members.iter().map(|slot| slot.0).max().is_none_or(|slot| slot < slots),
+        "a list names no slot",
+    )?;
     Ok((watchers, members))
 }
 
@@ -221,14 +205,14 @@ mod tests {
             let watchers = 37 + bits;
             let scatter = |index: u32| !index.wrapping_mul(0x9e37_79b9) >> (32 - bits);
             let members: Vec<u32> = (0..2 * watchers).map(scatter).collect();
-            let mut packer = Packer::new(width(slots));
+            let mut packer = ListPacker::new(slots);
             for some in members.chunks(21) {
                 packer.queue.extend(some);
                 packer.drain();
             }
             let lengths = vec![1; watchers as usize];
-            let unpacked = unpack_part::<1>(&lengths, &packer.finished().packed, slots).unwrap();
-            assert_eq!(unpacked.1, members, "{bits} bits");
+            let unpacked = unpack_part::<1>(&lengths, &packer.finish().unwrap().1, slots).unwrap();
+            assert!(unpacked.1.iter().map(|slot| slot.0).eq(members), "{bits} bits");
         }
     }
 }

@@ -2,10 +2,9 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use super::block::{self, HEAD_BYTES, Head, Kind, PREAMBLE_BYTES, SYNC};
-use super::error::Fault;
-use super::index::Index;
-use super::wire::{self, End};
+use crate::record::fault::Fault;
+use crate::record::format::block::{self, HEAD_BYTES, Head, Kind, SYNC};
+use crate::record::format::{KeyframeIndex, PREAMBLE_BYTES};
 
 const SEARCH_BYTES: usize = 64 << 10;
 
@@ -14,12 +13,12 @@ impl<T: Read + Seek + Send> Medium for T {}
 
 /// A block whose head is sound, and where that head starts.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Found {
+pub(super) struct BlockAt {
     pub(super) offset: u64,
     pub(super) head: Head,
 }
 
-impl Found {
+impl BlockAt {
     pub(super) fn body_offset(&self) -> u64 {
         self.offset + HEAD_BYTES as u64
     }
@@ -35,19 +34,19 @@ pub(super) struct Contents {
 
 /// What the end mark says or, without one, what a walk over the heads finds.
 #[derive(Default)]
-pub(super) struct Outline {
-    pub(super) index: Index,
+pub(super) struct FileOutline {
+    pub(super) index: KeyframeIndex,
     pub(super) ticks: Option<(u64, u64)>,
     pub(super) is_finished: bool,
 }
 
-pub(super) struct Input {
+pub(super) struct BlockReader {
     medium: Box<dyn Medium>,
     /// As it was on opening: a file that is still being written is read that far.
     pub(super) length: u64,
 }
 
-impl Input {
+impl BlockReader {
     pub(super) fn new(mut medium: Box<dyn Medium>) -> io::Result<Self> {
         match medium.seek(SeekFrom::End(0)) {
             Err(error) if error.kind() == io::ErrorKind::NotSeekable => {
@@ -71,13 +70,13 @@ impl Input {
         Ok(bytes)
     }
 
-    pub(super) fn at(&mut self, offset: u64) -> io::Result<Option<Found>> {
+    pub(super) fn at(&mut self, offset: u64) -> io::Result<Option<BlockAt>> {
         let head = Head::parse(&self.bytes(offset, HEAD_BYTES as u64)?);
-        Ok(head.map(|head| Found { offset, head }))
+        Ok(head.map(|head| BlockAt { offset, head }))
     }
 
     /// The first sound head at or after `offset`.
-    pub(super) fn search(&mut self, mut offset: u64) -> io::Result<Option<Found>> {
+    pub(super) fn search(&mut self, mut offset: u64) -> io::Result<Option<BlockAt>> {
         if let Some(found) = self.at(offset)? {
             return Ok(Some(found));
         }
@@ -87,7 +86,7 @@ impl Input {
                 if window[0] == SYNC[0]
                     && let Some(head) = Head::parse(window)
                 {
-                    return Ok(Some(Found { offset: at, head }));
+                    return Ok(Some(BlockAt { offset: at, head }));
                 }
             }
             offset += SEARCH_BYTES as u64;
@@ -96,12 +95,12 @@ impl Input {
     }
 
     /// Where the block ends, if the file holds it whole.
-    pub(super) fn end_of(&self, found: Found) -> Option<u64> {
+    pub(super) fn end_of(&self, found: BlockAt) -> Option<u64> {
         found.body_offset().checked_add(found.head.length).filter(|&end| end <= self.length)
     }
 
     /// The block after this one, without reading this one's body.
-    pub(super) fn after(&mut self, found: Found) -> io::Result<Option<Found>> {
+    pub(super) fn after(&mut self, found: BlockAt) -> io::Result<Option<BlockAt>> {
         if let Some(end) = self.end_of(found)
             && let Some(next) = self.at(end)?
         {
@@ -111,7 +110,7 @@ impl Input {
         self.search(found.body_offset())
     }
 
-    pub(super) fn contents(&mut self, found: Found) -> io::Result<Result<Contents, Fault>> {
+    pub(super) fn contents(&mut self, found: BlockAt) -> io::Result<Result<Contents, Fault>> {
         if self.end_of(found).is_none() {
             return Ok(Err(Fault::Cut));
         }
@@ -122,32 +121,28 @@ impl Input {
         Ok(block::unpack(&body).map(|(values, tail)| Contents { values, body, tail }))
     }
 
-    pub(super) fn outline(&mut self) -> io::Result<Outline> {
+    pub(super) fn outline(&mut self) -> io::Result<FileOutline> {
         match self.end_mark()? {
             Some(outline) => Ok(outline),
             None => self.survey(),
         }
     }
 
-    fn end_mark(&mut self) -> io::Result<Option<Outline>> {
+    fn end_mark(&mut self) -> io::Result<Option<FileOutline>> {
         let pointer = self.bytes(self.length.saturating_sub(8), 8)?;
         let offset = pointer.try_into().map_or(u64::MAX, u64::from_le_bytes);
         let Some(found) = self.at(offset)? else { return Ok(None) };
         if found.head.kind != Kind::End || self.end_of(found) != Some(self.length) {
             return Ok(None);
         }
-        let end = self.contents(found)?.and_then(|it| wire::decode::<End>(&mut &it.values[..]));
-        Ok(end.ok().map(|end| {
-            let mut index = Index::default();
-            end.index.into_iter().for_each(|(tick, offset)| index.push(tick, offset));
-            let ticks = Some((found.head.first_tick, found.head.last_tick));
-            Outline { index, ticks, is_finished: true }
-        }))
+        let index = self.contents(found)?.and_then(|it| KeyframeIndex::from_bytes(&it.values));
+        let ticks = Some((found.head.first_tick, found.head.last_tick));
+        Ok(index.ok().map(|index| FileOutline { index, ticks, is_finished: true }))
     }
 
     /// Rebuilds the index.
-    pub(super) fn survey(&mut self) -> io::Result<Outline> {
-        let mut outline = Outline::default();
+    pub(super) fn survey(&mut self) -> io::Result<FileOutline> {
+        let mut outline = FileOutline::default();
         let mut next = self.search(PREAMBLE_BYTES as u64)?;
         while let Some(found) = next.filter(|found| found.head.kind != Kind::End) {
             let Head { kind, first_tick, last_tick, .. } = found.head;

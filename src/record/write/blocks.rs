@@ -2,63 +2,54 @@
 
 use std::io::{self, BufWriter, Write};
 
-use super::FORMAT_VERSION;
-use super::block::{self, HEAD_BYTES, Head, Kind, PREAMBLE_BYTES, Packer};
-use super::index::Index;
-use super::target::Target;
-use super::wire::{self, End};
+use crate::record::format::block::{Compressor, HEAD_BYTES, Head, Kind};
+use crate::record::format::{KeyframeIndex, PREAMBLE_BYTES, Version, preamble};
+use crate::record::target::Target;
 
-pub(super) struct Output {
+pub(crate) struct BlockWriter {
     target: BufWriter<Target>,
-    packer: Packer,
+    version: Version,
+    compressor: Compressor,
     bytes: u64,
     blocks: u32,
     /// The first and the last tick written.
     ticks: Option<(u64, u64)>,
-    index: Index,
+    index: KeyframeIndex,
 }
 
-impl Output {
-    pub(super) fn new(target: Target) -> io::Result<Self> {
+impl BlockWriter {
+    pub(crate) fn new(target: Target, version: Version) -> io::Result<Self> {
         Ok(Self {
             target: BufWriter::with_capacity(64 << 10, target),
-            packer: Packer::new()?,
+            version,
+            compressor: Compressor::new()?,
             bytes: 0,
             blocks: 0,
             ticks: None,
-            index: Index::default(),
+            index: KeyframeIndex::default(),
         })
     }
 
-    pub(super) fn bytes(&self) -> u64 {
+    pub(crate) fn bytes(&self) -> u64 {
         self.bytes
     }
 
-    pub(super) fn last_tick(&self) -> Option<u64> {
+    pub(crate) fn last_tick(&self) -> Option<u64> {
         self.ticks.map(|(_, last)| last)
     }
 
-    pub(super) fn write(
-        &mut self,
-        kind: Kind,
-        ticks: (u64, u64),
-        values: &[u8],
-        tail: &[Vec<u8>],
-    ) -> io::Result<()> {
-        let front = self.packer.pack(values)?;
-        let body: Vec<&[u8]> = [&front].into_iter().chain(tail).map(Vec::as_slice).collect();
-        self.write_body(kind, ticks, &body)
-    }
-
     /// Hands a whole block to the operating system, where it outlives this process.
-    pub(super) fn write_body(
+    pub(crate) fn write(
         &mut self,
         kind: Kind,
         (first_tick, last_tick): (u64, u64),
-        body: &[&[u8]],
+        values: &[u8],
+        tail: &[Vec<u8>],
     ) -> io::Result<()> {
+        let front = self.compressor.pack(values)?;
+        let body: Vec<&Vec<u8>> = [&front].into_iter().chain(tail).collect();
         if self.bytes == 0 {
-            self.target.write_all(&block::preamble(FORMAT_VERSION))?;
+            self.target.write_all(&preamble(self.version as u32))?;
             self.bytes = PREAMBLE_BYTES as u64;
         }
         let mut checksum = crc32fast::Hasher::new();
@@ -81,17 +72,15 @@ impl Output {
     }
 
     /// Lets the file take the place of any older one.
-    pub(super) fn commit(&mut self) -> io::Result<()> {
+    pub(crate) fn commit(&mut self) -> io::Result<()> {
         self.target.get_mut().commit()
     }
 
     /// Writes the end mark, unless there is no tick to end.
-    pub(super) fn finish(&mut self) -> io::Result<()> {
+    pub(crate) fn finish(&mut self) -> io::Result<()> {
         let Some(ticks) = self.ticks else { return Ok(()) };
-        let mut values = Vec::new();
-        wire::encode(&End { index: self.index.entries().to_vec() }, &mut values);
         // The file's last eight bytes say where the end mark starts.
-        self.write(Kind::End, ticks, &values, &[self.bytes.to_le_bytes().into()])?;
+        self.write(Kind::End, ticks, &self.index.to_bytes(), &[self.bytes.to_le_bytes().into()])?;
         self.commit()
     }
 }

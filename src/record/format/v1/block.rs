@@ -1,15 +1,11 @@
-//! The frame around a file and around each block in it: marks, lengths, checksums, compression.
+//! The frame around each block of a file: marks, lengths, checksums, compression.
 
 use std::io::{self, Read};
 
-use super::FORMAT_VERSION;
-use super::error::{Fault, require};
+use crate::record::fault::{Fault, require};
 
-/// As in PNG, the high bit and the line ends show a copy that took the file for text.
-pub(super) const MAGIC: [u8; 8] = *b"\x89LSR\r\n\x1a\n";
-pub(super) const PREAMBLE_BYTES: usize = 16;
-pub(super) const SYNC: [u8; 3] = *b"\xb1LK";
-pub(super) const HEAD_BYTES: usize = 40;
+pub(crate) const SYNC: [u8; 3] = *b"\xb1LK";
+pub(crate) const HEAD_BYTES: usize = 40;
 
 /// A body is its two lengths, its packed values, and a tail that would not pack.
 const LENGTHS_BYTES: usize = 16;
@@ -20,49 +16,13 @@ const MAX_RATIO: u64 = 64;
 const ZSTD_LEVEL: i32 = 1;
 const MAX_WINDOW_LOG: u32 = 23;
 
-pub(super) fn preamble(version: u32) -> [u8; PREAMBLE_BYTES] {
-    let mut bytes = [0; PREAMBLE_BYTES];
-    bytes[..8].copy_from_slice(&MAGIC);
-    bytes[8..12].copy_from_slice(&version.to_le_bytes());
-    let checksum = crc32fast::hash(&bytes[..12]);
-    bytes[12..].copy_from_slice(&checksum.to_le_bytes());
-    bytes
-}
-
-/// What the first bytes of a file say that it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Opening {
-    Version(u32),
-    /// Two of the three fields are those of the current version.
-    Scratched,
-    Cut,
-    Garbled,
-    Foreign,
-}
-
-pub(super) fn opening(bytes: &[u8]) -> Opening {
-    let known = bytes.len().min(MAGIC.len());
-    let is_ours = known > 0 && bytes[..known] == MAGIC[..known];
-    let Some(bytes) = bytes.first_chunk::<PREAMBLE_BYTES>() else {
-        return if is_ours { Opening::Cut } else { Opening::Foreign };
-    };
-    let (version, current) = (u32::from_le_bytes(field(bytes, 8)), preamble(FORMAT_VERSION));
-    let agreeing = [0..8, 8..12, 12..16].map(|at| u8::from(bytes[at.clone()] == current[at]));
-    match agreeing.iter().sum() {
-        _ if *bytes == preamble(version) && version > 0 => Opening::Version(version),
-        2u8 => Opening::Scratched,
-        _ if is_ours => Opening::Garbled,
-        _ => Opening::Foreign,
-    }
-}
-
 fn field<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
     std::array::from_fn(|index| bytes[at + index])
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Header = b'H',
     Keyframe = b'K',
     Deltas = b'D',
@@ -71,18 +31,18 @@ pub(super) enum Kind {
 
 /// What stands before each block's body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Head {
-    pub(super) kind: Kind,
+pub(crate) struct Head {
+    pub kind: Kind,
     /// Counts the file's blocks, so that one that is missing or repeated shows.
-    pub(super) number: u32,
-    pub(super) first_tick: u64,
-    pub(super) last_tick: u64,
-    pub(super) length: u64,
-    pub(super) checksum: u32,
+    pub number: u32,
+    pub first_tick: u64,
+    pub last_tick: u64,
+    pub length: u64,
+    pub checksum: u32,
 }
 
 impl Head {
-    pub(super) fn to_bytes(self) -> [u8; HEAD_BYTES] {
+    pub(crate) fn to_bytes(self) -> [u8; HEAD_BYTES] {
         let mut bytes = [0; HEAD_BYTES];
         bytes[..3].copy_from_slice(&SYNC);
         bytes[3] = self.kind as u8;
@@ -96,7 +56,7 @@ impl Head {
         bytes
     }
 
-    pub(super) fn parse(bytes: &[u8]) -> Option<Self> {
+    pub(crate) fn parse(bytes: &[u8]) -> Option<Self> {
         let bytes = bytes.first_chunk::<HEAD_BYTES>().filter(|bytes| bytes.starts_with(&SYNC))?;
         let kinds = [Kind::Header, Kind::Keyframe, Kind::Deltas, Kind::End];
         let head = Self {
@@ -111,15 +71,15 @@ impl Head {
     }
 }
 
-pub(super) struct Packer(zstd::bulk::Compressor<'static>);
+pub(crate) struct Compressor(zstd::bulk::Compressor<'static>);
 
-impl Packer {
-    pub(super) fn new() -> io::Result<Self> {
+impl Compressor {
+    pub(crate) fn new() -> io::Result<Self> {
         zstd::bulk::Compressor::new(ZSTD_LEVEL).map(Self)
     }
 
     /// All of a body that comes before its tail.
-    pub(super) fn pack(&mut self, values: &[u8]) -> io::Result<Vec<u8>> {
+    pub(crate) fn pack(&mut self, values: &[u8]) -> io::Result<Vec<u8>> {
         let packed = self.0.compress(values)?;
         // Values that pack better than readers allow are padded to the size that they do allow.
         let least = (values.len() as u64).saturating_sub(FREE_BYTES).div_ceil(MAX_RATIO) as usize;
@@ -134,7 +94,7 @@ impl Packer {
 }
 
 /// A block's values, and where in `body` its tail starts.
-pub(super) fn unpack(body: &[u8]) -> Result<(Vec<u8>, usize), Fault> {
+pub(crate) fn unpack(body: &[u8]) -> Result<(Vec<u8>, usize), Fault> {
     const FALSE_LENGTH: &str = "a block gives a false length";
     require(body.len() >= LENGTHS_BYTES, FALSE_LENGTH)?;
     let [unpacked, packed] = [0, 8].map(|at| u64::from_le_bytes(field(body, at)));
@@ -159,7 +119,7 @@ mod tests {
     #[test]
     fn values_that_pack_past_the_ratio_still_unpack() {
         let values = vec![7; 20 << 20];
-        let body = Packer::new().unwrap().pack(&values).unwrap();
+        let body = Compressor::new().unwrap().pack(&values).unwrap();
         assert_eq!(body.len(), LENGTHS_BYTES + (16 << 20) / 64);
         assert!(unpack(&body).unwrap() == (values, body.len()));
     }

@@ -6,29 +6,23 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::block::Kind;
-use super::encode::Tail;
-use super::output::Output;
-use super::target::Target;
-use super::wire::{self, Delta, Keyframe, Text};
-use super::{Info, RecordError, SIGHT_RULES, terrain};
+use super::blocks::BlockWriter;
+use super::capture::Tail;
 use crate::map::Map;
+use crate::record::error::RecordError;
+use crate::record::format::block::Kind;
+use crate::record::format::{Delta, Header, Keyframe, Version};
+use crate::record::map_changes::map_changes;
+use crate::record::target::Target;
 
 /// A block of deltas is written when it reaches any of these. They bound what a crash loses.
 const BLOCK_BYTES: usize = 256 << 10;
 const BLOCK_TICKS: u32 = 32;
 const BLOCK_AGE: Duration = Duration::from_millis(400);
 
-/// What a file's header says, besides what its first keyframe tells.
-pub(super) struct Origin {
-    pub(super) info: Info,
-    pub(super) pair_limit: u64,
-    /// The scenario, with its map as it was before any event.
-    pub(super) scenario: Option<(wire::Scenario, Map)>,
-}
-
 pub(super) enum Job {
-    Origin(Box<Origin>),
+    /// Comes first, and serves every file.
+    Header(Box<Header>),
     /// With the map as it is on that tick.
     Keyframe(Box<(Keyframe, Map)>, Tail),
     Delta(Box<Delta>, Tail),
@@ -38,7 +32,7 @@ pub(super) enum Job {
 
 /// What the two threads tell each other.
 #[derive(Default)]
-pub(super) struct Shared {
+pub(super) struct SharedStatus {
     status: Mutex<Status>,
     pub(super) progress: Condvar,
 }
@@ -54,7 +48,7 @@ pub(super) struct Status {
     pub(super) refused: Option<WriteFailure>,
 }
 
-impl Shared {
+impl SharedStatus {
     pub(super) fn status(&self) -> MutexGuard<'_, Status> {
         self.status.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -74,16 +68,14 @@ impl From<WriteFailure> for RecordError {
     }
 }
 
-pub(super) struct Writer {
+pub(super) struct WriterThread {
     file: String,
-    output: Output,
-    origin: Option<Box<Origin>>,
-    /// The map in this file's header, once that is written.
-    base: Option<Map>,
-    open: Option<OpenBlock>,
+    output: BlockWriter,
+    header: Option<Box<Header>>,
+    open: Option<PendingDeltas>,
 }
 
-struct OpenBlock {
+struct PendingDeltas {
     since: Instant,
     ticks: (u64, u64),
     frames: u32,
@@ -91,13 +83,18 @@ struct OpenBlock {
     tail: Tail,
 }
 
-impl Writer {
+impl WriterThread {
     pub(super) fn new(file: String, target: Target) -> io::Result<Self> {
-        Ok(Self { file, output: Output::new(target)?, origin: None, base: None, open: None })
+        Ok(Self {
+            file,
+            output: BlockWriter::new(target, Version::NEWEST)?,
+            header: None,
+            open: None,
+        })
     }
 
     /// Works until the recorder hangs up or a write fails.
-    pub(super) fn run(mut self, jobs: &Receiver<(Job, usize)>, shared: &Shared) {
+    pub(super) fn run(mut self, jobs: &Receiver<(Job, usize)>, shared: &SharedStatus) {
         let result = self.work(jobs, shared);
         let mut status = shared.status();
         status.file_bytes = self.output.bytes();
@@ -111,7 +108,7 @@ impl Writer {
         shared.progress.notify_all();
     }
 
-    fn work(&mut self, jobs: &Receiver<(Job, usize)>, shared: &Shared) -> io::Result<()> {
+    fn work(&mut self, jobs: &Receiver<(Job, usize)>, shared: &SharedStatus) -> io::Result<()> {
         loop {
             let received = match &self.open {
                 Some(open) => jobs.recv_timeout(BLOCK_AGE.saturating_sub(open.since.elapsed())),
@@ -133,17 +130,17 @@ impl Writer {
         }
     }
 
-    fn take(&mut self, job: Job, shared: &Shared) -> io::Result<()> {
+    fn take(&mut self, job: Job, shared: &SharedStatus) -> io::Result<()> {
         match job {
-            Job::Origin(origin) => self.origin = Some(origin),
+            Job::Header(header) => self.header = Some(header),
             Job::Keyframe(keyframe, tail) => self.keyframe(keyframe.0, &keyframe.1, &tail)?,
-            Job::Delta(delta, tail) => self.delta(&delta, tail)?,
+            Job::Delta(delta, tail) => self.delta(*delta, tail)?,
             Job::Rotate(path) => {
                 let file = path.display().to_string();
-                match Target::create(&path).and_then(Output::new) {
+                match Target::create(&path).and_then(|it| BlockWriter::new(it, Version::NEWEST)) {
                     Ok(next) => {
                         self.finish()?;
-                        (self.file, self.output, self.base) = (file, next, None);
+                        (self.file, self.output) = (file, next);
                     }
                     Err(error) => {
                         let cause = format!("{error}; the recording goes on in {}", self.file);
@@ -159,51 +156,32 @@ impl Writer {
     fn keyframe(&mut self, mut keyframe: Keyframe, map: &Map, tail: &Tail) -> io::Result<()> {
         self.close_block()?;
         let tick = keyframe.tick.number;
-        let base = match self.base.take() {
-            Some(base) => base,
-            None => self.header(tick, map)?,
-        };
-        keyframe.terrain = terrain::changes(&base, map).iter().map(Into::into).collect();
-        self.base = Some(base);
+        let header = self.header.as_mut().expect("the header is sent before the first frame");
         let mut values = Vec::new();
-        wire::encode(&keyframe, &mut values);
+        if self.output.bytes() == 0 {
+            header.first_tick = tick;
+            if header.scenario.is_none() {
+                header.map = map.clone();
+            }
+            header.put(&mut values);
+            self.output.write(Kind::Header, (tick, tick), &std::mem::take(&mut values), &[])?;
+        }
+        keyframe.terrain = map_changes(&header.map, map);
+        keyframe.put(&mut values);
         self.output.write(Kind::Keyframe, (tick, tick), &values, tail)?;
         self.output.commit()
     }
 
-    /// Returns the map that it wrote.
-    fn header(&mut self, first_tick: u64, map: &Map) -> io::Result<Map> {
-        let Origin { info, pair_limit, scenario } =
-            self.origin.as_deref().expect("the origin is sent before the first frame");
-        let base = scenario.as_ref().map_or(map, |(_, map)| map).clone();
-        let header = wire::Header {
-            writer: Text(concat!("layersim ", env!("CARGO_PKG_VERSION")).into()),
-            sight_rules: SIGHT_RULES,
-            compact: info.compact,
-            name: info.name.clone().map(Text),
-            tick_rate: info.tick_rate,
-            first_tick,
-            planned_end: info.planned_end,
-            pair_limit: *pair_limit,
-            map: terrain::encode(&base),
-            scenario: scenario.as_ref().map(|(scenario, _)| scenario.clone()),
-        };
-        let mut values = Vec::new();
-        wire::encode(&header, &mut values);
-        self.output.write(Kind::Header, (first_tick, first_tick), &values, &[])?;
-        Ok(base)
-    }
-
-    fn delta(&mut self, delta: &Delta, tail: Tail) -> io::Result<()> {
+    fn delta(&mut self, delta: Delta, tail: Tail) -> io::Result<()> {
         let tick = delta.tick.number;
-        let open = self.open.get_or_insert_with(|| OpenBlock {
+        let open = self.open.get_or_insert_with(|| PendingDeltas {
             since: Instant::now(),
             ticks: (tick, tick),
             frames: 0,
             values: Vec::new(),
             tail: Tail::new(),
         });
-        wire::encode(delta, &mut open.values);
+        delta.put(&mut open.values);
         open.tail.extend(tail);
         open.ticks.1 = tick;
         open.frames += 1;

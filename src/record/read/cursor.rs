@@ -2,14 +2,14 @@
 
 use std::io;
 
-use super::block::{HEAD_BYTES, Kind};
-use super::error::{Fault, require};
-use super::header::Header;
-use super::input::{Contents, Found, Input};
-use super::state::{Context, State};
-use super::wire::{self, Delta, Keyframe};
+use super::blocks::{BlockAt, BlockReader, Contents};
+use super::start::FileStart;
+use super::state::{ReadOptions, TickState};
+use crate::record::fault::{Fault, require};
+use crate::record::format::KeyframeIndex;
+use crate::record::format::block::{HEAD_BYTES, Kind};
 
-pub(super) enum Step {
+pub(super) enum Reached {
     /// The state is now that of this tick.
     Frame(u64),
     /// With the last tick, if an end mark gives it.
@@ -21,17 +21,18 @@ pub(super) struct Cursor {
     /// Where the next block should start, and its number.
     offset: u64,
     number: u32,
+    pub(super) is_from_start: bool,
     pub(super) block: Option<OpenBlock>,
     /// `None` until a keyframe is read, and again after damage.
-    pub(super) state: Option<State>,
-    /// The tick and hash of the last frame that was read.
+    pub(super) state: Option<TickState>,
+    /// The tick and recorded hash of the last frame that was read.
     last: Option<(u64, u64)>,
     /// The first fault since it was last taken, with its place.
     pub(super) damage: Option<(u64, Fault)>,
 }
 
-pub(super) struct OpenBlock {
-    pub(super) found: Found,
+pub(crate) struct OpenBlock {
+    found: BlockAt,
     contents: Contents,
     /// Where the last frame starts and ends, in the values and in the body.
     start: (usize, usize),
@@ -39,24 +40,28 @@ pub(super) struct OpenBlock {
 }
 
 impl OpenBlock {
-    pub(super) fn is_done(&self) -> bool {
+    pub(crate) fn kind(&self) -> Kind {
+        self.found.head.kind
+    }
+
+    pub(crate) fn is_done(&self) -> bool {
         self.end.0 == self.contents.values.len()
     }
 
     /// The values and the tail of the last frame.
-    pub(super) fn last_frame(&self) -> (&[u8], &[u8]) {
+    pub(crate) fn last_frame(&self) -> (&[u8], &[u8]) {
         let Contents { values, body, .. } = &self.contents;
         (&values[self.start.0..self.end.0], &body[self.start.1..self.end.1])
     }
 }
 
 impl Cursor {
-    pub(super) fn at_start(header: &Header) -> Self {
-        let damage = header.is_scratched.then_some((0, Fault::Bad("its first bytes are changed")));
-        Self { offset: header.end, number: 1, damage, ..Self::default() }
+    pub(super) fn at_start(start: &FileStart) -> Self {
+        let damage = start.is_scratched.then_some((0, Fault::Bad("its first bytes are changed")));
+        Self { offset: start.end, number: 1, is_from_start: true, damage, ..Self::default() }
     }
 
-    pub(super) fn at(keyframe: Found) -> Self {
+    pub(super) fn at(keyframe: BlockAt) -> Self {
         Self { offset: keyframe.offset, number: keyframe.head.number, ..Self::default() }
     }
 
@@ -64,18 +69,23 @@ impl Cursor {
         self.last.map(|(tick, _)| tick)
     }
 
-    pub(super) fn step(&mut self, input: &mut Input, context: &Context) -> io::Result<Step> {
+    pub(super) fn step(
+        &mut self,
+        input: &mut BlockReader,
+        start: &FileStart,
+        options: ReadOptions,
+    ) -> io::Result<Reached> {
         loop {
             if let Some(mut block) = self.block.take().filter(|block| !block.is_done()) {
-                match self.read_frame(&mut block, context) {
+                match self.read_frame(&mut block, start, options) {
                     Ok(tick) => {
                         self.block = Some(block);
-                        return Ok(Step::Frame(tick));
+                        return Ok(Reached::Frame(tick));
                     }
                     Err(fault) => self.fail(block.found.offset, fault),
                 }
             }
-            let Some(found) = self.next_block(input)? else { return Ok(Step::End(None)) };
+            let Some(found) = self.next_block(input)? else { return Ok(Reached::End(None)) };
             match found.head.kind {
                 Kind::End => return self.end(input, found),
                 Kind::Header => self.fail(found.offset, Fault::Bad("there is a second header")),
@@ -98,7 +108,7 @@ impl Cursor {
     }
 
     /// Moves just past the next sound head.
-    fn next_block(&mut self, input: &mut Input) -> io::Result<Option<Found>> {
+    fn next_block(&mut self, input: &mut BlockReader) -> io::Result<Option<BlockAt>> {
         const NO_HEAD: Fault = Fault::Bad("a block's head is unreadable");
         let Some(found) = input.search(self.offset)? else {
             if input.length - self.offset < HEAD_BYTES as u64 {
@@ -117,7 +127,7 @@ impl Cursor {
         Ok(Some(found))
     }
 
-    fn open(&mut self, input: &mut Input, found: Found) -> io::Result<()> {
+    fn open(&mut self, input: &mut BlockReader, found: BlockAt) -> io::Result<()> {
         match input.contents(found)? {
             Ok(contents) if contents.values.is_empty() => {
                 self.fail(found.offset, Fault::Bad("a block is empty"));
@@ -139,9 +149,9 @@ impl Cursor {
         Ok(())
     }
 
-    fn end(&mut self, input: &mut Input, found: Found) -> io::Result<Step> {
+    fn end(&mut self, input: &mut BlockReader, found: BlockAt) -> io::Result<Reached> {
         let sound = input.contents(found)?.and_then(|contents| {
-            wire::decode::<wire::End>(&mut &contents.values[..])?;
+            KeyframeIndex::from_bytes(&contents.values)?;
             let is_last = input.end_of(found) == Some(input.length);
             require(is_last, "other bytes follow the end mark")?;
             let fits = contents.body[contents.tail..] == found.offset.to_le_bytes()
@@ -153,10 +163,15 @@ impl Cursor {
             Err(Fault::Cut) => self.note(input.length, Fault::Cut),
             Err(fault) => self.note(found.offset, fault),
         }
-        Ok(Step::End(Some(found.head.last_tick)))
+        Ok(Reached::End(Some(found.head.last_tick)))
     }
 
-    fn read_frame(&mut self, block: &mut OpenBlock, context: &Context) -> Result<u64, Fault> {
+    fn read_frame(
+        &mut self,
+        block: &mut OpenBlock,
+        start: &FileStart,
+        options: ReadOptions,
+    ) -> Result<u64, Fault> {
         let (head, Contents { values, body, .. }) = (block.found.head, &block.contents);
         let (mut rest, mut tail) = (&values[block.end.0..], &body[block.end.1..]);
         let in_order = |tick: u64, is_last: bool| {
@@ -167,24 +182,24 @@ impl Cursor {
             require(sound, "the ticks are out of order")
         };
         let state = if head.kind == Kind::Keyframe {
-            let keyframe: Keyframe = wire::decode(&mut rest)?;
+            let mut keyframe = start.version.take_keyframe(&mut rest)?;
             in_order(keyframe.tick.number, true)?;
             require(rest.is_empty(), "a keyframe is too long")?;
-            let follows_gap = keyframe.follows_gap
-                || self.last.is_some_and(|(_, hash)| hash != keyframe.previous_hash);
-            let before = self.state.take().filter(|_| !follows_gap);
-            State::from_keyframe(before, Keyframe { follows_gap, ..keyframe }, &mut tail, context)?
+            keyframe.follows_gap |=
+                self.last.is_some_and(|(_, hash)| hash != keyframe.previous_hash);
+            let before = self.state.take().filter(|_| !keyframe.follows_gap);
+            TickState::from_keyframe(before, keyframe, &mut tail, &start.header, options)?
         } else {
-            let delta: Delta = wire::decode(&mut rest)?;
+            let delta = start.version.take_delta(&mut rest)?;
             in_order(delta.tick.number, rest.is_empty())?;
             let mut state = self.state.take().ok_or(Fault::Bad("a keyframe is missing"))?;
-            state.follow(delta, &mut tail, context)?;
+            state.follow(delta, &mut tail, &start.header, options)?;
             state
         };
         (block.start, block.end) =
             (block.end, (values.len() - rest.len(), body.len() - tail.len()));
-        let tick = state.now.tick;
-        (self.last, self.state) = (Some((tick, state.now.hash)), Some(state));
+        let tick = state.tick.number;
+        (self.last, self.state) = (Some((tick, state.tick.hash)), Some(state));
         Ok(tick)
     }
 }

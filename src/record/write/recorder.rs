@@ -7,13 +7,16 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, PoisonError};
 use std::thread::{self, JoinHandle};
 
-use super::encode::{Encoder, Moment, Tail};
-use super::target::Target;
-use super::wire::{self, Bytes};
-use super::writer::{Job, Origin, Shared, Writer};
-use super::{Counts, Info, RecordError, info};
+use super::capture::{Capture, Tail, TickResults};
+use super::thread::{Job, SharedStatus, WriterThread};
 use crate::interest::{Interest, digest};
 use crate::map::Map;
+use crate::record::counts::Counts;
+use crate::record::error::RecordError;
+use crate::record::format::{Header, Occupant, StoredScenario, Tick};
+use crate::record::info::{self, Info};
+use crate::record::target::Target;
+use crate::sight::RULES_VERSION;
 
 const FULL_KEYFRAME_EVERY: u32 = 100;
 /// A keyframe is a far larger share of a compact recording.
@@ -89,15 +92,15 @@ impl RecorderBuilder {
             return Err(RecordError::Setting("keyframes are at least 1 tick apart"));
         }
         let (jobs, queue) = mpsc::channel();
-        let shared = Arc::new(Shared::default());
+        let shared = Arc::new(SharedStatus::default());
         let thread = open().and_then(|target| {
-            let (writer, shared) = (Writer::new(file.clone(), target)?, Arc::clone(&shared));
+            let (writer, shared) = (WriterThread::new(file.clone(), target)?, Arc::clone(&shared));
             let thread = thread::Builder::new().name("layersim-recorder".into());
             thread.spawn(move || writer.run(&queue, &shared))
         });
         let thread = thread.map_err(|error| RecordError::Write { file, error })?;
         Ok(Recorder {
-            encoder: Encoder::new(self.info.compact),
+            capture: Capture::new(self.info.compact),
             options: self,
             writer: Some((jobs, thread)),
             shared,
@@ -116,10 +119,10 @@ impl RecorderBuilder {
 /// Dropping it finishes the file as [`Recorder::finish`] does, but cannot report a failure.
 pub struct Recorder {
     options: RecorderBuilder,
-    encoder: Encoder,
+    capture: Capture,
     writer: Option<(Queue, JoinHandle<()>)>,
-    shared: Arc<Shared>,
-    last: Option<Last>,
+    shared: Arc<SharedStatus>,
+    last: Option<LastTick>,
     started: bool,
     /// The deltas still to come before the next keyframe.
     until_keyframe: u32,
@@ -133,7 +136,7 @@ type Queue = Sender<(Job, usize)>;
 
 /// The last tick that was offered, recorded or not.
 #[derive(Clone, Copy)]
-struct Last {
+struct LastTick {
     tick: u64,
     updates: u64,
     hash: u64,
@@ -166,7 +169,7 @@ impl Recorder {
     ) -> Result<(), RecordError> {
         let (previous_hash, totals) =
             self.last.map_or_else(Default::default, |it| (it.hash, it.totals));
-        let mut moment = Moment {
+        let mut results = TickResults {
             tick,
             interest,
             previous_hash,
@@ -178,17 +181,18 @@ impl Recorder {
             // A name that fails to print is recorded as far as it got.
             name: &mut |_, id, text| _ = write!(text, "{}", name(id)),
         };
-        self.record_moment(&mut moment, || None, || Ok(None))
+        self.record_results(&mut results, || None, || Ok(None))
     }
 
-    /// `scenario` is asked for at the first tick, and `snapshot` at each keyframe.
-    pub(crate) fn record_moment<E: From<RecordError>>(
+    /// `scenario` is asked for at the first tick, with its map before any event,
+    /// and `snapshot` at each keyframe.
+    pub(crate) fn record_results<E: From<RecordError>>(
         &mut self,
-        moment: &mut Moment<'_>,
-        scenario: impl FnOnce() -> Option<Script>,
+        results: &mut TickResults<'_>,
+        scenario: impl FnOnce() -> Option<(Info, StoredScenario, Map)>,
         snapshot: impl FnOnce() -> Result<Option<Vec<u8>>, E>,
     ) -> Result<(), E> {
-        let Moment { tick, interest, hash, totals, .. } = *moment;
+        let TickResults { tick, interest, hash, totals, .. } = *results;
         let updates = interest.updates();
         if let Some(last) = self.last.filter(|last| tick <= last.tick) {
             return Err(RecordError::TickOrder { tick, last: last.tick }.into());
@@ -200,17 +204,17 @@ impl Recorder {
         self.in_gap |= self.last.is_some_and(|last| updates != last.updates + 1);
         let is_keyframe = self.in_gap || self.until_keyframe == 0 || self.next_file.is_some();
         let snapshot = if has_room && is_keyframe { snapshot()? } else { None };
-        self.last = Some(Last { tick, updates, hash, totals });
+        self.last = Some(LastTick { tick, updates, hash, totals });
         if !has_room {
             self.dropped += 1;
             self.in_gap = true;
         } else if is_keyframe {
             if !std::mem::replace(&mut self.started, true) {
-                self.send_origin(interest, scenario());
+                self.send_header(interest, scenario());
             }
-            self.send_keyframe(moment, snapshot);
+            self.send_keyframe(results, snapshot);
         } else {
-            let (delta, tail) = self.encoder.delta(moment);
+            let (delta, tail) = self.capture.delta(results);
             let weight = weigh(&delta.tick, &tail);
             self.send(Job::Delta(Box::new(delta), tail), weight);
             self.until_keyframe -= 1;
@@ -228,27 +232,30 @@ impl Recorder {
         status.failure.clone().map_or(Ok(status.backlog <= limit), |failure| Err(failure.into()))
     }
 
-    fn send_origin(&self, interest: &Interest, script: Option<Script>) {
-        let mut info = self.options.info.clone();
-        let scenario = script.map(|Script { info: own, behaviors, bytes, map }| {
-            info = Info { name: own.name.or(info.name.take()), compact: info.compact, ..own };
-            (wire::Scenario { behaviors, bytes: Bytes(bytes) }, map)
-        });
-        let origin = Origin { info, pair_limit: interest.pair_limit(), scenario };
-        self.send(Job::Origin(Box::new(origin)), 0);
+    fn send_header(&self, interest: &Interest, scenario: Option<(Info, StoredScenario, Map)>) {
+        let Info { name, compact, .. } = self.options.info.clone();
+        let (info, scenario, map) = match scenario {
+            Some((own, scenario, map)) => {
+                (Info { name: own.name.or(name), compact, ..own }, Some(scenario), map)
+            }
+            None => (self.options.info.clone(), None, interest.map().clone()),
+        };
+        let (sight_rules, pair_limit) = (RULES_VERSION, interest.pair_limit());
+        let header = Header { info, sight_rules, first_tick: 0, pair_limit, map, scenario };
+        self.send(Job::Header(Box::new(header)), 0);
     }
 
-    fn send_keyframe(&mut self, moment: &mut Moment<'_>, snapshot: Option<Vec<u8>>) {
+    fn send_keyframe(&mut self, results: &mut TickResults<'_>, snapshot: Option<Vec<u8>>) {
         if let Some(path) = self.next_file.take() {
             self.send(Job::Rotate(path), 0);
         }
-        let (mut keyframe, tail) = self.encoder.keyframe(moment);
+        let (mut keyframe, tail) = self.capture.keyframe(results);
         let weight = weigh(&keyframe.tick, &tail)
-            + 24 * keyframe.living.positions.len()
+            + size_of::<Occupant>() * keyframe.living.len()
             + snapshot.as_ref().map_or(0, Vec::len);
         keyframe.follows_gap = std::mem::take(&mut self.in_gap);
-        keyframe.snapshot = snapshot.map(Bytes);
-        let map = moment.interest.map().clone();
+        keyframe.snapshot = snapshot;
+        let map = results.interest.map().clone();
         self.send(Job::Keyframe(Box::new((keyframe, map)), tail), weight);
         let RecorderBuilder { keyframe_every, info, .. } = &self.options;
         let default = if info.compact { COMPACT_KEYFRAME_EVERY } else { FULL_KEYFRAME_EVERY };
@@ -318,19 +325,8 @@ impl fmt::Debug for Recorder {
     }
 }
 
-/// A scenario, as far as a recording knows one.
-#[cfg_attr(not(feature = "sim"), allow(dead_code))]
-pub(crate) struct Script {
-    pub(crate) info: Info,
-    /// The version of the behaviors that ran it.
-    pub(crate) behaviors: u32,
-    pub(crate) bytes: Vec<u8>,
-    /// Its map before any event.
-    pub(crate) map: Map,
-}
-
 /// Roughly the memory that a frame holds while it waits.
-fn weigh(tick: &wire::Tick, tail: &Tail) -> usize {
+fn weigh(tick: &Tick, tail: &Tail) -> usize {
     let deliveries: usize = tick.broadcasts.iter().map(|it| it.recipients.len()).sum();
     let events = tick.edits.len() + tick.shots.len() + tick.broadcasts.len();
     let lists: usize = tail.iter().map(Vec::capacity).sum();
