@@ -147,19 +147,7 @@ fn own_state<'a>(a: &Entity<'a>, b: &Entity<'a>) -> Option<(Entity<'a>, Field)> 
 }
 
 fn setting(pair: [Settings; 2]) -> Option<Field> {
-    let [ours, theirs] = pair.map(|settings| {
-        [
-            ("range", json!(settings.range())),
-            ("keep_range", json!(settings.keep_range())),
-            ("lookahead", json!(settings.lookahead())),
-            ("hidden", json!(settings.hidden())),
-            ("always_visible", json!(settings.always_visible())),
-            ("xray", json!(settings.xray())),
-            ("linger", json!(settings.linger())),
-            ("team", json!(settings.team())),
-            ("cap", json!(settings.cap())),
-        ]
-    });
+    let [ours, theirs] = pair.map(|settings| settings.values());
     ours.into_iter().zip(theirs).find_map(|((name, a), (_, b))| differing(name, [a, b], |it| it))
 }
 

@@ -3,9 +3,8 @@
 use super::error::ReplayError;
 use super::source::FrameSource;
 use crate::input::InputError;
-use crate::map::{Channel, Map, Pos};
+use crate::map::{Channel, Pos};
 use crate::record::{Entity, Frame, RecordError};
-use crate::sight::crossings;
 
 /// How many ids a message lists of those that share a name.
 const IDS_SHOWN: usize = 8;
@@ -74,7 +73,7 @@ pub(crate) fn explain(
     let line = target.position.map(|to| (to, map.trace_line(from, to, Channel::SIGHT)));
     let blocked_at = line.and_then(|(_, line)| line.blocked_at());
     let clear_to = line.filter(|(_, line)| line.is_clear()).map(|(to, _)| to);
-    let cleared_by = clear_to.map(|to| overruled(map, from, to)).unwrap_or_default();
+    let cleared_by = clear_to.map(|to| map.overruled_blockers(from, to)).unwrap_or_default();
     let cell = |at: Pos| format!("{} at {at}", map.cell(at).noun());
     let blocked = blocked_at.map(|at| format!("blocked by the {}", cell(at)));
     let cleared = cleared_by
@@ -123,27 +122,6 @@ fn only<'a>(
             Err(InputError::new(cause).with_help(format!("give one of their ids: {ids}")))
         }
     }
-}
-
-/// Where a clear line passes over a blocker, the cell on top and the blocker.
-fn overruled(map: &Map, from: Pos, to: Pos) -> Vec<(Pos, Pos)> {
-    let layers = from.layer.min(to.layer)..=from.layer.max(to.layer);
-    let end = (to.x.into(), to.y.into());
-    let column = |(x, y): (i32, i32)| {
-        let cells = layers.clone().rev().map(move |layer| Pos::new(x as u16, y as u16, layer));
-        cells.filter(|&at| !map.cell(at).is_void())
-    };
-    let blocker = |at| column(at).find(|&at| map.cell(at).blocks(Channel::SIGHT));
-    let mut found = Vec::new();
-    for crossing in crossings((from.x.into(), from.y.into()), end) {
-        // A corner would block only if both of its columns did.
-        let corner = crossing.touched.filter(|both| both.iter().all(|&at| blocker(at).is_some()));
-        let entered = Some(crossing.column).filter(|&at| at != end);
-        let columns = corner.into_iter().flatten().chain(entered);
-        let pairs = columns.filter_map(|at| column(at).next().zip(blocker(at)));
-        found.extend(pairs.filter(|(top, under)| top != under));
-    }
-    found
 }
 
 impl From<Entity<'_>> for Party {
