@@ -30,6 +30,7 @@ pub(super) fn difference_json(difference: Option<&Difference>) -> Value {
         "name": entity.map(|(_, name)| name),
         "field": difference.map(|it| it.field),
         "values": difference.map(|it| &it.values),
+        "cause": difference.and_then(|it| it.cause),
     })
 }
 
