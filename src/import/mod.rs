@@ -42,7 +42,7 @@ pub(crate) use wiring::{cells_where, exits, set_bits, special_cells};
 
 use crate::input::FileReader;
 pub use crate::input::{InputError, Warning};
-pub(crate) use crate::input::{MAX_SCENARIO_BYTES, Source, choose, printable, same_name}; // ALIAS
+pub(crate) use crate::input::{MAX_SCENARIO_BYTES, Source}; // ALIAS
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/maps.md")]

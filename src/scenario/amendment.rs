@@ -1,10 +1,7 @@
 //! The changes made to a scenario from outside its file.
 
-use serde::{Deserialize, Serialize};
-
-/// A change that must be made again when the scenario is read back. Saved as it stands here.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
+/// A change that must be made again when the scenario is read back.
+#[derive(Clone, Debug)]
 pub(super) enum Amendment {
     Entities {
         total: u64,

@@ -21,21 +21,19 @@ mod survey;
 mod template;
 mod timing;
 
-use amendment::Amendment;
-pub(crate) use behavior::WalkStep as Letter; // ALIAS
-pub(crate) use behavior::{Announcement, Behavior, Custom, Goal, Stops};
+pub(crate) use behavior::{Announcement, Behavior, Custom, Goal, Stops, WalkStep};
 pub use checked::Scenario;
 pub(crate) use checked::Traffic;
 pub(crate) use ids::{BehaviorId, GroupId, RegionId, ShootId};
 pub(crate) use origin::Origin;
 pub use plan::Group;
-pub(crate) use plan::ShotEnding as Ending; // ALIAS
 pub(crate) use plan::{
     Action, Check, Condition, Counted, Event, MAX_LIVING, MAX_PAINTED, MAX_SPEED, Occupants, Paint,
-    Plan, Shape, Site, Traits,
+    Plan, Shape, ShotEnding, Site, Traits,
 };
-pub(crate) use region::Region;
-pub(crate) use region::WalkableCells as Ground;
+pub(crate) use region::{Region, WalkableCells};
 pub(crate) use schema::schema;
 pub(crate) use template::template;
-pub(crate) use timing::Timing; // ALIAS
+pub(crate) use timing::Timing;
+
+pub(crate) use {ShotEnding as Ending, WalkStep as Letter, WalkableCells as Ground}; // ALIAS

@@ -13,8 +13,6 @@ use crate::interest::settings::SettingsChange;
 use crate::record::ShotOutcome;
 use crate::{Cell, Edit, Pos, Settings};
 
-pub(super) use super::origin::file_name; // ALIAS
-
 pub(crate) const MAX_LIVING: u64 = 4_000_000;
 /// In thousandths of a step a tick.
 pub(crate) const MAX_SPEED: u32 = 1_000_000;
