@@ -30,14 +30,14 @@ pub use frame::{Entity, Frame};
 pub use info::Info;
 pub use read::Reader;
 pub use recover::{Recovery, recover};
-pub(crate) use target::is_same_file;
+#[cfg(feature = "cli")]
+pub(crate) use target::{Target, is_same_file};
 pub use write::{Recorder, RecorderBuilder};
 #[cfg(feature = "sim")]
 pub(crate) use {
     format::StoredScenario,
     frame::{EntitySource, List},
     map_changes::map_changes,
+    read::is_recording,
     write::TickResults,
 };
-#[cfg(feature = "cli")]
-pub(crate) use {read::is_recording, target::Target};

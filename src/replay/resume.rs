@@ -77,24 +77,21 @@ pub(crate) fn branch(
 
     let (file, mut warnings) = (reader.file().to_string(), Vec::new());
     let last_sound = if tick.is_none() { reader.last_sound_tick()? } else { None };
-    if let Some(last) = last_sound.filter(|&last| reader.ticks().is_some_and(|it| last < *it.end()))
-    {
-        warnings.push(format!(
-            "warning: {file} is damaged after tick {last}, so the run goes on from there"
-        ));
+    let written = reader.ticks().map(|ticks| *ticks.end());
+    if let Some(last) = last_sound.filter(|_| last_sound < written) {
+        warnings.push(format!("warning: {file} is damaged after tick {last}, where it is resumed"));
     }
-    let tick = tick.or(last_sound).or(reader.ticks().map(|ticks| *ticks.end())).unwrap_or(0);
+    let tick = tick.or(last_sound).or(written).unwrap_or(0);
     if let Some(last) = ticks.filter(|&last| last < tick) {
         let refusal =
             format!("--ticks {last} ends the run before tick {tick}, where it is resumed");
         return Err(ReplayError::Request(refusal));
     }
     let (simulation, correction) = simulate_up_to(reader, tick, |builder| builder)?;
+    let flaw = crowd_flaw(reader, simulation.scenario()).or(sight_flaw(reader, false));
     if let Some(correction) = correction {
         warnings.push(format!("warning: {correction}; the corrected run goes on"));
-    } else if let Some(cause) =
-        crowd_flaw(reader, simulation.scenario()).or(sight_flaw(reader, false))
-    {
+    } else if let Some(cause) = flaw {
         warnings.push(format!("warning: this run may differ from {file}: {cause}"));
     }
     if (events, seed, ticks) == (None, None, None) {

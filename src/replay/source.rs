@@ -1,23 +1,22 @@
 //! One source of frames for recordings and scenarios alike.
 
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
 use super::error::ReplayError;
-use crate::record::{Frame, Loss, Reader, RecordError};
-#[cfg(feature = "cli")]
-use {
-    super::recorded::{SIGHT_FLAW, scenario_of},
-    crate::interest::Interest,
-    crate::record::{Info, is_recording},
-    crate::scenario::Scenario,
-    crate::sim::Simulation,
-    std::ops::RangeInclusive,
-    std::path::Path,
-};
+use super::live::info;
+use super::recorded::{SIGHT_FLAW, scenario_of};
+use crate::interest::Interest;
+use crate::record::{Frame, Info, Loss, Reader, RecordError, is_recording};
+use crate::scenario::Scenario;
+use crate::sim::Simulation;
 
 /// Gives the ticks of a recording or of a scenario. It steps over damage and keeps the losses.
 pub(crate) struct FrameSource {
     feed: Feed,
     file: String,
-    #[cfg(feature = "cli")]
     info: Info,
     from: u64,
     to: u64,
@@ -30,7 +29,6 @@ pub(crate) struct FrameSource {
 
 enum Feed {
     Recording(Box<Reader>),
-    #[cfg(feature = "cli")]
     Scenario(Box<Simulation>),
 }
 
@@ -43,10 +41,9 @@ impl From<Reader> for FrameSource {
 impl FrameSource {
     fn new(file: String, feed: Feed) -> Self {
         Self {
-            #[cfg(feature = "cli")]
             info: match &feed {
                 Feed::Recording(reader) => reader.info().clone(),
-                Feed::Scenario(simulation) => super::live::info(simulation.scenario()),
+                Feed::Scenario(simulation) => info(simulation.scenario()),
             },
             feed,
             file,
@@ -64,9 +61,7 @@ impl FrameSource {
         while self.last.is_none_or(|last| last < self.to) {
             let advanced = match &mut self.feed {
                 Feed::Recording(reader) => reader.advance(),
-                #[cfg(feature = "cli")]
                 Feed::Scenario(simulation) if simulation.is_finished() => Ok(false),
-                #[cfg(feature = "cli")]
                 Feed::Scenario(simulation) => simulation.step().map(|()| Ok(true))?,
             };
             let frame = match advanced {
@@ -98,7 +93,6 @@ impl FrameSource {
     pub(crate) fn frame(&self) -> Option<Frame<'_>> {
         match &self.feed {
             Feed::Recording(reader) => reader.frame(),
-            #[cfg(feature = "cli")]
             Feed::Scenario(simulation) => simulation.frame(),
         }
     }
@@ -115,14 +109,10 @@ impl FrameSource {
     pub(super) fn reader(&mut self) -> Option<&mut Reader> {
         match &mut self.feed {
             Feed::Recording(reader) => Some(reader),
-            #[cfg(feature = "cli")]
             Feed::Scenario(_) => None,
         }
     }
-}
 
-#[cfg(feature = "cli")]
-impl FrameSource {
     /// Opens a recording, or loads a scenario to simulate it.
     pub(crate) fn open(
         path: &Path,
@@ -264,7 +254,6 @@ impl FrameSource {
 }
 
 /// Loads a scenario with the overrides that every simulating command takes.
-#[cfg(feature = "cli")]
 pub(crate) fn load_scenario(
     path: &Path,
     seed: Option<u64>,

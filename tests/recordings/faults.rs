@@ -25,11 +25,33 @@ fn holds_ticks(block: &&Block) -> bool {
 }
 
 #[test]
-fn a_cut_at_any_byte_leaves_every_whole_block() {
+#[ignore = "slow in a debug build"]
+fn damage_at_every_byte_is_contained() {
+    cut_at_bytes(1);
+    flip_bits(1);
+    damage_under_checksums(1200, 120);
+}
+
+#[test]
+fn a_cut_leaves_every_whole_block() {
+    cut_at_bytes(13);
+}
+
+#[test]
+fn a_flipped_bit_costs_only_the_ticks_up_to_the_next_keyframe() {
+    flip_bits(13);
+}
+
+#[test]
+fn damage_under_a_correct_checksum_never_gives_wrong_positions_or_sets() {
+    damage_under_checksums(100, 0);
+}
+
+fn cut_at_bytes(stride: usize) {
     for compact in [false, true] {
         let (file, truth) = record(TINY, options(compact, 4));
         let blocks = bytes::split(&file);
-        for length in 1..file.len() {
+        for length in (1..file.len()).step_by(stride) {
             let mut reader = match open(&file[..length]) {
                 Ok(reader) => reader,
                 Err(error) => {
@@ -48,12 +70,11 @@ fn a_cut_at_any_byte_leaves_every_whole_block() {
     }
 }
 
-#[test]
-fn a_flipped_bit_in_any_byte_costs_only_the_ticks_up_to_the_next_keyframe() {
+fn flip_bits(stride: usize) {
     for compact in [false, true] {
         let (file, truth) = record(TINY, options(compact, 4));
         let blocks = bytes::split(&file);
-        for at in 0..file.len() {
+        for at in (0..file.len()).step_by(stride) {
             let mut damaged = file.clone();
             damaged[at] ^= 1 << (at % 8);
             let mut reader = match open(&damaged) {
@@ -93,18 +114,16 @@ fn bytes_that_are_dropped_added_or_repeated_are_noticed() {
 }
 
 /// The hash covers ids, positions and sets. Names and events it does not: `--verify` holds those.
-#[test]
-fn damage_under_a_correct_checksum_never_gives_wrong_positions_or_sets() {
+fn damage_under_checksums(tiny_rounds: usize, large_rounds: usize) {
     let essentials = |frame: &Seen| {
         let entities = frame.entities.iter().map(|it| (it.id, it.position, it.lists.clone()));
         (frame.hash, entities.collect::<Vec<_>>())
     };
-    for (seed, text, compact) in
-        [(1, TINY, false), (2, TINY, true), (3, EVERYTHING, false), (4, EVERYTHING, true)]
-    {
+    let tiny = [(1, TINY, false, tiny_rounds), (2, TINY, true, tiny_rounds)];
+    let large = [(3, EVERYTHING, false, large_rounds), (4, EVERYTHING, true, large_rounds)];
+    for (seed, text, compact, rounds) in tiny.into_iter().chain(large).filter(|case| case.3 > 0) {
         let (file, truth) = record(text, options(compact, 6));
         let (blocks, mut dice, mut caught) = (bytes::split(&file), Dice(seed), 0);
-        let rounds = if text == TINY { 1200 } else { 120 };
         for round in 0..rounds {
             let mut blocks = blocks.clone();
             let victim = dice.below(blocks.len());

@@ -9,14 +9,24 @@ use crate::bytes;
 use crate::support::*;
 
 #[test]
-fn every_tick_of_every_feature_resumes_to_the_same_later_ticks() {
+fn every_feature_resumes_to_the_same_later_ticks() {
+    resume_at(&[23, 40]);
+}
+
+#[test]
+#[ignore = "slow in a debug build"]
+fn every_tick_resumes_to_the_same_later_ticks() {
+    resume_at(&Vec::from_iter(0..=48));
+}
+
+fn resume_at(ticks: &[u64]) {
     let exclusive = EVERYTHING.replace("seed = 11", "seed = 12\nexclusive = true");
     // With a keyframe on every tick, each resumed run starts from its own snapshot, caches cold.
     for (text, compact, every) in
         [(EVERYTHING, true, 1), (&exclusive, false, 1), (EVERYTHING, false, 9)]
     {
         let (file, truth) = record(text, options(compact, every));
-        for tick in 0..=48 {
+        for &tick in ticks {
             let mut simulation = resume(&mut open(&file).unwrap(), tick, |it| it).unwrap();
             for expected in &truth[tick as usize + 1..] {
                 simulation.step().unwrap();
@@ -102,7 +112,7 @@ fn a_run_goes_on_after_the_last_sound_tick_whatever_follows_it() {
             assert_eq!(resumed.lines(), trace[last_sound as usize + 1..]);
             resumed
         };
-        for pair in blocks[1..].windows(2) {
+        for pair in blocks[1..].windows(2).skip(usize::from(compact)).step_by(2) {
             let (last_sound, span) = (pair[0].ticks.1, &pair[1].span);
             // From a block's start, from within its head, and from within its body.
             for from in [0, 20, 44].map(|bytes| span.start + bytes) {

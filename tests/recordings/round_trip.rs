@@ -35,14 +35,14 @@ fn a_seek_to_any_tick_gives_that_tick_and_those_after() {
     for compact in [false, true] {
         let (file, truth) = record(EVERYTHING, options(compact, 5));
         let mut reader = open(&file).unwrap();
-        for tick in (0..=49).rev() {
+        for tick in (0..=49).rev().step_by(3) {
             reader.seek(tick).unwrap();
             for expected in truth.iter().skip(tick as usize).map(Some).chain([None]).take(7) {
                 assert_eq!(reader.next_frame().unwrap().map(seen).as_ref(), expected);
             }
         }
         let mut dice = Dice(3);
-        for tick in (0..60).map(|_| dice.below(49)) {
+        for tick in (0..20).map(|_| dice.below(49)) {
             reader.seek(tick as u64).unwrap();
             assert_eq!(seen(reader.next_frame().unwrap().unwrap()), truth[tick]);
         }

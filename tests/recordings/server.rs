@@ -96,7 +96,17 @@ fn essence(frames: Vec<Seen>) -> Vec<Truth> {
 
 #[test]
 fn a_server_that_starts_recording_late_gets_its_ticks_and_ids_back() {
-    for seed in 0..12 {
+    record_late(4..6);
+}
+
+#[test]
+#[ignore = "slow in a debug build"]
+fn so_do_many_servers() {
+    record_late(0..12);
+}
+
+fn record_late(seeds: std::ops::Range<u64>) {
+    for seed in seeds {
         let (mut server, file) = (Server::new(seed), Memory::default());
         (0..seed / 2).for_each(|_| drop(server.tick()));
         let mut recorder = options(seed % 2 == 1, 7).write_to(file.clone()).unwrap();

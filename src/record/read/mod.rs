@@ -11,5 +11,5 @@ mod state;
 mod stored;
 
 pub use reader::Reader;
-#[cfg(feature = "cli")]
+#[cfg(feature = "sim")]
 pub(crate) use start::is_recording;

@@ -65,7 +65,7 @@ impl FileStart {
 }
 
 /// Whether the file starts as a recording does, or has a recording's extension.
-#[cfg(feature = "cli")]
+#[cfg(feature = "sim")]
 pub(crate) fn is_recording(path: &std::path::Path) -> bool {
     use std::io::Read;
 
