@@ -3,6 +3,9 @@
 //! `cargo bench --bench routes [-- ROWS]` takes ROWS evenly spaced rows (100 by default) of each
 //! Moving AI scenario in `../shared/data/movingai`, or generated stand-ins where that is absent.
 
+#[path = "../tests/support/dice.rs"]
+mod dice;
+
 use std::f64::consts::SQRT_2;
 use std::hint::black_box;
 use std::path::Path;
@@ -11,8 +14,8 @@ use std::time::Instant;
 use layersim::path::{Next, Router, Trail};
 use layersim::{Direction, Map, Pos, import};
 use pathfinding::prelude::astar;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
+
+use dice::Dice;
 
 const TARGET: f64 = 10.0;
 const MAPS: [&str; 9] = [
@@ -110,8 +113,8 @@ fn random_case(name: &str, map: Map, count: usize) -> Case {
 }
 
 fn spots(map: &Map, count: usize) -> Vec<Pos> {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut below = |limit: u16| (random.next_u32() % u32::from(limit)) as u16;
+    let mut dice = Dice::new(1);
+    let mut below = |limit: u16| dice.below(limit.into()) as u16;
     let any = std::iter::repeat_with(|| {
         Pos::new(below(map.width()), below(map.height()), 1 + below(map.top_layer().into()) as u8)
     });
@@ -203,9 +206,9 @@ fn travellers(case: &Case) {
         router.cache_bytes() >> 20,
     );
 
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+    let mut dice = Dice::new(2);
     let mut stroll = |from: Pos, steps: usize| {
-        let way = Direction::ALL[random.next_u32() as usize % 4];
+        let way = dice.pick(&Direction::ALL);
         (0..steps).fold(from, |at, _| map.step(at, way).unwrap_or(at))
     };
     let mut ends: Vec<(Pos, Pos)> = Vec::new();

@@ -34,7 +34,7 @@ pub(super) fn default_budget(graph: &Graph) -> usize {
     page::count(graph).saturating_mul(20 * size_of::<Page>()).clamp(MODEST, 2 << 30)
 }
 
-struct Crowd {
+struct KeptField {
     field: Arc<Field>,
     was_read: AtomicBool,
     idle_rounds: u32,
@@ -51,9 +51,9 @@ struct Demand {
 
 /// A round lasts from one [`Router::on`](super::Router::on) to the next.
 #[derive(Default)]
-pub(super) struct Crowds {
+pub(super) struct SharedFields {
     /// Fixed for the round, and so read without a lock.
-    known: FxHashMap<Pos, Crowd>,
+    known: FxHashMap<Pos, KeptField>,
     /// Started in this round.
     fresh: RwLock<FxHashMap<Pos, Arc<Field>>>,
     demand: Mutex<FxHashMap<Pos, Demand>>,
@@ -61,7 +61,7 @@ pub(super) struct Crowds {
     round: u32,
 }
 
-impl Crowds {
+impl SharedFields {
     pub(super) fn bytes(&self) -> usize {
         self.bytes.load(Relaxed)
     }
@@ -69,20 +69,20 @@ impl Crowds {
     /// The goal's field, if it is from an earlier round.
     #[inline]
     pub(super) fn known(&self, goal: Pos) -> Option<&Field> {
-        let crowd = self.known.get(&goal)?;
+        let kept = self.known.get(&goal)?;
         // Storing every time would pass the cache line from thread to thread.
-        if !crowd.was_read.load(Relaxed) {
-            crowd.was_read.store(true, Relaxed);
+        if !kept.was_read.load(Relaxed) {
+            kept.was_read.store(true, Relaxed);
         }
-        Some(&crowd.field)
+        Some(&kept.field)
     }
 
     /// The goal's field, from this round or an earlier one.
     pub(super) fn field(&self, goal: Pos) -> Option<Arc<Field>> {
         match self.known.get(&goal) {
-            Some(crowd) => {
-                crowd.was_read.store(true, Relaxed);
-                Some(Arc::clone(&crowd.field))
+            Some(kept) => {
+                kept.was_read.store(true, Relaxed);
+                Some(Arc::clone(&kept.field))
             }
             None => self.fresh.read().unwrap_or_else(PoisonError::into_inner).get(&goal).cloned(),
         }
@@ -125,12 +125,12 @@ impl Crowds {
         if self.round.is_multiple_of(LONG_AGO) {
             self.demand = Mutex::default();
         }
-        for crowd in self.known.values_mut() {
-            let was_read = std::mem::take(crowd.was_read.get_mut());
-            crowd.idle_rounds = if was_read { 0 } else { crowd.idle_rounds.saturating_add(1) };
+        for kept in self.known.values_mut() {
+            let was_read = std::mem::take(kept.was_read.get_mut());
+            kept.idle_rounds = if was_read { 0 } else { kept.idle_rounds.saturating_add(1) };
         }
         for (goal, field) in self.fresh.get_mut().unwrap_or_else(PoisonError::into_inner).drain() {
-            self.known.insert(goal, Crowd { field, was_read: false.into(), idle_rounds: 0 });
+            self.known.insert(goal, KeptField { field, was_read: false.into(), idle_rounds: 0 });
         }
         self.make_room(self.allowance(terrain, budget).limit);
         if !changes.is_empty() && !self.known.is_empty() {
@@ -160,8 +160,8 @@ impl Crowds {
         touched.sort_unstable();
         touched.dedup();
         let allowance = self.allowance(terrain, budget);
-        let spoilt = self.known.par_iter().filter(|(_, crowd)| {
-            crowd.idle_rounds >= LONG_AGO || !crowd.field.mend(terrain, &touched, &allowance)
+        let spoilt = self.known.par_iter().filter(|(_, kept)| {
+            kept.idle_rounds >= LONG_AGO || !kept.field.mend(terrain, &touched, &allowance)
         });
         for goal in spoilt.map(|(&goal, _)| goal).collect::<Vec<_>>() {
             self.remove(goal);
@@ -169,8 +169,8 @@ impl Crowds {
     }
 
     fn remove(&mut self, goal: Pos) {
-        if let Some(crowd) = self.known.remove(&goal) {
-            *self.bytes.get_mut() -= crowd.field.bytes();
+        if let Some(kept) = self.known.remove(&goal) {
+            *self.bytes.get_mut() -= kept.field.bytes();
         }
     }
 

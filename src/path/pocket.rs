@@ -5,16 +5,13 @@ use rustc_hash::FxHashSet;
 
 use super::step::for_each_step;
 use super::terrain::Terrain;
-use crate::map::Pos;
+use crate::map::{Pos, Rect};
 
 const MOST_CELLS: usize = 2048;
 
-/// The columns that a closed region covers, on whatever layers.
+/// The columns in or beside a closed region, on whatever layers.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pocket {
-    least: (u16, u16),
-    most: (u16, u16),
-}
+pub(super) struct Pocket(Rect);
 
 impl Pocket {
     /// All that `from` can reach, if that is little and leaves out `goal`.
@@ -36,23 +33,23 @@ impl Pocket {
     }
 
     fn flood(seed: Pos, outsider: Pos, spread: impl Fn(Pos, &mut dyn FnMut(Pos))) -> Option<Self> {
-        let mut pocket = Self { least: (seed.x, seed.y), most: (seed.x, seed.y) };
+        let (mut least, mut most) = ((seed.x, seed.y), (seed.x, seed.y));
         let mut seen = FxHashSet::from_iter([seed]);
         let mut waiting = vec![seed];
         while let Some(at) = waiting.pop() {
             if at == outsider || seen.len() > MOST_CELLS {
                 return None;
             }
-            pocket.least = (pocket.least.0.min(at.x), pocket.least.1.min(at.y));
-            pocket.most = (pocket.most.0.max(at.x), pocket.most.1.max(at.y));
+            least = (least.0.min(at.x), least.1.min(at.y));
+            most = (most.0.max(at.x), most.1.max(at.y));
             spread(at, &mut |next| waiting.extend(seen.insert(next).then_some(next)));
         }
-        Some(pocket)
+        let (x, y) = (least.0.saturating_sub(1), least.1.saturating_sub(1));
+        Some(Self(Rect::new(x, y, most.0 + 2 - x, most.1 + 2 - y)))
     }
 
     /// Whether `at` is in it or beside it.
     pub(super) fn touches(self, at: Pos) -> bool {
-        (self.least.0..=self.most.0 + 2).contains(&(at.x + 1))
-            && (self.least.1..=self.most.1 + 2).contains(&(at.y + 1))
+        self.0.columns().contains(&at.x) && self.0.rows().contains(&at.y)
     }
 }

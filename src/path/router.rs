@@ -1,30 +1,42 @@
 //! The public face of routing: which cache answers, cheapest first.
 
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use super::crowds::{self, Crowds};
+use super::crowds::{self, SharedFields};
 use super::field::Field;
 use super::pocket::Pocket;
 use super::route::{Leg, Route};
 use super::search::{self, Outcome};
 use super::step::Next;
 use super::terrain::{Graph, Terrain};
-use super::trail::{Ahead, Plan, Trail};
+use super::trail::{Ahead, KnownRoute, Lease, Trail};
 use crate::map::{Map, MapError, Pos};
+
+/// Any trail may keep a route of this many bytes, and all together this many of longer ones.
+const SHORT_ROUTE: usize = 256;
+const LONG_ROUTES: usize = if cfg!(test) { 4096 } else { 1 << 30 };
 
 /// The caches that make routes quick. They are built on demand and change no result.
 pub struct Router {
     graph: Option<Graph>,
-    crowds: Crowds,
+    fields: SharedFields,
     budget: Option<usize>,
     searches: AtomicU64,
+    trail_bytes: Arc<AtomicUsize>,
 }
 
 impl Router {
     /// A router with empty caches.
     pub fn new() -> Self {
-        Self { graph: None, crowds: Crowds::default(), budget: None, searches: 0.into() }
+        Self {
+            graph: None,
+            fields: SharedFields::default(),
+            budget: None,
+            searches: 0.into(),
+            trail_bytes: Arc::default(),
+        }
     }
 
     /// Limits the caches. The default is room for 20 crowds that cover the whole map, but at least
@@ -41,7 +53,7 @@ impl Router {
     pub fn on<'a>(&'a mut self, map: &'a Map) -> Routes<'a> {
         let changes = self.graph.as_mut().and_then(|graph| graph.catch_up(map));
         if changes.is_none() {
-            (self.graph, self.crowds) = (None, Crowds::default());
+            (self.graph, self.fields) = (None, SharedFields::default());
         }
         let graph = self.graph.get_or_insert_with(|| Graph::of(map));
         let budget = self.budget.unwrap_or_else(|| crowds::default_budget(graph));
@@ -49,8 +61,9 @@ impl Router {
             graph.drop_tiles();
         }
         let terrain = Terrain { map, graph };
-        self.crowds.start_round(terrain, &changes.unwrap_or_default(), budget);
-        Routes { terrain, crowds: &self.crowds, budget, searches: &self.searches }
+        self.fields.start_round(terrain, &changes.unwrap_or_default(), budget);
+        let Self { fields, searches, trail_bytes, .. } = self;
+        Routes { terrain, fields, budget, searches, trail_bytes }
     }
 
     /// How many questions so far needed a search of their own. Unlike the routes, this depends on
@@ -61,7 +74,7 @@ impl Router {
 
     /// The memory that the caches hold.
     pub fn cache_bytes(&self) -> usize {
-        self.graph.as_ref().map_or(0, Graph::tile_bytes) + self.crowds.bytes()
+        self.graph.as_ref().map_or(0, Graph::tile_bytes) + self.fields.bytes()
     }
 }
 
@@ -84,9 +97,10 @@ impl fmt::Debug for Router {
 #[derive(Clone, Copy)]
 pub struct Routes<'a> {
     terrain: Terrain<'a>,
-    crowds: &'a Crowds,
+    fields: &'a SharedFields,
     budget: usize,
     searches: &'a AtomicU64,
+    trail_bytes: &'a Arc<AtomicUsize>,
 }
 
 impl Routes<'_> {
@@ -98,7 +112,7 @@ impl Routes<'_> {
         map.check_bounds(to)?;
         let mut legs = Vec::new();
         if from != to && map.cell(to).is_walkable() {
-            let field = self.crowds.field(to);
+            let field = self.fields.field(to);
             legs = field.and_then(|field| self.read_off(&field, from, to)).unwrap_or_else(|| {
                 if !search::beeline(self.terrain, from, to, &mut legs) {
                     self.search(from, to, &mut legs);
@@ -126,7 +140,7 @@ impl Routes<'_> {
     }
 
     fn with_crowd(&self, from: Pos, goal: Pos, trail: &mut Trail) -> Next {
-        let shared = self.crowds.known(goal).and_then(|field| {
+        let shared = self.fields.known(goal).and_then(|field| {
             let (headings, revision) =
                 (field.read_ahead(self.terrain, from), self.terrain.map.revision());
             let ahead = trail.ahead.insert(Ahead { at: from, goal, revision, headings });
@@ -140,31 +154,36 @@ impl Routes<'_> {
         if !terrain.map.cell(goal).is_walkable() || !terrain.map.cell(from).has_footing() {
             return Next::Unreachable;
         }
-        if let Some(plan) = &mut trail.plan
-            && plan.carry_over(terrain, from, goal)
+        if let Some(known) = &mut trail.known
+            && known.carry_over(terrain, from, goal)
         {
-            return plan.next();
+            return known.next();
         }
         // Keeps the buffers, for a traveller whose goal moves every tick.
-        let mut stale = trail.plan.take();
+        let mut stale = trail.known.take();
         let mut legs =
-            stale.as_mut().map(|plan| std::mem::take(&mut plan.legs)).unwrap_or_default();
+            stale.as_mut().map(|known| std::mem::take(&mut known.legs)).unwrap_or_default();
         let mut pocket = None;
         if !search::beeline(terrain, from, goal, &mut legs) {
-            if let Some(next) = self.crowds.field(goal).and_then(|field| field.next(terrain, from))
+            if let Some(next) = self.fields.field(goal).and_then(|field| field.next(terrain, from))
             {
                 return next;
             }
             pocket = self.search(from, goal, &mut legs);
         }
-        let plan = Plan { at: from, goal, revision: terrain.map.revision(), legs, pocket };
-        let next = plan.next();
-        trail.plan = Some(match stale {
+        let (bytes, revision) = (legs.capacity() * size_of::<Leg>(), terrain.map.revision());
+        let mut known = KnownRoute { at: from, goal, revision, legs, pocket, _lease: None };
+        let next = known.next();
+        if bytes > SHORT_ROUTE {
+            let Some(lease) = Lease::new(bytes, self.trail_bytes, LONG_ROUTES) else { return next };
+            known._lease = Some(Arc::new(lease));
+        }
+        trail.known = Some(match stale {
             Some(mut stale) => {
-                *stale = plan;
+                *stale = known;
                 stale
             }
-            None => Box::new(plan),
+            None => Box::new(known),
         });
         next
     }
@@ -179,7 +198,7 @@ impl Routes<'_> {
             Outcome::Unreachable(None) => Pocket::around_start(self.terrain, from, goal),
             Outcome::Found | Outcome::GaveUp => None,
         };
-        self.crowds.note(
+        self.fields.note(
             self.terrain,
             goal,
             work,
@@ -206,5 +225,28 @@ impl Routes<'_> {
 impl fmt::Debug for Routes<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Routes").field("map", self.terrain.map).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Cell;
+
+    #[test]
+    fn trails_keep_long_routes_only_while_there_is_room() {
+        let mut map = Map::open(3, 101).unwrap();
+        for y in (1..100).step_by(2) {
+            map.fill(Pos::new(y / 2 % 2, y, 1), 2, 1, Cell::WALL).unwrap();
+        }
+        let (mut router, from) = (Router::new().with_cache_budget(0), Pos::new(0, 0, 1));
+        let (routes, mut trails) = (router.on(&map), vec![Trail::default(); 20]);
+        for trail in &mut trails {
+            let next = routes.next_step(from, Pos::new(0, 100, 1), trail);
+            assert!(matches!(next, Next::Step(step) if step.to() == Pos::new(1, 0, 1)));
+        }
+        assert!((2..6).contains(&trails.iter().filter(|trail| trail.known.is_some()).count()));
+        drop(trails);
+        assert_eq!(router.trail_bytes.load(Relaxed), 0);
     }
 }

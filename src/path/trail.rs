@@ -1,6 +1,8 @@
 //! What one traveller remembers of its last search, and when that stops being true.
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::pocket::Pocket;
 use super::route::{Leg, walk};
@@ -19,7 +21,7 @@ const NEARBY: u64 = 32;
 #[derive(Clone, Debug, Default)]
 pub struct Trail {
     pub(super) ahead: Option<Ahead>,
-    pub(super) plan: Option<Box<Plan>>,
+    pub(super) known: Option<Box<KnownRoute>>,
 }
 
 /// The next few steps out of a crowd's field. Travellers are scattered over the fields, so
@@ -81,7 +83,7 @@ impl Headings {
 
 /// The answer of a search, as of one revision of the map.
 #[derive(Clone, Debug)]
-pub(super) struct Plan {
+pub(super) struct KnownRoute {
     pub(super) at: Pos,
     pub(super) goal: Pos,
     pub(super) revision: Revision,
@@ -89,15 +91,38 @@ pub(super) struct Plan {
     pub(super) legs: Vec<Leg>,
     /// Without a route: the region that shuts in one of the ends, if it is small.
     pub(super) pocket: Option<Pocket>,
+    /// Only held. A short route has none.
+    pub(super) _lease: Option<Arc<Lease>>,
 }
 
-impl Plan {
+/// A long route's part of the bytes that all trails hold.
+#[derive(Debug)]
+pub(super) struct Lease {
+    bytes: usize,
+    total: Arc<AtomicUsize>,
+}
+
+impl Lease {
+    /// `None` if the total would pass `limit`.
+    pub(super) fn new(bytes: usize, total: &Arc<AtomicUsize>, limit: usize) -> Option<Self> {
+        let lease = Self { bytes, total: Arc::clone(total) };
+        (total.fetch_add(bytes, Relaxed) + bytes <= limit).then_some(lease)
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.total.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+impl KnownRoute {
     #[inline]
     pub(super) fn next(&self) -> Next {
         self.legs.last().map_or(Next::Unreachable, |leg| Next::Step(leg.step(self.at)))
     }
 
-    /// Moves the plan on to these ends and this map, unless that needs a new search.
+    /// Moves it on to these ends and this map, unless that needs a new search.
     #[inline]
     pub(super) fn carry_over(&mut self, terrain: Terrain, from: Pos, goal: Pos) -> bool {
         let Some(&leg) = self.legs.last() else {

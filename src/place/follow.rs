@@ -1,6 +1,6 @@
 //! Which walkable cell stands for a point: by the links from the last one, or the nearest.
 
-use super::{PlaceError, Transform};
+use super::transform::{PlaceError, Transform};
 use crate::map::{Direction, Map, Pos};
 
 /// Where [`Transform::follow`] put an entity, and how. The position is always walkable.

@@ -5,8 +5,8 @@ use std::collections::{BinaryHeap, HashMap};
 
 use layersim::Direction::{East, North, South, West};
 use layersim::{Cell, Direction, Edit, Map, Pos};
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
+
+use crate::dice::Dice;
 
 /// An exact length: `straight + diagonal * √2`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -109,14 +109,14 @@ impl<'a> Dijkstra<'a> {
 pub struct World {
     pub map: Map,
     pub cells: Vec<Pos>,
-    random: Xoshiro256PlusPlus,
+    dice: Dice,
     warps: bool,
 }
 
 impl World {
     pub fn new(seed: u64) -> Self {
-        let random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut world = Self { map: Map::new(1, 1).unwrap(), cells: vec![], random, warps: false };
+        let dice = Dice::new(seed);
+        let mut world = Self { map: Map::new(1, 1).unwrap(), cells: vec![], dice, warps: false };
         let [width, height] = [(); 2].map(|()| 4 + world.below(24) as u16);
         let [left, top] = [width, height].map(|side| match world.below(3) {
             0 => 0,
@@ -148,7 +148,7 @@ impl World {
     }
 
     pub fn below(&mut self, limit: usize) -> usize {
-        (self.random.next_u64() % limit as u64) as usize
+        self.dice.below(limit)
     }
 
     pub fn cell(&mut self) -> Pos {
