@@ -1,7 +1,7 @@
 //! What behaviors cost beside the visibility pass.
 //!
-//! `cargo bench --bench travel [-- PART...]` runs the parts `wander`, `million`, `hotspots`, `hunt` on
-//! the map of Berlin in `../shared/data/movingai`, or on a generated city where that is absent.
+//! `cargo bench --bench travel [-- PART...]` runs the parts `wander`, `million`, `hotspots`, `hunt` and
+//! `exclusive`, most on the map of Berlin in `../shared/data/movingai`, or on a generated city where that is absent.
 //! `RAYON_NUM_THREADS` sets the threads.
 
 mod support;
@@ -19,6 +19,8 @@ use support::{TURN, peak_memory_mib};
 const BERLIN: &str = "../shared/data/movingai/Berlin_0_1024.map";
 const ENTITIES: u32 = 100_000;
 const WARMUP: u64 = 20;
+/// The ratio of the part `exclusive` in the first release.
+const FIRST_RELEASE_EXCLUSIVE: f64 = 1.0;
 
 fn main() {
     let named: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
@@ -30,11 +32,12 @@ fn main() {
         generated(1024)
     };
     println!("{} threads", rayon::current_num_threads());
-    let parts: [(&str, &dyn Fn()); 4] = [
+    let parts: [(&str, &dyn Fn()); 5] = [
         ("wander", &|| wander(&map)),
         ("million", &million),
         ("hotspots", &|| hotspots(&map)),
         ("hunt", &|| hunt(&map)),
+        ("exclusive", &exclusive),
     ];
     for (name, part) in parts {
         if named.is_empty() || named.iter().any(|one| one == name) {
@@ -153,6 +156,15 @@ fn hunt(map: &str) {
         );
         measure([&Scenario::parse(&text, "hunt.toml").unwrap()], WARMUP);
     }
+}
+
+fn exclusive() {
+    println!("exclusive: 10,000 travellers on exclusive cells, and on shared ones");
+    let text = include_str!("travellers.toml");
+    let [held, shared] = [text, &text.replace("exclusive = true", "")]
+        .map(|text| Scenario::parse(text, "travellers.toml").unwrap());
+    let [held, shared] = measure([&held, &shared], 1).map(|it| it.pass_ms + it.rest_ms);
+    report("ratio of the whole ticks", held / shared, 3.0 * FIRST_RELEASE_EXCLUSIVE);
 }
 
 /// In each sixteenth of the map, the first cell from its middle on that the map's middle reaches.

@@ -2,28 +2,25 @@
 
 use rayon::prelude::*;
 
-use super::population::Population;
-use super::{SimError, Simulation};
+use super::error::SimError;
+use super::quotas::Pile;
+use super::state::Simulation;
 use crate::InterestError;
 use crate::record::Broadcast;
 use crate::scenario::Announcement;
 
-/// A broadcast that has been decided on.
-pub(super) struct Call {
-    pub sender: u64,
-    pub what: Announcement,
-}
-
-impl Call {
-    /// `None` if the sender did not live to the end of the tick.
-    fn deliver(self, people: &Population) -> Result<Option<Broadcast>, InterestError> {
-        let (Self { sender, what }, interest) = (self, &people.interest);
-        let Some(at) = interest.position(sender) else { return Ok(None) };
+impl Simulation {
+    /// `None` if the sender did not live to the end of the tick, or the tick will be refused.
+    fn send(&self, sender: u64, what: Announcement) -> Result<Option<Broadcast>, InterestError> {
+        let (interest, has_room) = (&self.people.interest, self.quotas.admit(Pile::Deliveries, 0));
+        let Some(at) = interest.position(sender).filter(|_| has_room) else { return Ok(None) };
         let mut recipients = match what.reach {
             Some((radius, channel)) => interest.within(at, radius, channel)?,
             None => interest.watchers(sender).into_iter().flatten().collect(),
         };
         recipients.retain(|&id| id != sender);
+        self.quotas.admit(Pile::Deliveries, recipients.len());
+        recipients.shrink_to_fit();
         recipients.sort_unstable();
         let channel = what.reach.and_then(|(_, wanted)| {
             let mut channels = interest.map().channels();
@@ -31,16 +28,15 @@ impl Call {
         });
         Ok(Some(Broadcast { sender, at, message: what.message, channel, recipients }))
     }
-}
 
-impl Simulation {
-    pub(super) fn deliver(&mut self) -> Result<(), SimError> {
-        if self.calls.is_empty() {
+    pub(super) fn deliver(&mut self, tick: u64) -> Result<(), SimError> {
+        if self.announced.is_empty() {
             return Ok(());
         }
-        let people = &self.people;
-        let calls = self.calls.par_drain(..).with_min_len(64);
-        let delivered: Result<Vec<_>, _> = calls.map(|call| call.deliver(people)).collect();
+        let announced = std::mem::take(&mut self.announced).into_par_iter().with_min_len(64);
+        let delivered: Result<Vec<_>, _> =
+            announced.map(|(by, what)| self.send(by, what)).collect();
+        self.quotas.check(tick)?;
         for broadcast in delivered?.into_iter().flatten() {
             self.tally.broadcasts += 1;
             self.tally.deliveries += broadcast.recipients.len() as u64;

@@ -7,9 +7,11 @@ use rayon::ThreadPool;
 
 use super::act::{Behavior, Registry};
 use super::agenda::Agenda;
-use super::placing::Grounds;
+use super::error::SimError;
+use super::grounds::Grounds;
 use super::population::Population;
-use super::{SimError, Simulation, snapshot, terrain};
+use super::state::Simulation;
+use super::{map_edits, snapshot};
 use crate::path::Router;
 use crate::scenario::Scenario;
 use crate::{Interest, Simd};
@@ -18,7 +20,7 @@ use crate::{Interest, Simd};
 #[derive(Clone)]
 #[must_use]
 pub struct Builder {
-    pub(super) scenario: Scenario,
+    scenario: Scenario,
     pool: Option<Arc<ThreadPool>>,
     simd: Option<Simd>,
     hashing: bool,
@@ -59,15 +61,18 @@ impl Builder {
 
     /// A simulation as it was at [`Simulation::snapshot`]. See [`Simulation::restore`].
     pub fn restore(self, snapshot: &[u8]) -> Result<Simulation, SimError> {
-        snapshot::restore(self, snapshot)
+        let saved = snapshot::read(snapshot, &self.scenario)?;
+        let mut simulation = self.empty_after(saved.tick())?;
+        saved.fill(&mut simulation)?;
+        Ok(simulation)
     }
 
     /// A simulation with nobody in it, and the map and agendas that it has after `tick`.
-    pub(super) fn empty_after(self, tick: Option<u64>) -> Result<Simulation, SimError> {
+    fn empty_after(self, tick: Option<u64>) -> Result<Simulation, SimError> {
         let plan = Arc::clone(self.scenario.plan());
         self.registry.check(&plan)?;
         let mut map = self.scenario.map().clone();
-        tick.into_iter().for_each(|tick| terrain::catch_up(&mut map, &plan, tick));
+        tick.into_iter().for_each(|tick| map_edits::catch_up(&mut map, &plan, tick));
         let (mut interest, mut router) = (Interest::new(map), Router::new());
         if let Some(pool) = &self.pool {
             interest = interest.with_pool(Arc::clone(pool));
@@ -99,8 +104,9 @@ impl Builder {
             expectations: Agenda::new(plan.expectations.iter().map(|check| check.timing), next),
             grounds: Grounds::new(&plan),
             router,
-            orders: Vec::new(),
-            calls: Vec::new(),
+            aimed: Vec::new(),
+            announced: Vec::new(),
+            quotas: Default::default(),
             shots: Vec::new(),
             sides: Vec::new(),
             broadcasts: Vec::new(),

@@ -1,7 +1,7 @@
 //! Random numbers that depend on the seed, the tick, the purpose and the entity, and on nothing
 //! else: there is no generator to save, share between threads or draw from in order.
 //!
-//! This is SplitMix64. Its values are part of [`BEHAVIOR_VERSION`](super::BEHAVIOR_VERSION).
+//! This is SplitMix64. Its values are part of the version of the behaviors.
 
 use std::ops::RangeInclusive;
 
@@ -51,10 +51,6 @@ impl Dice {
 
     pub(super) fn within(&mut self, range: &RangeInclusive<u32>) -> u64 {
         u64::from(*range.start()) + self.below(u64::from(range.end() - range.start()) + 1)
-    }
-
-    pub(super) fn pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {
-        items.get(self.below(items.len() as u64) as usize).copied()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Why a simulation cannot start or go on.
 
-use super::BEHAVIOR_VERSION;
+use super::version::BEHAVIOR_VERSION;
 use crate::InterestError;
 use crate::scenario::MAX_LIVING;
 
@@ -34,6 +34,8 @@ pub enum SimError {
          under [limits] in the scenario"
     )]
     TooManyPairs { limit: u64, tick: u64 },
+    #[error("tick {tick} would pass the limit of {limit} {what}")]
+    TooMuch { what: &'static str, limit: u64, tick: u64 },
     #[error(transparent)]
     Interest(#[from] InterestError),
     #[error("an earlier tick failed half way, so the simulation cannot go on")]

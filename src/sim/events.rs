@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 
-use super::act::Senses;
-use super::broadcasts::Call;
 use super::dice::{Dice, Purpose};
+use super::entity::{Body, Role};
+use super::error::SimError;
+use super::grounds::Grounds;
+use super::map_edits;
 use super::placing::Placer;
-use super::population::{Body, Role};
-use super::projectiles::Order;
-use super::{SimError, Simulation, terrain};
+use super::quotas::Pile;
+use super::state::Simulation;
 use crate::scenario::{Action, Event, GroupId, MAX_LIVING, Occupants, Origin, Plan, ShootId, Site};
 use crate::{Edit, Pos};
 
@@ -19,6 +20,10 @@ impl Simulation {
         {
             self.lifetimes.pop();
             self.people.despawn(id)?;
+        }
+        // Those who were removed before their time would otherwise pile up.
+        if self.lifetimes.len() > 2 * self.people.world.len() as usize {
+            self.lifetimes.retain(|&Reverse((_, id))| self.people.interest.handle(id).is_some());
         }
         let dice = Dice::new(self.scenario.seed(), tick, Purpose::Spawn);
         while let Some((_, index)) = self.spawns.pop(tick) {
@@ -67,27 +72,30 @@ impl Simulation {
                 }
                 &Action::Shoot(who, shoot) => self.take_aim(plan, who, shoot),
                 Action::Broadcast(who, announcement) => {
-                    let call = |body: Body| Call { sender: body.id, what: announcement.clone() };
-                    self.calls.extend(self.people.bodies(*who).into_iter().map(call));
+                    let senders = self.people.bodies(*who).into_iter();
+                    let senders =
+                        senders.take_while(|_| self.quotas.admit_broadcast(&announcement.message));
+                    self.announced.extend(senders.map(|body| (body.id, announcement.clone())));
                 }
                 Action::Edit(_) | Action::Paint(_) => self.change_map(event, index, tick)?,
             }
+            self.quotas.check(tick)?;
         }
         Ok(())
     }
 
     fn take_aim(&mut self, plan: &Plan, who: GroupId, shoot: ShootId) {
-        let senses =
-            &Senses::new(&self.people.interest, &self.people.members, &self.people.rosters);
+        let senses = self.people.senses();
         let shooters = self.people.world.view::<(&Body, &Role)>();
         for (body, role) in self.people.entities(who).filter_map(|one| shooters.get(one)) {
-            self.orders.extend(Order::aimed(plan, shoot, senses, body, role));
+            let shot = senses.aim(plan, shoot, body, role);
+            self.aimed.extend(shot.filter(|_| self.quotas.admit(Pile::Projectiles, 1)));
         }
     }
 
     fn change_map(&mut self, event: &Event, index: usize, tick: u64) -> Result<(), SimError> {
         let mut lost = Vec::new();
-        for edit in terrain::edits(self.people.map(), event, tick) {
+        for edit in map_edits::edits(self.people.map(), event, tick) {
             let footing = match edit {
                 Edit::Cell { at, cell } if cell.has_footing() != self.has_footing(at) => Some(at),
                 _ => None,
@@ -104,7 +112,7 @@ impl Simulation {
         }
         let Action::Paint(paint) = event.action else { return Ok(()) };
         if !lost.is_empty() {
-            self.grounds.forget();
+            self.grounds = Grounds::new(self.scenario.plan());
         }
         if lost.is_empty() || paint.cell.has_footing() {
             return Ok(());

@@ -4,21 +4,15 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashSet;
 
-use super::Simulation;
-use super::population::{Body, Population};
+use super::entity::Body;
+use super::population::Population;
+use super::state::Simulation;
 use crate::Reason;
 use crate::record::Failure;
 use crate::scenario::{Check, Condition, Counted, Ending, GroupId, Plan, Region, Timing};
 
-/// How far the check of one expectation has come.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Progress {
-    pub total: u64,
-    pub settled: bool,
-}
-
 /// The error says what is so instead.
-type Verdict = Result<(), String>;
+type Finding = Result<(), String>;
 
 impl Simulation {
     pub(super) fn check(&mut self, plan: &Plan, tick: u64) {
@@ -29,15 +23,15 @@ impl Simulation {
             let expectation = &plan.expectations[index];
             let (timing, judge) = (expectation.timing, Judge { plan, people: &self.people });
             let is_last = tick == timing.last;
-            let verdict = match &expectation.check {
+            let finding = match &expectation.check {
                 Check::Always(condition) => {
-                    Some(judge.holds(condition)).filter(|verdict| is_last || verdict.is_err())
+                    Some(judge.holds(condition)).filter(|finding| is_last || finding.is_err())
                 }
                 Check::Once(condition) => {
-                    let verdict = Some(judge.holds(condition));
+                    let finding = Some(judge.holds(condition));
                     let never = |why| format!("never so {}; at the end, {why}", when(timing));
-                    let verdict = verdict.filter(|verdict| is_last || verdict.is_ok());
-                    verdict.map(|verdict| verdict.map_err(never))
+                    let finding = finding.filter(|finding| is_last || finding.is_ok());
+                    finding.map(|finding| finding.map_err(never))
                 }
                 Check::Total(counted, bounds) => {
                     self.progress[index].total += self.count(counted);
@@ -45,8 +39,8 @@ impl Simulation {
                     is_last.then(|| judge.total(counted, total, bounds, timing))
                 }
             };
-            self.progress[index].settled = verdict.is_some();
-            match verdict {
+            self.progress[index].settled = finding.is_some();
+            match finding {
                 Some(Ok(())) => self.tally.passed += 1,
                 Some(Err(message)) => {
                     self.tally.failed += 1;
@@ -91,7 +85,7 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    fn holds(&self, condition: &Condition) -> Verdict {
+    fn holds(&self, condition: &Condition) -> Finding {
         match *condition {
             Condition::Sees(watchers, targets) => self.sight(watchers, targets, true),
             Condition::NotSees(watchers, targets) => self.sight(watchers, targets, false),
@@ -107,7 +101,7 @@ impl Judge<'_> {
         }
     }
 
-    fn sight(&self, watchers: GroupId, targets: GroupId, wanted: bool) -> Verdict {
+    fn sight(&self, watchers: GroupId, targets: GroupId, wanted: bool) -> Finding {
         let (interest, others) = (&self.people.interest, self.living(targets)?);
         if watchers == targets && others.len() == 1 {
             return Err(format!(
@@ -152,7 +146,7 @@ impl Judge<'_> {
         region: Option<Region>,
         seen_by: Option<GroupId>,
         bounds: &RangeInclusive<u64>,
-    ) -> Verdict {
+    ) -> Finding {
         [Some(who), seen_by].into_iter().flatten().try_for_each(|group| self.begun(group))?;
         let mut bodies = self.people.bodies(who);
         let mut what = format!("living `{}`", self.plan.name(who));
@@ -176,7 +170,7 @@ impl Judge<'_> {
         total: u64,
         bounds: &RangeInclusive<u64>,
         timing: Timing,
-    ) -> Verdict {
+    ) -> Finding {
         let (mut what, groups) = match counted {
             Counted::Hits { by, on } => ("hits".to_owned(), [("by", *by), ("on", *on)]),
             Counted::Shots { by, ending, at } => {
@@ -199,7 +193,7 @@ impl Judge<'_> {
             self.begun(group)?;
             what += &format!(" {word} `{}`", self.plan.name(group));
         }
-        if !self.people.rosters.iter().any(|roster| roster.begun) {
+        if !self.people.groups.iter().any(|members| members.begun) {
             return Err("no entity has been spawned yet".into());
         }
         bounded(&format!("{what} {}", when(timing)), total, bounds)
@@ -211,8 +205,8 @@ impl Judge<'_> {
     }
 
     /// A count of 0 says nothing about a group that has not appeared.
-    fn begun(&self, group: GroupId) -> Verdict {
-        if self.people.rosters[group as usize].begun {
+    fn begun(&self, group: GroupId) -> Finding {
+        if self.people.groups[group as usize].begun {
             return Ok(());
         }
         Err(format!("no `{}` has been spawned yet", self.plan.name(group)))
@@ -220,14 +214,14 @@ impl Judge<'_> {
 
     fn label(&self, group: GroupId, body: &Body) -> String {
         let name = self.plan.name(group);
-        match self.people.rosters[group as usize].living {
+        match self.people.groups[group as usize].living {
             1 => name.into(),
             _ => format!("{name} (id {})", body.id),
         }
     }
 }
 
-fn bounded(what: &str, found: u64, bounds: &RangeInclusive<u64>) -> Verdict {
+fn bounded(what: &str, found: u64, bounds: &RangeInclusive<u64>) -> Finding {
     let expected = match (*bounds.start(), *bounds.end()) {
         _ if bounds.contains(&found) => return Ok(()),
         (least, most) if least == most => least.to_string(),

@@ -17,86 +17,46 @@
 
 mod act;
 mod agenda;
+mod behaviors;
 mod broadcasts;
 mod builder;
 mod dice;
+mod entity;
 mod error;
 mod events;
 mod expectations;
 mod flood;
+mod grounds;
+mod map_edits;
 mod placing;
 mod population;
 mod projectiles;
+mod quotas;
 mod report;
+mod senses;
 mod snapshot;
+mod state;
 #[cfg(feature = "cli")]
 pub(crate) mod suite;
-mod terrain;
+mod version;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
-use rustc_hash::FxHashSet;
-
 pub use act::{Action, Behavior, Turn};
-use agenda::Agenda;
 pub use builder::Builder;
 pub use error::SimError;
+use quotas::{Pile, Quotas};
 use report::Phase;
 pub use report::{Tally, Timings};
+pub use state::Simulation;
+pub(crate) use version::{BEHAVIOR_VERSION, runs_as_in};
 
 use crate::interest::digest;
-use crate::path::Router;
 use crate::record::{Broadcast, Failure, Shot};
-use crate::scenario::{GroupId, Scenario};
-use crate::{Interest, InterestError, Key, Pos};
-
-/// Changes whenever the same scenario would give another run, or a snapshot another layout.
-pub(crate) const BEHAVIOR_VERSION: u32 = 1;
-
-/// A scenario in progress. The same scenario gives the same run on any machine and thread count.
-pub struct Simulation {
-    scenario: Scenario,
-    registry: act::Registry,
-    pool: Option<Arc<rayon::ThreadPool>>,
-    stopped: bool,
-
-    // What a snapshot holds.
-    tick: Option<u64>,
-    people: population::Population,
-    last_id: u64,
-    /// The tick on which an entity despawns, and its id.
-    lifetimes: BinaryHeap<Reverse<(u64, u64)>>,
-    projectiles: Vec<projectiles::Projectile>,
-    progress: Vec<expectations::Progress>,
-    /// The goals and the events that have had their warning.
-    unreachable: FxHashSet<(GroupId, Pos)>,
-    refused_events: FxHashSet<usize>,
-    tally: Tally,
-    hash: Option<u64>,
-
-    // What follows from the scenario, the tick and the map.
-    spawns: Agenda,
-    events: Agenda,
-    expectations: Agenda,
-    grounds: placing::Grounds,
-    router: Router,
-
-    // What lasts one tick.
-    orders: Vec<projectiles::Order>,
-    calls: Vec<broadcasts::Call>,
-    shots: Vec<Shot>,
-    /// One for each of `shots`.
-    sides: Vec<projectiles::Sides>,
-    broadcasts: Vec<Broadcast>,
-    failures: Vec<Failure>,
-    warnings: Vec<String>,
-    previous_hash: Option<u64>,
-    timings: Timings,
-}
+use crate::scenario::Scenario;
+use crate::{Interest, InterestError, Key};
 
 impl Simulation {
     /// A simulation before its first tick, with the default options.
@@ -144,6 +104,8 @@ impl Simulation {
         self.broadcasts.clear();
         self.failures.clear();
         self.warnings.clear();
+        self.quotas = Quotas::default();
+        self.quotas.admit(Pile::Projectiles, self.projectiles.len());
 
         self.spawn(&plan, tick)?;
         self.timings.lap(Phase::Spawns, &mut clock);
@@ -155,7 +117,7 @@ impl Simulation {
         self.timings.lap(Phase::Projectiles, &mut clock);
         self.look(tick)?;
         self.timings.lap(Phase::Visibility, &mut clock);
-        self.deliver()?;
+        self.deliver(tick)?;
         self.timings.lap(Phase::Broadcasts, &mut clock);
         self.check(&plan, tick);
         self.previous_hash = self.hash;
@@ -256,7 +218,7 @@ impl Simulation {
     /// The state after the last tick, as bytes for [`Simulation::restore`]. They hold neither the
     /// scenario nor the map.
     pub fn snapshot(&self) -> Result<Vec<u8>, SimError> {
-        if self.stopped { Err(SimError::Stopped) } else { snapshot::save(self) }
+        if self.stopped { Err(SimError::Stopped) } else { snapshot::write(self) }
     }
 
     /// Takes up a snapshot, with the default options. Every later tick is as it would have been.

@@ -1,71 +1,25 @@
 //! The living entities: the hecs world, kept in step with the interest manager.
 //!
 //! The order of a hecs query depends on history, so nothing here hands one out where order
-//! matters: rosters are in order of id.
+//! matters: groups are in order of id.
 
 use hecs::{Entity, World};
 
-use super::act::{Crowd, Mind};
+use super::act::{Holders, Mind};
+use super::entity::{Body, GroupMembers, Member, Pace, Role, Wanders};
+use super::senses::Senses;
+use super::version::has_right_of_way;
 use crate::scenario::{Behavior, BehaviorId, GroupId, Plan, Traits};
-use crate::{Handle, Interest, InterestError, Map, Pos};
-
-#[derive(Clone, Copy)]
-pub(super) struct Body {
-    pub id: u64,
-    pub handle: Handle,
-    pub at: Pos,
-}
-
-/// In thousandths of a step.
-#[derive(Clone, Copy)]
-pub(super) struct Pace {
-    pub speed: u32,
-    pub credit: i32,
-    /// The last tick on which it was spawned or teleported, and so stayed put.
-    pub placed: u64,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Role {
-    pub group: GroupId,
-    pub sense_range: u8,
-    pub behavior: Option<BehaviorId>,
-}
-
-/// Marks those who only wander, and so need no [`Mind`].
-pub(super) struct Wanders;
-
-#[derive(Clone, Copy)]
-pub(super) struct Member {
-    pub entity: Entity,
-    pub group: GroupId,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Roster {
-    /// In order of id. Some may be dead.
-    entities: Vec<(Entity, Handle)>,
-    pub living: usize,
-    /// Whether anyone has been spawned.
-    pub begun: bool,
-}
-
-impl Roster {
-    /// The handles of the living, and some stale ones. None that another entity has taken over.
-    pub(super) fn handles(&self, members: &[Member]) -> impl Iterator<Item = Handle> {
-        let is_own = |one: &&(Entity, Handle)| members[one.1.index()].entity == one.0;
-        self.entities.iter().filter(is_own).map(|&(_, handle)| handle)
-    }
-}
+use crate::{Interest, InterestError, Map, Pos};
 
 pub(super) struct Population {
     pub world: World,
     pub interest: Interest,
     /// By the index of a handle.
     pub members: Vec<Member>,
-    pub rosters: Vec<Roster>,
+    pub groups: Vec<GroupMembers>,
     /// Who holds which cell, if cells are exclusive.
-    pub crowd: Option<Crowd>,
+    pub holders: Option<Holders>,
 }
 
 enum Driver {
@@ -88,13 +42,20 @@ impl Population {
             world: World::new(),
             interest,
             members: Vec::new(),
-            rosters: vec![Roster::default(); plan.groups.len()],
-            crowd: plan.exclusive.then(Crowd::default),
+            groups: vec![GroupMembers::default(); plan.groups.len()],
+            holders: plan.exclusive.then(|| Holders {
+                cells: Default::default(),
+                has_right_of_way: has_right_of_way(plan),
+            }),
         }
     }
 
     pub(super) fn map(&self) -> &Map {
         self.interest.map()
+    }
+
+    pub(super) fn senses(&self) -> Senses<'_> {
+        Senses::new(&self.interest, &self.members, &self.groups)
     }
 
     /// Within a group, ids must come in ascending order.
@@ -120,11 +81,13 @@ impl Population {
             self.members.resize(index + 1, member);
         }
         self.members[index] = member;
-        let roster = &mut self.rosters[group as usize];
-        roster.entities.push((entity, body.handle));
-        roster.living += 1;
-        roster.begun = true;
-        self.crowd.iter_mut().for_each(|crowd| crowd.enter(id, at));
+        let members = &mut self.groups[group as usize];
+        members.entities.push((entity, body.handle));
+        members.living += 1;
+        members.begun = true;
+        if let Some(holders) = &mut self.holders {
+            holders.cells.insert(at, body.handle);
+        }
         Ok(entity)
     }
 
@@ -133,11 +96,16 @@ impl Population {
         let Some((body, Member { entity, group })) = self.find(id) else { return Ok(()) };
         self.interest.remove(body.handle)?;
         self.world.despawn(entity).expect("a living id has an entity");
-        self.crowd.iter_mut().for_each(|crowd| crowd.leave(id, body.at));
-        let roster = &mut self.rosters[group as usize];
-        roster.living -= 1;
-        if roster.entities.len() > 2 * roster.living {
-            roster.entities.retain(|&(entity, _)| self.world.contains(entity));
+        // In a crowd it may have given up its cell already.
+        if let Some(Holders { cells, .. }) = &mut self.holders
+            && cells.get(&body.at) == Some(&body.handle)
+        {
+            cells.remove(&body.at);
+        }
+        let members = &mut self.groups[group as usize];
+        members.living -= 1;
+        if members.entities.len() > 2 * members.living {
+            members.entities.retain(|&(entity, _)| self.world.contains(entity));
         }
         Ok(())
     }
@@ -147,9 +115,9 @@ impl Population {
         self.interest.move_to(who.handle, to)?;
         let (body, pace) = self.parts::<(&mut Body, &mut Pace)>(who);
         (body.at, pace.placed) = (to, tick);
-        if let Some(crowd) = &mut self.crowd {
-            crowd.leave(who.id, who.at);
-            crowd.enter(who.id, to);
+        if let Some(holders) = &mut self.holders {
+            holders.cells.remove(&who.at);
+            holders.cells.insert(to, who.handle);
         }
         Ok(())
     }
@@ -182,7 +150,6 @@ impl Population {
         (pace.speed, role.sense_range, role.behavior) = (new.speed, new.sense_range, new.behavior);
         if afresh {
             pace.credit = 0;
-            self.crowd.iter_mut().for_each(|crowd| crowd.forget(who.id));
             let entity = self.members[who.handle.index()].entity;
             // It has at most one of the two, and an idle entity has neither.
             let _ = self.world.remove_one::<Wanders>(entity);
@@ -215,7 +182,7 @@ impl Population {
 
     /// A group's entities in order of id, with some that are dead.
     pub(super) fn entities(&self, group: GroupId) -> impl Iterator<Item = Entity> {
-        self.rosters[group as usize].entities.iter().map(|&(entity, _)| entity)
+        self.groups[group as usize].entities.iter().map(|&(entity, _)| entity)
     }
 
     /// A group's living members, in order of id.

@@ -61,13 +61,6 @@ impl Tally {
     pub fn failed(&self) -> u64 {
         self.failed
     }
-
-    /// In the order in which a snapshot stores them.
-    pub(super) fn fields(&mut self) -> [&mut u64; 9] {
-        let Self { pairs, enters, leaves, shots, hits, broadcasts, deliveries, passed, failed } =
-            self;
-        [pairs, enters, leaves, shots, hits, broadcasts, deliveries, passed, failed]
-    }
 }
 
 #[derive(Clone, Copy)]

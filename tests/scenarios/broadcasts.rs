@@ -1,9 +1,10 @@
 //! A broadcast reaches exactly the sender's watchers, or everyone near with a clear line.
 
 use layersim::Channel;
+use layersim::sim::Simulation;
 
 use crate::random;
-use crate::support::{drawn, each_tick, finished};
+use crate::support::{drawn, each_tick, finished, scenario};
 
 /// Who hears the crier, who has id 1 and stands on [3, 0]. The others' ids are in their names.
 fn recipients(keys: &str) -> Vec<u64> {
@@ -63,4 +64,28 @@ fn deliveries_agree_with_the_sets_and_lines_in_random_scenarios() {
         });
     }
     assert!(deliveries.iter().all(|&count| count > 20), "{deliveries:?}");
+}
+
+/// The error that ends a run of one tick in which `count` entities, all on one cell, have `keys`.
+pub fn refusal(count: u32, keys: &str, event: &str) -> String {
+    let spawn = format!("{{ name = 'ant', count = {count}, at = [0, 0], range = 0, {keys} }}");
+    let text = drawn(&[".."], 1, &format!("spawn = [{spawn}]\nevent = [{event}]"));
+    Simulation::new(&scenario(&text)).unwrap().run().unwrap_err().to_string()
+}
+
+#[test]
+#[ignore = "takes 2 GiB"]
+fn a_tick_with_too_much_to_send_is_refused_by_name() {
+    let long = format!("message = '{}'", "a".repeat(1 << 20));
+    let event = |keys: &str| format!("{{ tick = 1, broadcast = {{ who = 'ant', {keys} }} }}");
+    let chatter = "speed = 1000, behavior.repeat.broadcast.message = ''";
+    let bytes = "1073741824 bytes of messages";
+    for (error, limit) in [
+        (refusal(100_000, "", &event(&long)), bytes),
+        (refusal(100_000, &format!("behavior.broadcast.{long}"), ""), bytes),
+        (refusal(100_000, chatter, ""), "8388608 broadcasts"),
+        (refusal(100_000, "", &event("radius = 1")), "268435456 recipients of broadcasts"),
+    ] {
+        assert_eq!(error, format!("tick 1 would pass the limit of {limit} in one tick"));
+    }
 }

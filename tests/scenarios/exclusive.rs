@@ -1,5 +1,7 @@
 //! One entity a cell, and no lasting deadlock where there is room to pass.
 
+mod traffic;
+
 use std::collections::HashSet;
 
 use layersim::sim::Simulation;
@@ -86,4 +88,32 @@ fn a_full_site_overflows_to_the_nearest_cells_until_there_are_none() {
         error.to_string(),
         "test.toml:4: on tick 0 there is no free walkable cell for `ant`"
     );
+}
+
+#[test]
+fn a_follower_makes_way_for_its_leader_in_a_dead_end() {
+    let rest = "exclusive = true\nspawn = [\
+        { name = 'lord', at = [3, 0], behavior = [{ goto = [6, 0] }, { wait = 4 }, { goto = [0, 0] }] }, \
+        { at = [2, 0], speed = 0.8, behavior = { follow = 'lord', within = 1 } }]";
+    assert_eq!(
+        positions(&finished(&drawn(&[".......|..#####"], 30, rest)), "lord"),
+        [ground(0, 0)]
+    );
+}
+
+#[test]
+fn someone_fast_overtakes_where_there_is_room() {
+    let rest = "exclusive = true\nspawn = [{ name = 'hare', at = [0, 0], behavior = { goto = [9, 0] } }, \
+        { at = [2, 0], speed = 0.1, behavior = { goto = [9, 0] } }]";
+    let end = finished(&drawn(&["..........|.........."], 13, rest));
+    assert_eq!(positions(&end, "hare"), [ground(9, 0)]);
+}
+
+#[test]
+fn an_endless_stream_starves_nobody() {
+    let rest = "exclusive = true\nspawn = [\
+        { rate = 0.5, at = [0, 1], range = 0, behavior = [{ goto = [11, 1], within = 1 }, 'despawn'] }, \
+        { name = 'ant', tick = 20, at = [11, 0], behavior = [{ goto = [3, 0] }, 'despawn'] }]";
+    let end = finished(&drawn(&["....####....|............|....####...."], 200, rest));
+    assert_eq!(positions(&end, "ant"), []);
 }

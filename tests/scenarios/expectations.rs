@@ -87,3 +87,14 @@ fn false_expectations_fail_once_and_explain_themselves() {
         assert_eq!(failure.place, "test.toml:5");
     }
 }
+
+/// It would take minutes if each failure counted the lines before it.
+#[test]
+#[ignore = "slow"]
+fn each_of_many_failures_names_its_own_line() {
+    let lines = "{ tick = 0, count = { who = 'ant', is = 2 } },\n".repeat(100_000);
+    let end =
+        finished(&drawn(&["."], 0, &format!("spawn = [{{ name = 'ant' }}]\nexpect = [\n{lines}]")));
+    let places = end.failures().iter().map(|failure| failure.place.clone());
+    assert!(places.eq((5..100_005).map(|line| format!("test.toml:{line}"))));
+}

@@ -20,7 +20,7 @@ fn ends(map: &Map, from: Pos) -> Vec<Pos> {
     ends
 }
 
-fn within_steps(map: &Map, from: Pos, steps: usize) -> HashSet<Pos> {
+pub fn within_steps(map: &Map, from: Pos, steps: usize) -> HashSet<Pos> {
     (0..steps).fold(HashSet::from([from]), |near, _| {
         near.iter().flat_map(|&at| ends(map, at)).chain(near.iter().copied()).collect()
     })

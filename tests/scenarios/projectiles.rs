@@ -145,3 +145,11 @@ fn a_hit_despawns_the_nearest_first_and_only_once() {
     let tally = finished(&text).tally();
     assert_eq!([tally.shots(), tally.hits()], [4, 2]);
 }
+
+#[test]
+#[ignore = "slow"]
+fn too_many_projectiles_are_refused_by_name() {
+    let keys = "speed = 1000, behavior.repeat.shoot.to = [1, 0]";
+    let error = crate::broadcasts::refusal(100_000, keys, "");
+    assert_eq!(error, "tick 1 would pass the limit of 8388608 projectiles in the air");
+}

@@ -5,11 +5,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::mind::Thought;
-use super::{Act, Actor, Effect, Note, Scene};
-use crate::path::Next;
-use crate::scenario::{self, Announcement, Custom, Plan};
-use crate::sim::SimError;
+use crate::scenario::{self, Custom, Plan};
+use crate::sim::entity::Actor;
+use crate::sim::error::SimError;
+use crate::sim::senses::Senses;
 use crate::{Direction, Interest, Map, Pos};
 
 /// A behavior of your own, for `{ custom = "name", with = { ... } }` in a scenario. Register it
@@ -43,8 +42,10 @@ pub enum Action {
 
 /// What a [`Behavior`] knows when it decides.
 pub struct Turn<'a> {
-    scene: Scene<'a>,
-    actor: Actor<'a>,
+    pub(super) plan: &'a Plan,
+    pub(super) senses: &'a Senses<'a>,
+    pub(super) tick: u64,
+    pub(super) actor: Actor<'a>,
 }
 
 impl Turn<'_> {
@@ -60,12 +61,12 @@ impl Turn<'_> {
 
     /// The tick that is running.
     pub fn tick(&self) -> u64 {
-        self.scene.tick
+        self.tick
     }
 
     /// The map, after this tick's events.
     pub fn map(&self) -> &Map {
-        self.scene.map
+        self.interest().map()
     }
 
     /// The ids in its set at the end of the last tick, in ascending order.
@@ -78,8 +79,8 @@ impl Turn<'_> {
 
     /// The name of a living entity.
     pub fn name_of(&self, id: u64) -> Option<&str> {
-        let member = self.scene.senses.members[self.interest().handle(id)?.index()];
-        Some(self.scene.plan.name(member.group))
+        let member = self.senses.members[self.interest().handle(id)?.index()];
+        Some(self.plan.name(member.group))
     }
 
     /// Where an entity stood at the end of the last tick.
@@ -89,8 +90,8 @@ impl Turn<'_> {
 
     /// The nearest entity of a name that it sees, as `follow` finds it, with its position.
     pub fn nearest(&self, name: &str) -> Option<(u64, Pos)> {
-        let group = self.scene.plan.group(name)?;
-        let found = self.scene.senses.nearest(self.actor.body, self.actor.role, group)?;
+        let group = self.plan.group(name)?;
+        let found = self.senses.nearest(self.actor.body, self.actor.role, group)?;
         Some((found.id, found.at))
     }
 
@@ -100,7 +101,7 @@ impl Turn<'_> {
     }
 
     fn interest(&self) -> &Interest {
-        self.scene.senses.interest
+        self.senses.interest
     }
 }
 
@@ -121,15 +122,22 @@ impl<B: Behavior> AnyBehavior for B {
 
 /// One entity's custom behavior.
 pub(in crate::sim) struct Running {
-    pub name: String,
+    name: String,
     state: Box<dyn AnyBehavior>,
 }
 
 impl Running {
-    pub(in crate::sim) fn save(&self) -> Result<String, SimError> {
-        let name = || self.name.clone();
-        let failed = |cause| SimError::BehaviorState { name: name(), cause: format!("{cause}") };
-        self.state.save().map_err(failed)
+    pub(super) fn decide(&mut self, turn: &mut Turn<'_>) -> Action {
+        self.state.decide(turn)
+    }
+
+    /// Its name, and its state as JSON.
+    pub(in crate::sim) fn save(&self) -> Result<(String, String), SimError> {
+        let name = self.name.clone();
+        match self.state.save() {
+            Ok(state) => Ok((name, state)),
+            Err(cause) => Err(SimError::BehaviorState { name, cause: cause.to_string() }),
+        }
     }
 }
 
@@ -164,7 +172,10 @@ impl Registry {
         })
     }
 
-    fn start(&self, Custom { name, state, origin }: &Custom) -> Result<Box<Running>, SimError> {
+    pub(super) fn start(
+        &self,
+        Custom { name, state, origin }: &Custom,
+    ) -> Result<Box<Running>, SimError> {
         let (name, place) = (name.clone(), || origin.to_string());
         match self.0.get(&name).map(|makers| (makers.start)(state)) {
             Some(Ok(state)) => Ok(Box::new(Running { name, state })),
@@ -185,36 +196,6 @@ impl Registry {
         match (makers.restore)(saved) {
             Ok(state) => Ok(Box::new(Running { name, state })),
             Err(cause) => Err(SimError::BehaviorState { name, cause: cause.to_string() }),
-        }
-    }
-}
-
-impl<'a> Thought<'_, 'a, '_> {
-    pub(super) fn run_custom(&mut self, custom: &Custom, note: &mut Note) -> Act<'a> {
-        if note.begin() {
-            *self.custom = self.scene.registry.start(custom).ok();
-        }
-        let Some(running) = self.custom else { return Act::Done };
-        let Actor { body, role, dice } = &mut *self.actor;
-        let (at, actor) = (body.at, Actor { body, role, dice: *dice });
-        let mut turn = Turn { scene: *self.scene, actor };
-        let action = running.state.decide(&mut turn);
-        *dice = turn.actor.dice;
-        match action {
-            Action::Step(direction) => Act::straight(self.scene.map.step(at, direction)),
-            Action::Towards(goal) => match self.approach(goal, 0) {
-                Next::Step(step) => Act::step(step, Some(goal)),
-                Next::Arrived | Next::Unreachable => Act::Stand,
-            },
-            Action::Wait => Act::Stand,
-            Action::Broadcast(message) => {
-                Act::Cause(Effect::Broadcast(Announcement { message, reach: None }.into()))
-            }
-            Action::Despawn => Act::Cause(Effect::Despawn),
-            Action::Done => {
-                *self.custom = None;
-                Act::Done
-            }
         }
     }
 }

@@ -2,18 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use super::mind::Thought;
-use super::{Act, Note};
+use super::decision::{Act, Bookmark, Decision, Halt};
 use crate::Pos;
-use crate::path::Next;
-use crate::scenario::Stops;
+use crate::scenario::{Ground, Stops};
 
 /// Ticks before a stop that cannot be reached is replaced, so that someone who is shut in does
 /// not start a search on every tick.
 const RETRY_TICKS: u64 = 8;
 
-impl<'a> Thought<'_, 'a, '_> {
-    /// `note.goal` is the stop that it is going to, and `note.count` is one more than the index
+impl<'a> Decision<'_, 'a, '_> {
+    /// `mark.goal` is the stop that it is going to, and `mark.count` is one more than the index
     /// of the last one chosen.
     #[inline]
     pub(super) fn tour(
@@ -21,33 +19,33 @@ impl<'a> Thought<'_, 'a, '_> {
         stops: &'a Stops,
         within: u8,
         pause: &RangeInclusive<u32>,
-        note: &mut Note,
+        mark: &mut Bookmark,
     ) -> Act<'a> {
-        let tick = self.scene.tick;
+        let tick = self.around.tick;
         // Arriving takes no time, so it may pass some stops before it takes a step.
         let passes = if let Stops::InTurn(goals) = stops { goals.len() + 1 } else { 2 };
         for _ in 0..passes {
-            if tick < note.until {
+            if tick < mark.until {
                 break;
             }
-            let Some(goal) = note.goal.or_else(|| self.choose(stops, &mut note.count)) else {
+            let Some(goal) = mark.goal.or_else(|| self.choose(stops, &mut mark.count)) else {
                 break;
             };
-            note.goal = Some(goal);
+            mark.goal = Some(goal);
             match self.approach(goal, within) {
-                Next::Step(step) => return Act::step(step, Some(goal)),
-                Next::Arrived => {
-                    note.goal = None;
+                Ok(step) => return step,
+                Err(Halt::Arrived) => {
+                    mark.goal = None;
                     // Left at 0 where it can be, which a snapshot need not store.
                     let pause = Some(self.actor.dice.within(pause)).filter(|&ticks| ticks > 0);
-                    note.until = pause.map_or(0, |ticks| tick.saturating_add(ticks));
+                    mark.until = pause.map_or(0, |ticks| tick.saturating_add(ticks));
                 }
-                Next::Unreachable => {
+                Err(Halt::Unreachable) => {
                     if !matches!(stops, Stops::InTurn(_)) {
-                        (note.goal, note.until) = (None, tick.saturating_add(RETRY_TICKS));
+                        (mark.goal, mark.until) = (None, tick.saturating_add(RETRY_TICKS));
                     }
                     let (Stops::InTurn(goals) | Stops::Weighted(goals, _)) = stops else { break };
-                    let named = goals.get((note.count as usize).wrapping_sub(1));
+                    let named = goals.get((mark.count as usize).wrapping_sub(1));
                     return named.map_or(Act::Rest, |goal| self.stranded(goal));
                 }
             }
@@ -56,10 +54,11 @@ impl<'a> Thought<'_, 'a, '_> {
     }
 
     fn choose(&mut self, stops: &Stops, last: &mut u32) -> Option<Pos> {
-        let (map, dice) = (self.scene.map, &mut self.actor.dice);
+        let (map, dice) = (self.around.map, &mut self.actor.dice);
         let (goals, index) = match stops {
             Stops::Random(region) => {
-                return self.scene.grounds.get(map, *region).draw(map, |bound| dice.below(bound));
+                let draw = |cells: &Ground| cells.draw(map, |bound| dice.below(bound));
+                return self.around.grounds.with(map, *region, draw);
             }
             Stops::InTurn(goals) => (goals, *last as usize % goals.len()),
             Stops::Weighted(goals, sums) => {

@@ -2,10 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::STEP_COST;
 use crate::map::{Block, CHUNK, Plane};
 use crate::sim::dice::Dice;
-use crate::sim::population::{Body, Pace, Wanders};
+use crate::sim::entity::{Body, Pace, STEP_COST, Wanders};
 use crate::simd::prefetch_item;
 use crate::{Direction, Interest, InterestError, Map, Pos};
 
@@ -79,7 +78,7 @@ fn move_some(map: &Map, bodies: &mut [Body], paces: &mut [Pace], dice: Dice, tic
         for (body, pace) in bodies.iter_mut().zip(paces) {
             pace.earn(tick);
             let mut dice = dice.of(body.id);
-            while pace.credit >= STEP_COST {
+            while pace.can_act() {
                 pace.credit -= STEP_COST;
                 body.at = quick_step(map, body.at, &mut dice);
             }
@@ -87,7 +86,7 @@ fn move_some(map: &Map, bodies: &mut [Body], paces: &mut [Pace], dice: Dice, tic
     }
 }
 
-pub(super) fn move_all(
+pub(in crate::sim) fn move_wanderers(
     world: &hecs::World,
     interest: &mut Interest,
     dice: Dice,

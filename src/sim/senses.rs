@@ -2,26 +2,34 @@
 
 use std::sync::OnceLock;
 
-use crate::scenario::GroupId;
-use crate::sim::population::{Body, Member, Role, Roster};
+use super::entity::{Body, GroupMembers, Member, Role};
+use crate::scenario::{GroupId, Plan, ShootId};
 use crate::{Channel, Handle, Interest, Pos};
 
 /// The height of the strips into which a group is sorted.
 const STRIP: u16 = 8;
 
-pub(in crate::sim) struct Senses<'a> {
+pub(super) struct Senses<'a> {
     pub interest: &'a Interest,
     pub members: &'a [Member],
-    rosters: &'a [Roster],
+    groups: &'a [GroupMembers],
     /// For each group that a `sense_range` looks for, its members by strip and then by x.
     sorted: OnceLock<Vec<OnceLock<Vec<Sighting>>>>,
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::sim) struct Sighting {
+pub(super) struct Sighting {
     pub id: u64,
     /// Where it stood at the end of the last tick.
     pub at: Pos,
+}
+
+/// A decision to shoot. The projectile leaves once everyone has moved.
+#[derive(Clone, Copy)]
+pub(super) struct AimedShot {
+    pub shooter: u64,
+    pub shoot: ShootId,
+    pub target: Option<u64>,
 }
 
 impl Sighting {
@@ -35,21 +43,16 @@ impl Sighting {
 }
 
 impl<'a> Senses<'a> {
-    pub(in crate::sim) fn new(
+    pub(super) fn new(
         interest: &'a Interest,
         members: &'a [Member],
-        rosters: &'a [Roster],
+        groups: &'a [GroupMembers],
     ) -> Self {
-        Self { interest, members, rosters, sorted: OnceLock::new() }
+        Self { interest, members, groups, sorted: OnceLock::new() }
     }
 
     /// The nearest living member of `group` that an entity sees; ties go to the lower id.
-    pub(in crate::sim) fn nearest(
-        &self,
-        body: &Body,
-        role: &Role,
-        group: GroupId,
-    ) -> Option<Sighting> {
+    pub(super) fn nearest(&self, body: &Body, role: &Role, group: GroupId) -> Option<Sighting> {
         let interest = self.interest;
         if role.sense_range > 0 && interest.settings(body.handle)?.range() == 0 {
             return self.sense(body, role.sense_range, group);
@@ -65,6 +68,22 @@ impl<'a> Senses<'a> {
             }
         });
         best
+    }
+
+    /// `None` if it needs a target and none is in sight.
+    pub(super) fn aim(
+        &self,
+        plan: &Plan,
+        shoot: ShootId,
+        body: &Body,
+        role: &Role,
+    ) -> Option<AimedShot> {
+        let kind = plan.shots[shoot as usize];
+        let target = match (kind.to, kind.target) {
+            (None, Some(group)) => Some(self.nearest(body, role, group)?.id),
+            _ => None,
+        };
+        Some(AimedShot { shooter: body.id, shoot, target })
     }
 
     /// `None` unless it was there at the last tick's end, and still lives.
@@ -95,10 +114,10 @@ impl<'a> Senses<'a> {
     }
 
     fn sorted(&self, group: GroupId) -> &[Sighting] {
-        let groups = self.sorted.get_or_init(|| vec![OnceLock::new(); self.rosters.len()]);
-        groups[group as usize].get_or_init(|| {
+        let sorted = self.sorted.get_or_init(|| vec![OnceLock::new(); self.groups.len()]);
+        sorted[group as usize].get_or_init(|| {
             let interest = self.interest;
-            let mut found: Vec<Sighting> = (self.rosters[group as usize].handles(self.members))
+            let mut found: Vec<Sighting> = (self.groups[group as usize].handles(self.members))
                 .filter(|&one| interest.settings(one).is_some_and(|own| !own.hidden()))
                 .filter_map(|one| self.sighting(one))
                 .collect();
