@@ -1,7 +1,6 @@
 //! Scenarios as tests: finding them in folders, and running one for its expectations.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -102,21 +101,4 @@ fn run(
         verdict.notes.extend(simulation.warnings().iter().map(|text| format!("warning: {text}")));
     }
     Ok(())
-}
-
-impl Verdict {
-    /// One line for the file, and one for each failure.
-    pub(crate) fn describe(&self, file: impl fmt::Display) -> String {
-        let (passed, failed) = (self.passed, self.failures.len());
-        let mut text = match self.status {
-            Status::Passed => format!("ok     {file}: {passed} held"),
-            Status::Failed => format!("FAILED {file}: {passed} held, {failed} failed"),
-            Status::Skipped => format!("skip   {file}: no expectations"),
-            Status::Error => format!("ERROR  {file}"),
-        };
-        for (tick, Failure { place, message }) in &self.failures {
-            text += &format!("\n       {place}: tick {tick}: {message}");
-        }
-        text
-    }
 }
