@@ -204,12 +204,14 @@ fn a_hot_spot_has_the_bytes_of_those_who_stand_in_it() {
     let (report, trace) = (Folder::with(&scenario).bench("--warmup 3"), trace(&scenario));
     let (packets, spots) = (packets(&trace, 3), list(&report["traffic"]["hot_spots"]));
     assert_eq!(spots.len(), 8);
+    let mut by_cell = BTreeMap::<[u64; 3], usize>::new();
+    for packet in &packets {
+        let at = [0, 1, 2].map(|axis| packet.to.position[axis].as_u64().unwrap());
+        *by_cell.entry(at).or_default() += packet.bytes;
+    }
     let bytes_in = |[x, y, width, height]: [u64; 4], layer: u64| -> usize {
-        let is_inside = |packet: &&Packet<'_>| {
-            let at = [0, 1, 2].map(|axis| packet.to.position[axis].as_u64().unwrap());
-            (x..x + width).contains(&at[0]) && (y..y + height).contains(&at[1]) && at[2] == layer
-        };
-        packets.iter().filter(is_inside).map(|it| it.bytes).sum()
+        let cells = (x..x + width).flat_map(|x| (y..y + height).map(move |y| [x, y, layer]));
+        cells.filter_map(|at| by_cell.get(&at)).sum()
     };
     for spot in spots {
         let area = serde_json::from_value(spot["area"].clone()).unwrap();

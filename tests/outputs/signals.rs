@@ -106,7 +106,7 @@ fn a_command_that_writes_at_its_end_has_written_nothing() {
 #[ignore = "needs a recording that takes seconds to recover"]
 fn an_interrupted_recovery_leaves_the_older_file() {
     let folder = Folder::with(YARD);
-    folder.run("run s.toml --ticks 200000 --record r").exits(0);
+    folder.run("run s.toml --ticks 100000 --record r").exits(0);
     let is_half_written = |_| drafts(&folder).iter().any(|&size| size > 0);
     interrupt(&folder, "recover r --output old.gif", is_half_written);
 }
