@@ -3,7 +3,7 @@
 use super::error::ReplayError;
 use crate::record::Reader;
 use crate::scenario::Scenario;
-use crate::sim::BEHAVIOR_VERSION;
+use crate::sim::{BEHAVIOR_VERSION, runs_as_in};
 
 pub(super) const SIGHT_FLAW: &str = "it was made with version 1 of the sight rules, which could \
     drop an entity too early under `keep_range` and `linger` where nothing moved";
@@ -31,7 +31,7 @@ pub(super) fn snapshot_before(
 /// Why entities move otherwise in a new run than in the recorded one, if they do.
 pub(super) fn crowd_flaw(reader: &Reader, scenario: &Scenario) -> Option<&'static str> {
     let behaviors = reader.header().scenario.as_ref()?.behaviors;
-    (behaviors < BEHAVIOR_VERSION && scenario.plan().exclusive).then_some(CROWD_FLAW)
+    (!runs_as_in(behaviors, scenario)).then_some(CROWD_FLAW)
 }
 
 /// Why a new run's sets may not be the recorded ones. `remembers` says that they have a past.

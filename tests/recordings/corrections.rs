@@ -74,8 +74,8 @@ fn why_gives_the_right_answer_and_a_warning() {
 fn verify_says_why_a_new_run_differs() {
     for (scenario, kind, field, cause) in [
         ("quiet-linger", "full", "sees", SIGHT_FLAW),
-        // CROWD ("corridor", "full", "pos", CROWD_FLAW),
-        // CROWD ("corridor", "compact", "pos", CROWD_FLAW),
+        ("corridor", "full", "pos", CROWD_FLAW),
+        ("corridor", "compact", "pos", CROWD_FLAW),
     ] {
         let folder = folder(scenario, kind);
         let found =
@@ -91,8 +91,8 @@ fn the_program_resumes_the_corrected_run_and_says_so() {
     for (scenario, kind, from, cause) in [
         ("quiet-linger", "full", 4, SIGHT_FLAW),
         ("quiet-linger", "compact", 4, SIGHT_FLAW),
-        // CROWD ("corridor", "full", 9, CROWD_FLAW),
-        // CROWD ("corridor", "compact", 0, CROWD_FLAW),
+        ("corridor", "full", 9, CROWD_FLAW),
+        ("corridor", "compact", 0, CROWD_FLAW),
     ] {
         let folder = folder(scenario, kind);
         let resumed = folder.run(&format!("run --resume r --from {from} --record q --json"));
