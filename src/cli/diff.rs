@@ -6,7 +6,7 @@ use super::common::{SimFlags, show, tell, use_threads};
 use super::outcome::Outcome;
 use super::reading::{conclude, progress_through};
 use crate::record::is_recording;
-use crate::replay::{Source, diff_sources};
+use crate::replay::{FrameSource, diff_sources};
 
 /// Name the first tick, entity and field in which two runs differ
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let has_scenario = !is_recording(&args.first) || !is_recording(&args.second);
     let open = |path: &Path| {
         let seed = seed.filter(|_| !has_scenario || !is_recording(path));
-        Source::open_with(path, seed, ticks, |reader| Ok(reader.trusting()))
+        FrameSource::open_with(path, seed, ticks, |reader| Ok(reader.trusting()))
     };
     let mut sources = [open(&args.first)?, open(&args.second)?];
     let starts = sources.each_ref().map(|it| it.ticks().map_or(0, |ticks| *ticks.start()));

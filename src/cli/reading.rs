@@ -7,10 +7,10 @@ use indicatif::ProgressBar;
 
 use super::common::{progress, tell};
 use super::outcome::Outcome;
-use crate::replay::Source;
+use crate::replay::FrameSource;
 
 /// The file that `source` was opened from, and all that this names.
-pub(super) fn files_read(file: &Path, source: &Source) -> Vec<PathBuf> {
+pub(super) fn files_read(file: &Path, source: &FrameSource) -> Vec<PathBuf> {
     source.scenario().map_or(vec![file.into()], |scenario| scenario.files_read().into())
 }
 
@@ -21,19 +21,19 @@ pub(super) fn title(name: Option<&str>, file: &Path) -> String {
 }
 
 /// A bar with a step for each tick that the source should give.
-pub(super) fn progress_through(source: &Source) -> ProgressBar {
+pub(super) fn progress_through(source: &FrameSource) -> ProgressBar {
     progress(source.ticks().map_or(0, |it| (it.end() - it.start()).saturating_add(1)), "ticks")
 }
 
 /// Prints a source's notes and losses once it is read, and gives the exit code that they call for.
-pub(super) fn conclude(source: &Source) -> Outcome {
+pub(super) fn conclude(source: &FrameSource) -> Outcome {
     source.notes().into_iter().for_each(tell);
     source.losses().iter().for_each(|loss| tell(format!("error: {loss}")));
     if source.losses().is_empty() { Outcome::Done } else { Outcome::Damaged }
 }
 
 /// Says why a source gave no tick to show.
-pub(super) fn without_ticks(source: &Source, from: Option<u64>) -> anyhow::Result<Outcome> {
+pub(super) fn without_ticks(source: &FrameSource, from: Option<u64>) -> anyhow::Result<Outcome> {
     ensure!(!source.losses().is_empty(), source.no_such_tick(from.unwrap_or(0)));
     Ok(conclude(source))
 }

@@ -16,7 +16,7 @@ use crate::draw::{self, Film, Format, Framing, Layout, Picture, parse_area};
 use crate::import::{self, LoadedMap};
 use crate::map::Rect;
 use crate::record::is_recording;
-use crate::replay::Source;
+use crate::replay::FrameSource;
 
 /// Draw a map, a tick or an entity's view: as PNG, as an animation, or as text
 #[derive(clap::Args)]
@@ -103,7 +103,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
 
     let (from, to) = (args.tick.or(args.from), args.tick.or(args.to));
     let SimFlags { seed, ticks, .. } = args.flags;
-    let mut source = Source::open(&args.file, seed, ticks)?.window(from, to)?;
+    let mut source = FrameSource::open(&args.file, seed, ticks)?.window(from, to)?;
     let picture = claim_picture(&files_read(&args.file, &source))?;
     let is_moving = args.tick.is_none()
         && (from.or(to).or(args.every).is_some() || format.is_some_and(|(_, moves)| moves));

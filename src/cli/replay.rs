@@ -8,7 +8,7 @@ use super::outcome::Outcome;
 use super::reading::{conclude, progress_through};
 use crate::commands;
 use crate::record::Reader;
-use crate::replay::{Source, Verifier};
+use crate::replay::{FrameSource, Verifier};
 
 /// Read a recording back, or check it against a new run of its scenario
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let reader = Reader::open(&args.file)?;
     let verifier = args.verify.then(|| Verifier::new(&reader, args.seed, &|it| it)).transpose()?;
     let reader = if args.verify { reader.trusting() } else { reader };
-    let mut source = Source::from(reader).window(args.from, args.to)?;
+    let mut source = FrameSource::from(reader).window(args.from, args.to)?;
     args.exports.check_names(|| source.names())?;
     let mut exports = args.exports.open(None, &[args.file])?;
 

@@ -9,7 +9,7 @@ use super::reading::{conclude, files_read, title, without_ticks};
 use crate::commands::WrittenPage;
 use crate::draw::parse_area;
 use crate::map::Rect;
-use crate::replay::Source;
+use crate::replay::FrameSource;
 use crate::view::{Page, Request};
 
 /// Write a replay as one HTML page that needs no network or server
@@ -48,7 +48,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let SimFlags { threads, seed, ticks } = args.flags;
     use_threads(threads)?;
-    let mut source = Source::open(&args.file, seed, ticks)?.window(args.from, args.to)?;
+    let mut source = FrameSource::open(&args.file, seed, ticks)?.window(args.from, args.to)?;
     let outputs = claim([("--output", Some(&args.output))], files_read(&args.file, &source))?;
     let flags = [("seed", seed), ("ticks", ticks)].into_iter();
     let flags: String = flags.filter_map(|(flag, it)| Some(format!(" --{flag} {}", it?))).collect();

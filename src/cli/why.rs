@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::common::{SimFlags, progress, show, use_threads};
 use super::outcome::Outcome;
 use crate::record::Reader;
-use crate::replay::{Source, explain};
+use crate::replay::{FrameSource, explain};
 
 /// Explain why one entity does or does not have another in its set
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let SimFlags { threads, seed, ticks } = args.flags;
     use_threads(threads)?;
-    let source = Source::open_with(&args.file, seed, ticks, Reader::deriving)?;
+    let source = FrameSource::open_with(&args.file, seed, ticks, Reader::deriving)?;
     let bar = progress(args.tick, "ticks");
     let explanation =
         explain(source, args.tick, [&args.watcher, &args.target], |it| bar.set_position(it))?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::summary::Summary;
 use crate::record::{Frame, Loss};
-use crate::replay::{Difference, ReplayError, Source, Verifier};
+use crate::replay::{Difference, FrameSource, ReplayError, Verifier};
 use crate::sim::{SimError, Simulation};
 
 #[derive(Default)]
@@ -58,7 +58,7 @@ pub(crate) struct ReplayResult {
 
 /// Reads the source to its end, or to the first difference. `from` is where its window starts.
 pub(crate) fn replay<E: From<ReplayError>>(
-    source: &mut Source,
+    source: &mut FrameSource,
     from: Option<u64>,
     mut verifier: Option<Verifier<'_>>,
     mut each_frame: impl FnMut(&Frame<'_>) -> Result<(), E>,

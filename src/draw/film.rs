@@ -10,7 +10,7 @@ use super::layers::{is_building, layers_in};
 use super::names::{Names, nobody};
 use crate::map::{Map, Pos, Rect};
 use crate::record::{Entity, Frame, Shot};
-use crate::replay::Source;
+use crate::replay::FrameSource;
 
 const MAX_TICKS: usize = 10_000;
 const MAX_FIGURES: usize = 50_000_000;
@@ -90,7 +90,7 @@ impl Film {
 
     /// Takes the source's first tick or, if `is_moving`, all of them. `None` if it has none.
     pub(crate) fn shoot(
-        source: &mut Source,
+        source: &mut FrameSource,
         title: &str,
         framing: &Framing,
         is_moving: bool,

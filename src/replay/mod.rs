@@ -19,11 +19,9 @@ pub use difference::Difference;
 pub use error::ReplayError;
 pub use resume::resume;
 #[cfg(feature = "cli")]
-pub(crate) use source::FrameSource as Source; // ALIAS
-#[cfg(feature = "cli")]
 pub(crate) use {
     compare::{Verifier, diff_sources},
     resume::{WhatIf, branch},
-    source::load_scenario,
+    source::{FrameSource, load_scenario},
     why::{Explanation, Party, explain},
 };

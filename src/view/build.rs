@@ -15,7 +15,7 @@ use super::views::{History, Views};
 use crate::draw::{Names, area_on, area_text, is_building, nobody};
 use crate::map::Rect;
 use crate::record::{Entity, Frame};
-use crate::replay::Source;
+use crate::replay::FrameSource;
 
 /// How much more than its own size a page may take once a browser has unpacked it.
 const UNPACKED_FACTOR: u64 = 16;
@@ -49,7 +49,7 @@ pub(crate) struct Page {
 impl Page {
     /// `None` if the source has no tick. `progress` is told the unit, the done and the total.
     pub(crate) fn build(
-        source: &mut Source,
+        source: &mut FrameSource,
         request: &Request,
         mut progress: impl FnMut(&'static str, u64, u64),
     ) -> anyhow::Result<Option<Self>> {
