@@ -117,3 +117,15 @@ fn an_endless_stream_starves_nobody() {
     let end = finished(&drawn(&["....####....|............|....####...."], 200, rest));
     assert_eq!(positions(&end, "ant"), []);
 }
+
+#[test]
+fn someone_cornered_on_the_goal_is_let_out() {
+    for behavior in ["'wander'", "{ follow = 'ant', within = 9 }", "{ follow = 'ant' }"] {
+        let rest = format!(
+            "exclusive = true\nspawn = [{{ at = [7, 0], behavior = {behavior} }}, \
+             {{ name = 'ant', at = [6, 0], behavior = [{{ goto = [7, 0] }}, 'despawn'] }}]"
+        );
+        let end = finished(&drawn(&["........|...#####"], 60, &rest));
+        assert_eq!(positions(&end, "ant"), [], "{behavior}");
+    }
+}

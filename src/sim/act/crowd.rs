@@ -5,7 +5,8 @@
 //! on until a chain ends at a free cell. Every step is into a cell that is free by then.
 //!
 //! That method alone sticks in dead ends and behind those who never move. So a traveller that finds
-//! no room loses its rank, and is itself backed out; and one that meets a bystander goes round.
+//! no room loses its rank, and is backed out by those it cornered; and one that meets a
+//! bystander goes round.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -135,7 +136,14 @@ impl<'a> Crowd<'_, 'a> {
     /// Has someone decide. What involves nobody else is done at once.
     fn decide(&mut self, who: usize, is_asked: bool) -> Option<Attempt> {
         let (around, Person { actor, mind, .. }) = (self.around, &mut self.people[who]);
-        let (from, act) = (actor.body.at, mind.decide(around, actor));
+        let (from, mut act) = (actor.body.at, mind.decide(around, actor));
+        if matches!(act, Act::Move(_, Motive::Whim) | Act::Loiter)
+            && let Some(escape) = mind.journey.as_mut().filter(|journey| journey.is_all_way())
+            && let Some(step) = escape.next_on_way(around.map, from, escape.goal)
+        {
+            act =
+                Act::Move(step.into(), Motive::Travel(Destination { at: escape.goal, within: 0 }));
+        }
         if !matches!(act, Act::Move(_, Motive::Travel(_))) {
             mind.journey = None;
         }
@@ -218,6 +226,13 @@ impl<'a> Crowd<'_, 'a> {
                 Err(refusal) => refusal,
             };
             while !self.try_another(&mut attempt, refusal) {
+                if (attempt.motive, attempt.refusal) == (Motive::Whim, Refusal::NoRoom) {
+                    let Surroundings { map, tick, .. } = *self.around;
+                    let open = |at| self.holder(at).is_none_or(|holder| holder.is_some());
+                    let dice = self.people[attempt.who].actor.dice;
+                    let escape = Journey::escape(map, attempt.from, open, tick, dice);
+                    self.people[attempt.who].mind.journey = escape.map(Box::new);
+                }
                 let person = &mut self.people[attempt.who];
                 // It is ready on the next tick, so that the slow can all move on the same one.
                 person.pace.credit = STEP_COST - 1;

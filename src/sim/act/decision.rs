@@ -144,7 +144,7 @@ impl<'a> Decision<'_, 'a, '_> {
     pub(super) fn approach(&mut self, goal: Pos, within: u8) -> Result<Act<'a>, Halt> {
         let (at, destination) = (self.actor.body.at, Destination { at: goal, within });
         if destination.contains(at) {
-            *self.journey = None;
+            self.journey.take_if(|journey| !journey.is_all_way());
             return Err(Halt::Arrived);
         }
         match self.around.routes.next_step(at, goal, self.trail) {

@@ -4,6 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::path::{Step, for_each_step};
+use crate::sim::dice::Dice;
 use crate::sim::flood::Flood;
 use crate::{Map, Pos};
 
@@ -11,6 +12,8 @@ use crate::{Map, Pos};
 /// fourth four times and so on, so that a long way is found in the end and a hopeless wait is cheap.
 const FEWEST_CELLS: usize = 64;
 const MOST_DOUBLINGS: u32 = 10;
+/// In a dead end the search for a way out is a line, so it can go far.
+const ESCAPE_CELLS: usize = 4096;
 /// A rank is handed on only within a span of this many ticks, so an endless file starves nobody.
 const RANK_SPAN: u64 = 128;
 /// A goal that moves this far at once is another goal.
@@ -47,6 +50,38 @@ pub(in crate::sim) struct Journey {
 }
 
 impl Journey {
+    /// For someone with no goal who is cornered: over `open` cells to the nearest fork, and into a
+    /// random branch. It ranks before whoever loses its rank on this tick.
+    pub(super) fn escape(
+        map: &Map,
+        from: Pos,
+        open: impl Fn(Pos) -> bool,
+        tick: u64,
+        mut dice: Dice,
+    ) -> Option<Self> {
+        let mut flood = Flood::new(from);
+        for _ in 0..ESCAPE_CELLS {
+            let (cell, mut branches) = (flood.next(map, &open)?, Vec::new());
+            for_each_step(map, cell.at, |step| {
+                branches.extend(Some(step.to()).filter(|&to| open(to)))
+            });
+            if branches.len() >= 3 {
+                let mut way = flood.way_back(cell);
+                branches.retain(|at| *at != from && !way.contains(at));
+                let goal = *branches.get(dice.below(branches.len() as u64) as usize)?;
+                way.insert(0, goal);
+                let rank = Rank { since: tick.saturating_sub(1), lot: 0 };
+                return Some(Self { rank, goal, tries: 0, way });
+            }
+        }
+        None
+    }
+
+    /// Whether its way is all of it, as an escape's is.
+    pub(super) fn is_all_way(&self) -> bool {
+        self.way.first() == Some(&self.goal)
+    }
+
     /// The next step of the way round, which is given up if it no longer serves.
     pub(super) fn next_on_way(&mut self, map: &Map, from: Pos, goal: Pos) -> Option<Step> {
         let old_goal = std::mem::replace(&mut self.goal, goal);

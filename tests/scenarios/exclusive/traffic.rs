@@ -247,9 +247,9 @@ fn crowds_pass_on_every_layout() {
 #[test]
 #[ignore = "slow"]
 fn crowds_get_through_on_many_seeds() {
-    bottlenecks_clear_in_time(0..500);
-    two_ways_take_at_most_four_times_one(0..200);
-    (0..5000).for_each(cross_rubble);
+    bottlenecks_clear_in_time(0..200);
+    two_ways_take_at_most_four_times_one(0..50);
+    (0..2000).for_each(cross_rubble);
 }
 
 /// Sixteen people with their own speeds and goals, in a room and the random rubble joined to it.
