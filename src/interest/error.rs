@@ -1,8 +1,10 @@
-//! Why an `Interest` refuses a request.
+//! The limits of an `Interest`, and why it refuses a request.
 
 use super::handle::Name;
-use super::{MAX_ENTITIES, MAX_LOOKAHEAD};
 use crate::map::MapError;
+
+pub(crate) const MAX_ENTITIES: usize = 4_000_000;
+pub(crate) const MAX_LOOKAHEAD: u8 = 3;
 
 /// A request that was refused, and that changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,11 +25,16 @@ pub enum InterestError {
     TooManyEntities,
     #[error("this would pass the limit of {limit} pairs in one tick")]
     TooManyPairs { limit: u64 },
+    #[error(
+        "this would pass the limit of {} GiB of memory for one tick's sets: too many watchers are \
+         near each other, or in one team with `linger` or `cap`", limit >> 30
+    )]
+    TooMuchMemory { limit: u64 },
 }
 
 impl InterestError {
     #[cold]
-    pub(super) fn missing(name: Name) -> Self {
+    pub(crate) fn missing(name: Name) -> Self {
         match name {
             Name::Id(id) => Self::UnknownId(id),
             Name::Handle(_) => Self::StaleHandle,

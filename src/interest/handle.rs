@@ -2,25 +2,32 @@
 
 use std::fmt;
 
+use crate::simd::Plain;
+
 /// Room for three times the limit of entities: the living, those removed since the last update,
 /// and those whom its leaves still name.
 const INDEX_BITS: u32 = 24;
-pub(super) const INDEXES: usize = 1 << INDEX_BITS;
-pub(super) const GENERATIONS: u16 = 1 << (32 - INDEX_BITS);
+pub(crate) const INDEXES: usize = 1 << INDEX_BITS;
+pub(crate) const GENERATIONS: u16 = 1 << (32 - INDEX_BITS);
 
 /// Names an entity of one [`Interest`](crate::Interest) without the hash lookup that an id needs.
 ///
 /// It goes stale when its entity is removed. A stale handle is refused for at least the next
 /// 500,000 removals; after those it may come to name another entity.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Handle(pub(super) u32);
+#[repr(transparent)]
+pub struct Handle(u32);
+
+// SAFETY: it is a `u32`, of any value.
+#[allow(unsafe_code)]
+unsafe impl Plain for Handle {}
 
 impl Handle {
     /// Index 0 is never given out, so zeroed memory names nobody.
-    pub(super) const NOBODY: Self = Self(0);
+    pub(crate) const NOBODY: Self = Self(0);
 
     #[inline]
-    pub(super) fn new(index: usize, generation: u16) -> Self {
+    pub(crate) fn new(index: usize, generation: u16) -> Self {
         Self(index as u32 | u32::from(generation) << INDEX_BITS)
     }
 
@@ -31,8 +38,14 @@ impl Handle {
         self.0 as usize % INDEXES
     }
 
+    /// For hashing and sorting.
     #[inline]
-    pub(super) fn generation(self) -> u16 {
+    pub(crate) fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline]
+    pub(crate) fn generation(self) -> u16 {
         (self.0 >> INDEX_BITS) as u16
     }
 }

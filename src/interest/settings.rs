@@ -1,8 +1,6 @@
 //! How far an entity sees, and its policies.
 
-use super::InterestError;
-
-pub(crate) const MAX_LOOKAHEAD: u8 = 3;
+use super::{InterestError, MAX_LOOKAHEAD};
 
 /// Describes each setting, once. It calls the macro `$then` with its own arguments in braces, and
 /// then these rows:
@@ -132,6 +130,11 @@ impl Settings {
             return Err(InterestError::Lookahead(self.lookahead));
         }
         Ok(())
+    }
+
+    /// Whether a member's set can differ from that of its team.
+    pub(super) fn needs_own_row(&self) -> bool {
+        self.linger > 0 || self.cap.is_some()
     }
 
     /// The farthest that direct sight can go.

@@ -61,11 +61,12 @@ impl<'a> Viewshed<'a> {
         move |at| lit.has(at) & (to >= from || rule.cover(at, from).is_none())
     }
 
-    /// Whether any source has a clear line to `to`. The sources are in order of layer.
-    pub(crate) fn sees(&mut self, to: Pos) -> bool {
+    /// Whether any source has a clear line to any of `ends`. The sources are in order of layer.
+    pub(crate) fn sees_any(&mut self, ends: &[Pos]) -> bool {
         let mut next = 0;
         while let Some(&Pos { layer, .. }) = self.sources.get(next) {
-            if self.towards(layer, to.layer)(to) {
+            let mut runs = ends.chunk_by(|one, other| one.layer == other.layer);
+            if runs.any(|run| run.iter().copied().any(self.towards(layer, run[0].layer))) {
                 return true;
             }
             next = self.sources.partition_point(|source| source.layer <= layer);

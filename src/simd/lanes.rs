@@ -1,7 +1,7 @@
 //! The vector operations, defined in plain code. They work on 64 candidates at a time, and a set
 //! of those is a word with a bit each.
 
-use super::Simd;
+use super::Plain;
 use crate::bits::bits_of;
 use crate::sight::{Caster, MaskLine, Tier};
 
@@ -13,9 +13,9 @@ pub(crate) struct Columns {
     pub(crate) y: [u8; 64],
 }
 
-/// One watcher's look at one layer. Its candidates are less than 128 cells away in x and in y.
+/// One watcher, as it looks at one layer. Its candidates are less than 128 cells away in x and in y.
 #[derive(Clone, Copy)]
-pub(crate) struct Gaze<'a> {
+pub(crate) struct Viewer<'a> {
     pub(crate) x: u8,
     pub(crate) y: u8,
     /// At most the tier's radius.
@@ -25,7 +25,7 @@ pub(crate) struct Gaze<'a> {
     pub(crate) mask: &'a [MaskLine],
 }
 
-impl Gaze<'_> {
+impl Viewer<'_> {
     /// Those of `near`, all within range, that the mask does not block.
     #[inline(always)]
     fn unblocked(&self, columns: &Columns, near: u64) -> u64 {
@@ -41,25 +41,23 @@ impl Gaze<'_> {
     }
 }
 
-/// The items whose bits are in `plus` and not in `minus`, which may be empty.
+/// The items whose bits are in `plus` and not in `minus`, which may be empty. An item has 32 bits.
 #[derive(Clone, Copy)]
-pub(crate) struct Picked<'a> {
-    pub(crate) items: &'a [[u32; 64]],
+pub(crate) struct Picked<'a, T> {
+    pub(crate) items: &'a [[T; 64]],
     pub(crate) plus: &'a [u64],
     pub(crate) minus: &'a [u64],
 }
 
-impl Picked<'_> {
+impl<T> Picked<'_, T> {
     #[inline(always)]
-    pub(crate) fn word(self, number: usize) -> u64 {
+    pub(crate) fn word(&self, number: usize) -> u64 {
         self.plus[number] & !self.minus.get(number).unwrap_or(&0)
     }
 }
 
 /// A value of a type with this trait proves that the processor has its instructions.
 pub(crate) trait Lanes: Caster + Send + Sync {
-    fn simd(self) -> Simd;
-
     /// Runs `work` compiled for these instructions, as far as it is inlined.
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -128,11 +126,11 @@ pub(crate) trait Lanes: Caster + Send + Sync {
 
     /// Adds to `seen` those of `among` that are within range and not blocked.
     #[inline(always)]
-    fn see(self, gaze: Gaze<'_>, columns: &[Columns], among: &[u64], seen: &mut [u64]) {
+    fn see(self, viewer: Viewer<'_>, columns: &[Columns], among: &[u64], seen: &mut [u64]) {
         for ((columns, &among), seen) in columns.iter().zip(among).zip(seen) {
-            let distances = self.distances(columns, gaze.x, gaze.y);
-            let near = self.at_most(&distances, u16::from(gaze.range).pow(2));
-            *seen |= gaze.unblocked(columns, near & among);
+            let distances = self.distances(columns, viewer.x, viewer.y);
+            let near = self.at_most(&distances, u16::from(viewer.range).pow(2));
+            *seen |= viewer.unblocked(columns, near & among);
         }
     }
 
@@ -145,12 +143,17 @@ pub(crate) trait Lanes: Caster + Send + Sync {
     }
 
     #[inline(always)]
-    fn append_picked(self, picked: Picked<'_>, list: &mut Vec<u32>) {
+    fn append_picked<T: Plain>(self, picked: Picked<'_, T>, list: &mut Vec<T>) {
         self.fold_picked(picked, (), |(), item| list.push(item));
     }
 
     #[inline(always)]
-    fn fold_picked<B>(self, picked: Picked<'_>, init: B, mut f: impl FnMut(B, u32) -> B) -> B {
+    fn fold_picked<T: Plain, B>(
+        self,
+        picked: Picked<'_, T>,
+        init: B,
+        mut f: impl FnMut(B, T) -> B,
+    ) -> B {
         let mut folded = init;
         for (number, items) in picked.items.iter().enumerate() {
             for lane in bits_of(picked.word(number)) {
@@ -166,11 +169,7 @@ pub(crate) struct Portable;
 
 impl Caster for Portable {}
 
-impl Lanes for Portable {
-    fn simd(self) -> Simd {
-        Simd::Portable
-    }
-}
+impl Lanes for Portable {}
 
 /// A word of the lanes that pass `test`, in a form that compilers vectorise.
 #[inline(always)]

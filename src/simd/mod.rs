@@ -4,121 +4,14 @@
 //! them, and give the same bits.
 
 mod lanes;
+mod level;
+mod plain;
+mod prefetch;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use std::fmt;
-use std::str::FromStr;
-
-pub(crate) use lanes::{Columns, Gaze, Lanes, Picked, Portable};
-#[cfg(target_arch = "x86_64")]
-use x86::prefetch_line;
-#[cfg(target_arch = "x86_64")]
-pub(crate) use x86::{Avx2, Avx512};
-
-/// Asks for `items` to be brought into the cache. In a long array only the start needs it, since
-/// the processor then follows on.
-#[inline(always)]
-pub(crate) fn prefetch<T>(items: &[T]) {
-    for line in 0..size_of_val(items).min(2048).div_ceil(64) {
-        prefetch_line(items.as_ptr().wrapping_byte_add(64 * line));
-    }
-}
-
-/// Asks for the start of one item. An index out of bounds does no harm.
-#[inline(always)]
-pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {
-    prefetch_line(items.as_ptr().wrapping_add(index));
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn prefetch_line<T>(_: *const T) {}
-
-/// A set of vector instructions. Every level gives the same results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Simd {
-    /// Plain code, for any processor.
-    Portable,
-    /// AVX2 with BMI2.
-    Avx2,
-    /// AVX-512 F, BW, DQ and VL: Skylake servers, Zen 4 and later.
-    Avx512,
-}
-
-impl Simd {
-    const ALL: [Self; 3] = [Self::Portable, Self::Avx2, Self::Avx512];
-
-    /// The fastest level that this processor has.
-    pub fn best() -> Self {
-        Self::available().last().unwrap_or(Self::Portable)
-    }
-
-    /// The levels that this processor has, slowest first.
-    pub fn available() -> impl Iterator<Item = Self> {
-        Self::ALL.into_iter().filter(|&level| Level::at_most(level).simd() == level)
-    }
-}
-
-impl fmt::Display for Simd {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Portable => "portable",
-            Self::Avx2 => "avx2",
-            Self::Avx512 => "avx512",
-        })
-    }
-}
-
-/// Reads the names that `Display` writes, in any letter case.
-impl FromStr for Simd {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        let known =
-            Self::ALL.into_iter().find(|level| level.to_string().eq_ignore_ascii_case(name));
-        known.ok_or_else(|| format!("`{name}` is not a SIMD level: use portable, avx2 or avx512"))
-    }
-}
-
-/// A level that this processor is known to have.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Level {
-    Portable(Portable),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512),
-}
-
-/// Runs `$body` with `$lanes` bound to the level's [`Lanes`].
-macro_rules! with_lanes {
-    ($level:expr, $lanes:ident => $body:expr) => {
-        match $level {
-            $crate::simd::Level::Portable($lanes) => $body,
-            #[cfg(target_arch = "x86_64")]
-            $crate::simd::Level::Avx2($lanes) => $body,
-            #[cfg(target_arch = "x86_64")]
-            $crate::simd::Level::Avx512($lanes) => $body,
-        }
-    };
-}
-pub(crate) use with_lanes;
-
-impl Level {
-    #[cfg(target_arch = "x86_64")]
-    pub(crate) fn at_most(simd: Simd) -> Self {
-        let avx512 = Avx512::detect().filter(|_| simd >= Simd::Avx512).map(Self::Avx512);
-        let avx2 = Avx2::detect().filter(|_| simd >= Simd::Avx2).map(Self::Avx2);
-        avx512.or(avx2).unwrap_or(Self::Portable(Portable))
-    }
-
-    #[cfg(not(target_arch = "x86_64"))]
-    pub(crate) fn at_most(_: Simd) -> Self {
-        Self::Portable(Portable)
-    }
-
-    pub(crate) fn simd(self) -> Simd {
-        with_lanes!(self, lanes => lanes.simd())
-    }
-}
+pub(crate) use lanes::{Columns, Lanes, Picked, Portable, Viewer};
+pub use level::Simd;
+pub(crate) use level::{Level, with_lanes};
+pub(crate) use plain::Plain;
+pub(crate) use prefetch::{prefetch, prefetch_item};

@@ -152,6 +152,7 @@ pub fn play(seed: u64, plan: Plan) {
             game.refuse_once(&last, &before_last);
         }
         game.tell(Interest::update);
+        game.engines.iter().for_each(Interest::validate);
         let in_order = |engine: &Interest| -> Vec<_> {
             let lists = |view: layersim::View| {
                 [view.sees(), view.entered(), view.left()].map(Vec::from_iter)

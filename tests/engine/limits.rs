@@ -45,6 +45,46 @@ fn a_team_counts_once_for_each_member() {
 }
 
 #[test]
+fn a_team_past_the_limit_is_refused_whatever_its_policies() {
+    let team = Settings::new(1).with_team(Some(1));
+    for settings in [team, team.with_linger(2), team.with_cap(Some(30_000))] {
+        let mut interest = Interest::new(Map::open(2000, 2000).unwrap());
+        for id in 0..40_000 {
+            let at = Pos::new(id % 200 * 10, id / 200 * 10, 1);
+            interest.insert(id.into(), at, settings).unwrap();
+        }
+        assert_eq!(interest.update(), Err(InterestError::TooManyPairs { limit: 1 << 30 }));
+    }
+}
+
+/// Few pairs, but a row of bits for each watcher over all who stand near.
+#[test]
+#[ignore = "slow without optimisation"]
+fn rows_that_would_not_fit_in_memory_are_refused_by_name() {
+    let mut interest = pile(100_000, Settings::new(1).with_cap(Some(1)).with_linger(1000));
+    let error = interest.update().unwrap_err();
+    assert_eq!(error, InterestError::TooMuchMemory { limit: 6 << 30 });
+    assert!(error.to_string().contains("6 GiB"), "{error}");
+    (100..100_000).for_each(|id| interest.remove(id).unwrap());
+    interest.update().unwrap();
+    assert_eq!(interest.totals().pairs, 100);
+}
+
+#[test]
+#[ignore = "slow without optimisation"]
+fn a_crowd_past_the_pair_limit_is_refused_at_every_range_and_policy() {
+    let plain = Settings::new(65);
+    let policies = [plain.with_linger(1 << 20), plain.with_xray(true), plain.with_lookahead(3)];
+    for settings in [64, 65, 255].map(Settings::new).into_iter().chain(policies) {
+        let mut interest = Interest::new(Map::open(64, 64).unwrap());
+        for id in 0..40_000 {
+            interest.insert(id.into(), Pos::new(id % 40, id / 40 % 40, 1), settings).unwrap();
+        }
+        assert_eq!(interest.update(), Err(InterestError::TooManyPairs { limit: 1 << 30 }));
+    }
+}
+
+#[test]
 #[ignore = "slow without optimisation"]
 fn four_million_entities_fit_and_one_more_does_not() {
     let mut interest = pile(4_000_000, Settings::new(0));

@@ -167,6 +167,7 @@ impl Script {
         for tick in 0..=TICKS {
             simulation.step().unwrap();
             let interest = simulation.interest();
+            interest.validate();
             reference.map.clone_from(interest.map());
             for id in 1..=self.spawns.len() as u64 {
                 let Some((pos, settings)) = interest.position(id).zip(interest.settings(id)) else {

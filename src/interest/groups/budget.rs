@@ -62,7 +62,6 @@ impl Budget {
         fits
     }
 
-    #[cfg(test)]
     pub(super) fn used(&self) -> usize {
         self.used.load(Relaxed)
     }

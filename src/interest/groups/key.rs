@@ -1,8 +1,10 @@
 //! What the watchers of one group have in common.
 
 use crate::interest::Settings;
-use crate::interest::regions::{Area, Grid};
-use crate::interest::spot::Spot;
+use crate::interest::policy::planes_for;
+use crate::interest::slots::Window;
+use crate::interest::spatial::{Grid, PackedEntity};
+use crate::map::Rect;
 use crate::sight::{Square, Tier, Viewpoints};
 
 const SMALL_TILE: u16 = 32;
@@ -10,7 +12,7 @@ const LARGE_TILE: u16 = 64;
 
 /// Sorting by it puts neighbours on the map near each other in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(in crate::interest) struct GroupKey {
+pub(crate) struct GroupKey {
     /// The north-west cell of the tile that the watchers stand in.
     pub(super) y: u16,
     pub(super) x: u16,
@@ -21,7 +23,7 @@ pub(in crate::interest) struct GroupKey {
     /// How far they see at most, in sixteens of cells.
     reach: u8,
     pub(super) lookahead: u8,
-    /// The rows of bits that each watcher has besides its sets: the binary digits of its lingers,
+    /// The rows of bits that each watcher has besides its sets: its lingers,
     /// or in a team, one for those who are within `keep_range` only.
     pub(super) planes: u8,
     /// The group gives direct sight alone, from which teams make the sets.
@@ -32,25 +34,25 @@ pub(in crate::interest) struct GroupKey {
 #[derive(Clone, Copy)]
 pub(super) enum Method {
     Masks(Tier),
-    /// With `xray`.
-    RangeOnly(Tier),
-    /// One by one, since no mask is large enough.
-    Lines,
+    /// Each watcher sweeps the map, since no mask is large enough.
+    Sweeps,
+    /// With `xray`. The tier says that the candidates' offsets fit in bytes.
+    RangeOnly(Option<Tier>),
 }
 
 impl GroupKey {
     #[inline]
-    pub(in crate::interest) fn of(spot: Spot, settings: &Settings) -> Self {
+    pub(crate) fn of(entity: PackedEntity, settings: &Settings) -> Self {
         let sixteens = settings.reach().div_ceil(16);
         let reach = if sixteens <= 4 { sixteens } else { sixteens.next_multiple_of(4) };
-        let (at, corner, teamed) = (spot.pos(), !(tile_side(reach) - 1), settings.team.is_some());
+        let (at, corner, teamed) = (entity.pos(), !(tile_side(reach) - 1), settings.team.is_some());
         let planes = match teamed {
             true => u8::from(settings.keep_range > settings.range),
-            false => (u32::BITS - settings.linger.leading_zeros()) as u8,
+            false => planes_for(settings.linger),
         };
         let (layer, top, lookahead) = match settings.lookahead {
             _ if settings.xray => (0, u8::MAX, 0),
-            0 => (at.layer, spot.open_to(), 0),
+            0 => (at.layer, entity.open_to(), 0),
             steps => (at.layer, u8::MAX, steps),
         };
         Self { y: at.y & corner, x: at.x & corner, layer, top, reach, lookahead, planes, teamed }
@@ -58,7 +60,7 @@ impl GroupKey {
 
     /// Whether a watcher keeps its key whatever its settings, which are slower to fetch.
     #[inline]
-    pub(in crate::interest) fn surely_stays(old: Spot, new: Spot) -> bool {
+    pub(crate) fn surely_stays(old: PackedEntity, new: PackedEntity) -> bool {
         old.is_like(new, SMALL_TILE.into())
     }
 
@@ -73,19 +75,26 @@ impl GroupKey {
         16 * usize::from(self.reach)
     }
 
-    /// Targets whose column is not open up to this layer cannot be seen.
-    #[inline]
-    pub(super) fn floor(self) -> u8 {
-        if self.lookahead == 0 { self.layer } else { 0 }
+    #[inline(always)]
+    pub(super) fn window(self) -> Window {
+        let radius = self.radius() as u16;
+        let (west, north) = (self.x.wrapping_sub(radius), self.y.wrapping_sub(radius));
+        let floor = if self.lookahead == 0 { self.layer } else { 0 };
+        Window { west, north, side: self.side() as u16 + 2 * radius, floor, top: self.top }
     }
 
+    /// The regions of the window.
     #[inline]
-    pub(super) fn window(self, grid: Grid) -> Area {
+    pub(super) fn regions(self, grid: Grid) -> Rect {
         grid.around_square(self.x, self.y, self.side(), self.radius())
     }
 
+    pub(super) fn tile(self) -> Rect {
+        Rect::new(self.x, self.y, self.side() as u16, self.side() as u16)
+    }
+
     /// Where an edit may change what the watchers see.
-    pub(super) fn surroundings(self, grid: Grid) -> Area {
+    pub(super) fn surroundings(self, grid: Grid) -> Rect {
         let margin = self.radius() + 3 * usize::from(self.lookahead);
         grid.around_square(self.x, self.y, self.side(), margin)
     }
@@ -93,9 +102,9 @@ impl GroupKey {
     #[inline]
     pub(super) fn method(self) -> Method {
         match Tier::holding(self.radius()) {
-            Some(tier) if self.layer == 0 => Method::RangeOnly(tier),
+            tier if self.layer == 0 => Method::RangeOnly(tier),
             Some(tier) if self.lookahead == 0 || tier != Tier::R64 => Method::Masks(tier),
-            _ => Method::Lines,
+            _ => Method::Sweeps,
         }
     }
 

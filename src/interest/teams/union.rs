@@ -8,19 +8,19 @@ pub(super) struct Stamps {
     stamps: Vec<u32>,
     epoch: u32,
     /// A list to borrow.
-    pub(super) spare: Vec<u32>,
+    pub(super) spare: Vec<Handle>,
 }
 
 /// Added to the epoch.
 const WAS_IN: u32 = 1;
 const IS_IN: u32 = 2;
 
-/// A set, as raw handles, and how it last changed.
+/// A set, and how it last changed.
 #[derive(Clone, Default)]
 pub(super) struct Lists {
-    pub(super) sees: Vec<u32>,
-    pub(super) entered: Vec<u32>,
-    pub(super) left: Vec<u32>,
+    pub(super) sees: Vec<Handle>,
+    pub(super) entered: Vec<Handle>,
+    pub(super) left: Vec<Handle>,
 }
 
 /// Builds the next set of some lists.
@@ -42,30 +42,30 @@ impl Stamps {
         std::mem::swap(&mut lists.sees, &mut lists.left);
         lists.sees.clear();
         lists.entered.clear();
-        lists.left.iter().for_each(|&raw| self.stamps[Handle(raw).index()] = self.epoch + WAS_IN);
+        lists.left.iter().for_each(|handle| self.stamps[handle.index()] = self.epoch + WAS_IN);
         Union { stamps: &mut self.stamps, epoch: self.epoch, lists }
     }
 }
 
 impl Union<'_> {
     #[inline(always)]
-    fn state(&self, raw: u32) -> u32 {
-        self.stamps[Handle(raw).index()].saturating_sub(self.epoch)
+    fn state(&self, handle: Handle) -> u32 {
+        self.stamps[handle.index()].saturating_sub(self.epoch)
     }
 
     #[inline(always)]
-    pub(super) fn was_in(&self, raw: u32) -> bool {
-        self.state(raw) & WAS_IN != 0
+    pub(super) fn was_in(&self, handle: Handle) -> bool {
+        self.state(handle) & WAS_IN != 0
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, raw: u32) {
-        let state = self.state(raw);
+    pub(super) fn add(&mut self, handle: Handle) {
+        let state = self.state(handle);
         if state & IS_IN == 0 {
-            self.stamps[Handle(raw).index()] = self.epoch + (state | IS_IN);
-            self.lists.sees.push(raw);
+            self.stamps[handle.index()] = self.epoch + (state | IS_IN);
+            self.lists.sees.push(handle);
             if state == 0 {
-                self.lists.entered.push(raw);
+                self.lists.entered.push(handle);
             }
         }
     }
@@ -76,6 +76,6 @@ impl Union<'_> {
 
     pub(super) fn finish(self) {
         let Self { stamps, epoch, lists } = self;
-        lists.left.retain(|&raw| stamps[Handle(raw).index()] == epoch + WAS_IN);
+        lists.left.retain(|handle| stamps[handle.index()] == epoch + WAS_IN);
     }
 }

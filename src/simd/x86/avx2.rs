@@ -3,10 +3,11 @@
 use std::arch::x86_64::*;
 use std::hint::black_box;
 
+use super::Avx2;
 use super::unpack::Unpack;
-use super::{Avx2, BIT, STRIPS, load};
+use super::vectors::{BIT, STRIPS, load};
 use crate::sight::{DISC_HEIGHTS, MaskLine, Tier};
-use crate::simd::{Columns, Gaze, Lanes, Picked, Simd};
+use crate::simd::{Columns, Lanes, Picked, Plain, Viewer};
 
 /// By `|dx| - 1`: where its strip starts in a quadrant of the smallest tier.
 const SMALL_STARTS: [u8; 16] = {
@@ -31,24 +32,28 @@ impl Avx2 {
     /// A word from the top bits of the bytes of two vectors.
     #[inline(always)]
     fn word(self, half: impl Fn(usize) -> __m256i) -> u64 {
+        // SAFETY: `self` proves the instructions.
         let (low, high) = unsafe { (_mm256_movemask_epi8(half(0)), _mm256_movemask_epi8(half(1))) };
         u64::from(low as u32) | u64::from(high as u32) << 32
     }
 
     #[inline(always)]
     fn all(self, byte: u8) -> __m256i {
+        // SAFETY: `self` proves the instructions.
         unsafe { _mm256_set1_epi8(byte as i8) }
     }
 
     /// Looks up each byte of `at` in 16 bytes of `table`. Those from 0x80 up give zero.
     #[inline(always)]
     fn look_up(self, table: &[u8], part: usize, at: __m256i) -> __m256i {
+        // SAFETY: `self` proves the instructions.
         unsafe { _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(load(table, part)), at) }
     }
 
     /// The offsets within `range`, which is at most `16 * SIXTEENS`.
     #[inline(always)]
     fn within<const SIXTEENS: usize>(self, range: u8, to: Offsets) -> __m256i {
+        // SAFETY: `self` proves the instructions.
         unsafe {
             if SIXTEENS == 1 {
                 // A disc is symmetric, so its height at the smaller coordinate decides.
@@ -70,6 +75,7 @@ impl Avx2 {
     /// shuffles read 32 bytes, and the rest of the place and the signs choose among those.
     #[inline(always)]
     fn shuffled_bytes<const PAIRS: usize>(self, mask: &[MaskLine], to: Offsets) -> __m256i {
+        // SAFETY: `self` proves the instructions.
         unsafe {
             let start = if PAIRS == 1 {
                 self.look_up(&SMALL_STARTS, 0, _mm256_subs_epu8(to.across, self.all(1)))
@@ -103,6 +109,7 @@ impl Avx2 {
     /// For each byte, that of the vector whose number has the signs of `ones` and `twos`.
     #[inline(always)]
     fn choose(self, four: &[__m256i], ones: __m256i, twos: __m256i) -> __m256i {
+        // SAFETY: `self` proves the instructions.
         unsafe {
             let first = _mm256_blendv_epi8(four[0], four[1], ones);
             _mm256_blendv_epi8(first, _mm256_blendv_epi8(four[2], four[3], ones), twos)
@@ -111,6 +118,7 @@ impl Avx2 {
 
     #[inline(always)]
     fn strip(self, to: Offsets) -> __m256i {
+        // SAFETY: `self` proves the instructions.
         unsafe { _mm256_and_si256(_mm256_srli_epi16::<3>(to.across), self.all(15)) }
     }
 
@@ -124,6 +132,7 @@ impl Avx2 {
     ) -> __m256i {
         let (mask, [starts, pages]) =
             (mask[..2 * PAGES].as_ptr().cast::<u8>(), &STRIPS[SIXTEENS - 1]);
+        // SAFETY: `self` proves the instructions, and only integers are transmuted.
         unsafe {
             let strip = self.strip(to);
             let at = _mm256_add_epi8(self.look_up(starts, 0, strip), to.down);
@@ -153,18 +162,19 @@ impl Avx2 {
     #[inline(always)]
     fn see_pages<const PAGES: usize, const SIXTEENS: usize>(
         self,
-        gaze: Gaze<'_>,
+        viewer: Viewer<'_>,
         columns: &[Columns],
         among: &[u64],
         seen: &mut [u64],
     ) {
-        let mask = &gaze.mask[..2 * PAGES];
+        let mask = &viewer.mask[..2 * PAGES];
         for ((columns, &among), seen) in columns.iter().zip(among).zip(seen) {
             let mut word = 0;
             for half in 0..2 {
+                // SAFETY: `self` proves the instructions.
                 unsafe {
-                    let dx = _mm256_sub_epi8(load(&columns.x, half), self.all(gaze.x));
-                    let dy = _mm256_sub_epi8(load(&columns.y, half), self.all(gaze.y));
+                    let dx = _mm256_sub_epi8(load(&columns.x, half), self.all(viewer.x));
+                    let dy = _mm256_sub_epi8(load(&columns.y, half), self.all(viewer.y));
                     let (across, down) = (_mm256_abs_epi8(dx), _mm256_abs_epi8(dy));
                     let to = Offsets { dx, dy, across, down };
                     let bytes = match PAGES {
@@ -175,7 +185,7 @@ impl Avx2 {
                     };
                     let dark = _mm256_and_si256(bytes, self.look_up(&BIT, 0, across));
                     let lit = _mm256_cmpeq_epi8(dark, self.all(0));
-                    let lanes = _mm256_and_si256(lit, self.within::<SIXTEENS>(gaze.range, to));
+                    let lanes = _mm256_and_si256(lit, self.within::<SIXTEENS>(viewer.range, to));
                     word |= u64::from(_mm256_movemask_epi8(lanes) as u32) << (32 * half);
                 }
             }
@@ -185,17 +195,15 @@ impl Avx2 {
 }
 
 impl Lanes for Avx2 {
-    fn simd(self) -> Simd {
-        Simd::Avx2
-    }
-
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        // SAFETY: `self` proves the instructions.
         unsafe { Self::compiled(work) }
     }
 
     #[inline(always)]
     fn deposit(self, bits: u64, places: u64) -> u64 {
+        // SAFETY: `self` proves the instructions.
         unsafe { _pdep_u64(bits, places) }
     }
 
@@ -204,6 +212,7 @@ impl Lanes for Avx2 {
         const PAIRED: [u8; 16] = [0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15];
         let mut planes = [[0; 64]; 8];
         for (half, words) in words.as_chunks::<32>().0.iter().enumerate() {
+            // SAFETY: `self` proves the instructions, and only integers are transmuted.
             unsafe {
                 let mut rows = [_mm256_broadcastsi128_si256(load(&PAIRED, 0)); 8];
                 for (number, row) in rows.iter_mut().enumerate() {
@@ -229,6 +238,7 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn equal(self, bytes: &[u8; 64], value: u8) -> u64 {
         self.word(
+            // SAFETY: `self` proves the instructions.
             #[inline(always)]
             |half| unsafe { _mm256_cmpeq_epi8(load(bytes, half), _mm256_set1_epi8(value as i8)) },
         )
@@ -237,6 +247,7 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn having(self, bytes: &[u8; 64], bits: u8) -> u64 {
         !self.word(
+            // SAFETY: `self` proves the instructions.
             #[inline(always)]
             |half| unsafe {
                 let kept = _mm256_and_si256(load(bytes, half), _mm256_set1_epi8(bits as i8));
@@ -248,6 +259,7 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn at_most(self, values: &[u16; 64], limit: u16) -> u64 {
         self.word(
+            // SAFETY: `self` proves the instructions.
             #[inline(always)]
             |half| unsafe {
                 let limit = _mm256_set1_epi16(limit as i16);
@@ -262,26 +274,31 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn see(self, gaze: Gaze<'_>, columns: &[Columns], among: &[u64], seen: &mut [u64]) {
-        match gaze.tier {
-            _ if gaze.mask.is_empty() && gaze.range <= 16 => {
-                self.see_pages::<0, 1>(gaze, columns, among, seen)
+    fn see(self, viewer: Viewer<'_>, columns: &[Columns], among: &[u64], seen: &mut [u64]) {
+        match viewer.tier {
+            _ if viewer.mask.is_empty() && viewer.range <= 16 => {
+                self.see_pages::<0, 1>(viewer, columns, among, seen)
             }
-            _ if gaze.mask.is_empty() => self.see_pages::<0, 4>(gaze, columns, among, seen),
-            Tier::R16 => self.see_pages::<1, 1>(gaze, columns, among, seen),
-            Tier::R32 => self.see_pages::<4, 2>(gaze, columns, among, seen),
-            Tier::R48 => self.see_pages::<8, 3>(gaze, columns, among, seen),
-            Tier::R64 => self.see_pages::<16, 4>(gaze, columns, among, seen),
+            _ if viewer.mask.is_empty() => self.see_pages::<0, 4>(viewer, columns, among, seen),
+            Tier::R16 => self.see_pages::<1, 1>(viewer, columns, among, seen),
+            Tier::R32 => self.see_pages::<4, 2>(viewer, columns, among, seen),
+            Tier::R48 => self.see_pages::<8, 3>(viewer, columns, among, seen),
+            Tier::R64 => self.see_pages::<16, 4>(viewer, columns, among, seen),
         }
     }
 
     #[inline(always)]
-    fn append_picked(self, picked: Picked<'_>, list: &mut Vec<u32>) {
+    fn append_picked<T: Plain>(self, picked: Picked<'_, T>, list: &mut Vec<T>) {
         self.append(picked, list);
     }
 
     #[inline(always)]
-    fn fold_picked<B>(self, picked: Picked<'_>, init: B, f: impl FnMut(B, u32) -> B) -> B {
+    fn fold_picked<T: Plain, B>(
+        self,
+        picked: Picked<'_, T>,
+        init: B,
+        f: impl FnMut(B, T) -> B,
+    ) -> B {
         self.fold(picked, init, f)
     }
 }

@@ -2,15 +2,17 @@
 
 use std::arch::x86_64::*;
 
+use super::Avx512;
 use super::unpack::Unpack;
-use super::{Avx512, BIT, STRIPS, load};
+use super::vectors::{BIT, STRIPS, load};
 use crate::sight::{DISC_HEIGHTS, MaskLine, Tier};
-use crate::simd::{Columns, Gaze, Lanes, Picked, Simd};
+use crate::simd::{Columns, Lanes, Picked, Plain, Viewer};
 
 impl Avx512 {
     /// Looks up each byte of `at` in 16 bytes of `table`.
     #[inline(always)]
     fn look_up(self, table: &[u8], part: usize, at: __m512i) -> __m512i {
+        // SAFETY: `self` proves the instructions.
         unsafe { _mm512_shuffle_epi8(_mm512_broadcast_i32x4(load(table, part)), at) }
     }
 
@@ -18,6 +20,7 @@ impl Avx512 {
     /// enough to look up its height at the smaller coordinate, which takes a shorter table.
     #[inline(always)]
     fn within<const SIXTEENS: usize>(self, heights: &[u8], across: __m512i, down: __m512i) -> u64 {
+        // SAFETY: `self` proves the instructions.
         unsafe {
             let parts = SIXTEENS.min(3);
             let last = _mm512_set1_epi8(16 * parts as i8 - 1);
@@ -39,6 +42,7 @@ impl Avx512 {
         let mut pairs = at;
         for number in 0..PAGES {
             let (low, high) = (load(&mask[2 * number].0, 0), load(&mask[2 * number + 1].0, 0));
+            // SAFETY: `self` proves the instructions.
             pairs = unsafe {
                 if PAGES == 1 {
                     _mm512_permutex2var_epi16(low, pairs, high)
@@ -62,6 +66,7 @@ impl Avx512 {
         page: __m512i,
         at: __m512i,
     ) -> __m512i {
+        // SAFETY: `self` proves the instructions.
         unsafe {
             let even_pages = _mm512_and_si512(page, _mm512_set1_epi16(0xff));
             let even = self.pairs::<PAGES>(mask, even_pages, _mm512_srli_epi16::<1>(at));
@@ -84,17 +89,18 @@ impl Avx512 {
     #[inline(always)]
     fn see_pages<const PAGES: usize, const SIXTEENS: usize>(
         self,
-        gaze: Gaze<'_>,
+        viewer: Viewer<'_>,
         columns: &[Columns],
         among: &[u64],
         seen: &mut [u64],
     ) {
-        let mask = &gaze.mask[..2 * PAGES];
+        let mask = &viewer.mask[..2 * PAGES];
         let [starts, pages] = &STRIPS[SIXTEENS - 1];
-        let heights = &DISC_HEIGHTS[usize::from(gaze.range)];
+        let heights = &DISC_HEIGHTS[usize::from(viewer.range)];
+        // SAFETY: `self` proves the instructions.
         unsafe {
             let all = |byte: usize| _mm512_set1_epi8(byte as i8);
-            let (x, y) = (all(gaze.x.into()), all(gaze.y.into()));
+            let (x, y) = (all(viewer.x.into()), all(viewer.y.into()));
             for ((columns, &among), seen) in columns.iter().zip(among).zip(seen) {
                 let dx = _mm512_sub_epi8(load(&columns.x, 0), x);
                 let dy = _mm512_sub_epi8(load(&columns.y, 0), y);
@@ -125,17 +131,15 @@ impl Avx512 {
 }
 
 impl Lanes for Avx512 {
-    fn simd(self) -> Simd {
-        Simd::Avx512
-    }
-
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        // SAFETY: `self` proves the instructions.
         unsafe { Self::compiled(work) }
     }
 
     #[inline(always)]
     fn deposit(self, bits: u64, places: u64) -> u64 {
+        // SAFETY: `self` proves the instructions.
         unsafe { _pdep_u64(bits, places) }
     }
 
@@ -146,16 +150,19 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn equal(self, bytes: &[u8; 64], value: u8) -> u64 {
+        // SAFETY: `self` proves the instructions.
         unsafe { _mm512_cmpeq_epi8_mask(load(bytes, 0), _mm512_set1_epi8(value as i8)) }
     }
 
     #[inline(always)]
     fn having(self, bytes: &[u8; 64], bits: u8) -> u64 {
+        // SAFETY: `self` proves the instructions.
         unsafe { _mm512_test_epi8_mask(load(bytes, 0), _mm512_set1_epi8(bits as i8)) }
     }
 
     #[inline(always)]
     fn at_most(self, values: &[u16; 64], limit: u16) -> u64 {
+        // SAFETY: `self` proves the instructions.
         unsafe {
             let limit = _mm512_set1_epi16(limit as i16);
             u64::from(_mm512_cmple_epu16_mask(load(values, 0), limit))
@@ -164,19 +171,20 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn see(self, gaze: Gaze<'_>, columns: &[Columns], among: &[u64], seen: &mut [u64]) {
-        match gaze.tier {
-            _ if gaze.mask.is_empty() => self.see_pages::<0, 4>(gaze, columns, among, seen),
-            Tier::R16 => self.see_pages::<1, 1>(gaze, columns, among, seen),
-            Tier::R32 => self.see_pages::<4, 2>(gaze, columns, among, seen),
-            Tier::R48 => self.see_pages::<8, 3>(gaze, columns, among, seen),
-            Tier::R64 => self.see_pages::<16, 4>(gaze, columns, among, seen),
+    fn see(self, viewer: Viewer<'_>, columns: &[Columns], among: &[u64], seen: &mut [u64]) {
+        match viewer.tier {
+            _ if viewer.mask.is_empty() => self.see_pages::<0, 4>(viewer, columns, among, seen),
+            Tier::R16 => self.see_pages::<1, 1>(viewer, columns, among, seen),
+            Tier::R32 => self.see_pages::<4, 2>(viewer, columns, among, seen),
+            Tier::R48 => self.see_pages::<8, 3>(viewer, columns, among, seen),
+            Tier::R64 => self.see_pages::<16, 4>(viewer, columns, among, seen),
         }
     }
 
     #[inline(always)]
     #[cfg(feature = "record")]
     fn sum_differing(self, items: &[[u32; 64]], one: &[u64], other: &[u64]) -> u32 {
+        // SAFETY: `self` proves the instructions.
         unsafe {
             let mut sums = [_mm512_setzero_si512(); 4];
             for ((items, one), other) in items.iter().zip(one).zip(other) {
@@ -192,12 +200,17 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn append_picked(self, picked: Picked<'_>, list: &mut Vec<u32>) {
+    fn append_picked<T: Plain>(self, picked: Picked<'_, T>, list: &mut Vec<T>) {
         self.append(picked, list);
     }
 
     #[inline(always)]
-    fn fold_picked<B>(self, picked: Picked<'_>, init: B, f: impl FnMut(B, u32) -> B) -> B {
+    fn fold_picked<T: Plain, B>(
+        self,
+        picked: Picked<'_, T>,
+        init: B,
+        f: impl FnMut(B, T) -> B,
+    ) -> B {
         self.fold(picked, init, f)
     }
 }

@@ -7,7 +7,8 @@ use std::hint::black_box;
 use std::mem::transmute;
 use std::sync::OnceLock;
 
-use super::{Avx2, Avx512, load};
+use super::vectors::load;
+use super::{Avx2, Avx512};
 use crate::bits::bits_of;
 use crate::sight::{Caster, MaskLine, Quadrant, Shadows, Tier};
 
@@ -65,6 +66,7 @@ impl Avx2 {
     #[inline(always)]
     fn opaque_columns(self, Quadrant { rows, shift, .. }: Quadrant<'_>) -> __m256i {
         let rows = &rows[..RADIUS];
+        // SAFETY: `self` proves the instructions.
         unsafe {
             let shift = _mm256_set1_epi64x(shift as i64 & 63);
             let mut fours = [shift; 4];
@@ -83,6 +85,7 @@ impl Avx2 {
     /// lookups to a part of the table that fits in the processor's first cache.
     #[inline(always)]
     fn faces_and_gaps(self, opaque: __m256i, tables: &Tables) -> [__m256i; 2] {
+        // SAFETY: `self` proves the instructions.
         unsafe {
             let turned = _mm256_permute4x64_epi64::<0b10_01_00_11>(opaque);
             let before = _mm256_sllv_epi64(turned, _mm256_setr_epi64x(16, 0, 0, 0));
@@ -102,6 +105,7 @@ impl Caster for Avx2 {
         static TABLES: OnceLock<Tables> = OnceLock::new();
         let tables = TABLES.get_or_init(Tables::new);
         let cells = tables.cells[..256].as_ptr().cast::<u64>();
+        // SAFETY: `self` proves the instructions, and only integers are transmuted.
         unsafe {
             let zero = _mm256_setzero_si256();
             let (mut entries, mut gaps, mut busy) = ([[zero; 2]; 4], [zero; 4], 0);

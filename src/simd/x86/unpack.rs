@@ -3,8 +3,9 @@
 use std::arch::x86_64::*;
 use std::mem::MaybeUninit;
 
-use super::{Avx2, Avx512, load};
-use crate::simd::{Lanes, Picked};
+use super::vectors::load;
+use super::{Avx2, Avx512};
+use crate::simd::{Lanes, Picked, Plain};
 
 /// Items are unpacked this many words at a time, which keeps a reader's frame within a page.
 const BLOCK: usize = 14;
@@ -14,15 +15,21 @@ pub(super) trait Unpack: Lanes {
     ///
     /// # Safety
     ///
-    /// `to` must have room for 64, all of which may be overwritten.
-    unsafe fn write(self, items: &[u32; 64], word: u64, to: *mut u32);
+    /// `T` must have 32 bits, and `to` room for 64, all of which may be overwritten.
+    unsafe fn write<T: Plain>(self, items: &[T; 64], word: u64, to: *mut T);
 
     /// Stores the picked items of the words from `first` on at the start of `room`, as many words
     /// as are sure to fit, and counts the items.
     #[inline(always)]
-    fn write_block(self, picked: Picked<'_>, first: usize, room: &mut [MaybeUninit<u32>]) -> usize {
+    fn write_block<T: Plain>(
+        self,
+        picked: Picked<'_, T>,
+        first: usize,
+        room: &mut [MaybeUninit<T>],
+    ) -> usize {
+        const { assert!(size_of::<T>() == 4) };
         let end = picked.items.len().min(first + room.len() / 64);
-        let (room, mut count) = (room.as_mut_ptr().cast::<u32>(), 0);
+        let (room, mut count) = (room.as_mut_ptr().cast::<T>(), 0);
         for (number, items) in (first..end).zip(&picked.items[first..end]) {
             let word = picked.word(number);
             // SAFETY: each earlier word took at most 64 places, so 64 are left.
@@ -33,7 +40,7 @@ pub(super) trait Unpack: Lanes {
     }
 
     #[inline(always)]
-    fn fold<B>(self, picked: Picked<'_>, init: B, mut f: impl FnMut(B, u32) -> B) -> B {
+    fn fold<T: Plain, B>(self, picked: Picked<'_, T>, init: B, mut f: impl FnMut(B, T) -> B) -> B {
         let (mut folded, mut first) = (init, 0);
         while first < picked.items.len() {
             // Collected first, since a fold over a slice vectorises.
@@ -49,7 +56,7 @@ pub(super) trait Unpack: Lanes {
     }
 
     #[inline(always)]
-    fn append(self, picked: Picked<'_>, list: &mut Vec<u32>) {
+    fn append<T: Plain>(self, picked: Picked<'_, T>, list: &mut Vec<T>) {
         for first in (0..picked.items.len()).step_by(BLOCK) {
             let most = 64 * BLOCK.min(picked.items.len() - first);
             list.reserve(most);
@@ -63,7 +70,7 @@ pub(super) trait Unpack: Lanes {
 
 impl Unpack for Avx512 {
     #[inline(always)]
-    unsafe fn write(self, items: &[u32; 64], word: u64, to: *mut u32) {
+    unsafe fn write<T: Plain>(self, items: &[T; 64], word: u64, to: *mut T) {
         for part in 0..4 {
             let earlier = (word & ((1 << (16 * part)) - 1)).count_ones();
             // SAFETY: the last store covers places 48 to 63 at the farthest.
@@ -90,7 +97,7 @@ const SET_BITS: &[[u8; 8]; 256] = &{
 
 impl Unpack for Avx2 {
     #[inline(always)]
-    unsafe fn write(self, items: &[u32; 64], word: u64, to: *mut u32) {
+    unsafe fn write<T: Plain>(self, items: &[T; 64], word: u64, to: *mut T) {
         // SAFETY: the last store covers places 56 to 63 at the farthest.
         unsafe {
             let mut count = 0;

@@ -1,0 +1,152 @@
+//! What recordings need beyond the public API: the whole state, and a way to take it up again.
+
+use rustc_hash::FxHashMap;
+
+use super::changes::install;
+use super::{Interest, Members};
+use crate::bits::bits_in;
+use crate::interest::pass::StoredSet;
+use crate::interest::pending::PendingEntity;
+use crate::interest::spatial::PackedEntity;
+use crate::interest::{Handle, InterestError, Settings};
+use crate::map::{Edit, Pos};
+
+/// What `keep_range` and `linger` carry from one update to the next for one entity.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Memory {
+    pub(crate) id: u64,
+    /// Ascending.
+    pub(crate) sees: Vec<u64>,
+    /// Ascending ids, each with the number of updates for which it may yet stay.
+    pub(crate) lingering: Vec<(u64, u32)>,
+}
+
+impl Interest {
+    pub(crate) fn pair_limit(&self) -> u64 {
+        self.pair_limit
+    }
+
+    /// Runs `work` on the pool that updates use.
+    pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        install(self.pool.as_deref(), work)
+    }
+
+    pub(crate) fn updates(&self) -> u64 {
+        self.world.updates
+    }
+
+    /// The map edits that the last update took up.
+    pub(crate) fn edits(&self) -> &[Edit] {
+        &self.edits
+    }
+
+    /// Those whose settings differ between the last two updates.
+    pub(crate) fn resettled(&self) -> Members<'_> {
+        Members::new(self, StoredSet::list(&self.world.changes.resettled))
+    }
+
+    /// Those whose lingers the last update ended because their `linger` had been changed, even
+    /// if it was changed back.
+    pub(crate) fn relingered(&self) -> Members<'_> {
+        Members::new(self, StoredSet::list(&self.world.changes.relingered))
+    }
+
+    /// Whether anything differs from what the last update saw.
+    pub(crate) fn has_pending(&self) -> bool {
+        let settled = &self.world.settled;
+        let differs = |handle: Handle| {
+            let (index, entity) = (handle.index(), self.pending.entity(handle));
+            let packed = settled.entities.get(index).filter(|it| it.is(PackedEntity::LIVING));
+            let before = packed.map(|it| (it.pos(), settled.settings[index]));
+            let now = (entity.pos(), self.pending.settings[index]);
+            entity.is(PendingEntity::RELINGERED)
+                || before != entity.is(PendingEntity::LIVING).then_some(now)
+        };
+        let moved = bits_in(self.pending.moved()).map(|index| self.pending.handle_at(index));
+        !self.pending_edits.is_empty() || self.pending.changed().chain(moved).any(differs)
+    }
+
+    /// The entities of the last update.
+    pub(crate) fn entities(&self) -> impl Iterator<Item = (Handle, u64, Pos, Settings)> {
+        let settled = &self.world.settled;
+        let living = settled
+            .entities
+            .iter()
+            .enumerate()
+            .filter(|(_, entity)| entity.is(PackedEntity::LIVING));
+        living.map(|(index, entity)| {
+            (
+                self.pending.handle_at(index),
+                self.pending.ids[index],
+                entity.pos(),
+                settled.settings[index],
+            )
+        })
+    }
+
+    pub(crate) fn needs_memories(&self) -> bool {
+        self.has_memory
+    }
+
+    /// One for each entity of the last update, by ascending id.
+    pub(crate) fn memories(&self) -> Vec<Memory> {
+        let memory = |(handle, id, ..): (Handle, u64, Pos, Settings)| {
+            let sets = self.world.sets_of(handle);
+            let mut sees: Vec<u64> = Members::new(self, sets.sees()).collect();
+            let by_id = |(other, ticks): (Handle, u32)| (self.pending.ids[other.index()], ticks);
+            let mut lingering: Vec<(u64, u32)> = sets.lingering().map(by_id).collect();
+            sees.sort_unstable();
+            lingering.sort_unstable();
+            Memory { id, sees, lingering }
+        };
+        let mut all: Vec<Memory> = self.entities().map(memory).collect();
+        all.sort_unstable_by_key(|memory| memory.id);
+        all
+    }
+
+    /// Updates, and then puts the sets of `memories` in place of those that came out.
+    pub(crate) fn restore(&mut self, memories: &[Memory]) -> Result<(), InterestError> {
+        self.update()?;
+        if memories.is_empty() {
+            return Ok(());
+        }
+        let mut pasts = FxHashMap::default();
+        for memory in memories {
+            let watcher = self.handle_at_last_update(memory.id)?;
+            let own = &self.world.settled.settings[watcher.index()];
+            let (mut sees, mut lingering) = (Vec::new(), Vec::new());
+            for &id in &memory.sees {
+                sees.push(self.handle_at_last_update(id)?);
+            }
+            for &(id, ticks) in &memory.lingering {
+                lingering.push((self.handle_at_last_update(id)?, ticks.min(own.linger)));
+            }
+            // A file may hold anything, and the pass relies on these.
+            sees.retain(|&other| other != watcher && own.range > 0);
+            sees.sort_unstable_by_key(|other| other.to_bits());
+            sees.dedup();
+            lingering.retain(|&(other, ticks)| other != watcher && ticks > 0);
+            lingering.sort_unstable_by_key(|&(other, ticks)| (other.to_bits(), ticks));
+            lingering.dedup_by_key(|stay| stay.0);
+            pasts.insert(watcher, (sees, lingering));
+        }
+        let handles: Vec<Handle> = self.entities().map(|entity| entity.0).collect();
+        let Self { world, pending, map, tuning, pool, .. } = self;
+        world.begin(pending.ids.len(), map, &[]);
+        for handle in handles {
+            let lingers = pasts.get(&handle).is_some_and(|past| !past.1.is_empty());
+            world.rehouse(handle, true, lingers);
+        }
+        install(pool.as_deref(), || {
+            world.pack(tuning.level, |handle, parcel| {
+                let Some((sees, lingering)) = pasts.get(&handle) else { return false };
+                parcel.sees.extend(sees);
+                parcel.lingering.extend(lingering);
+                true
+            });
+            world.run(&pending.ids, *tuning, None, true)
+        });
+        self.is_symmetric = false;
+        Ok(())
+    }
+}

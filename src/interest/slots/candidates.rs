@@ -1,0 +1,124 @@
+//! Fetching where the candidates stand, once for all the watchers that share them.
+
+use super::{Slot, Slots};
+use crate::interest::spatial::PackedEntity;
+use crate::map::Pos;
+use crate::simd::{Columns, Lanes};
+
+/// Where the candidates stand now, and what they count as. The masks have a bit a slot.
+#[derive(Default)]
+pub(crate) struct Candidates {
+    pub(crate) columns: Vec<Columns>,
+    /// Whether `columns` is right for the visible: a wide window does not fit in bytes.
+    pub(crate) has_offsets: bool,
+    layers: Vec<[u8; 64]>,
+    /// Those that sight may give.
+    pub(crate) visible: Vec<u64>,
+    /// Those that may linger.
+    pub(crate) shown: Vec<u64>,
+    pub(crate) always: Vec<u64>,
+    entities: Vec<[u64; 64]>,
+}
+
+impl Candidates {
+    #[inline(always)]
+    pub(crate) fn take(
+        &mut self,
+        lanes: impl Lanes,
+        slots: &Slots,
+        window: Window,
+        entities: &[PackedEntity],
+    ) {
+        let words = slots.words();
+        self.columns.resize(words, Columns { x: [0; 64], y: [0; 64] });
+        self.layers.resize(words, [0; 64]);
+        for mask in [&mut self.visible, &mut self.shown, &mut self.always] {
+            mask.resize(words, 0);
+        }
+        // A loop of its own, so that the processor has many of these cache misses under way.
+        self.entities.resize(words.max(self.entities.len()), [0; 64]);
+        for (entity, handle) in
+            self.entities.as_flattened_mut().iter_mut().zip(slots.handles.as_flattened())
+        {
+            *entity = entities[handle.index()].to_bits();
+        }
+        self.has_offsets = (1..=Window::WIDEST_WITH_OFFSETS).contains(&window.side);
+        for (word, entities) in self.entities[..words].iter().enumerate() {
+            let [x_low, x_high, y_low, y_high, layers, open_to, flags, _] = lanes.split(entities);
+            let (mut columns, mut admitted) = (Columns { x: [0; 64], y: [0; 64] }, [0; 64]);
+            for lane in 0..64 {
+                let x = u16::from(x_low[lane]) | u16::from(x_high[lane]) << 8;
+                let y = u16::from(y_low[lane]) | u16::from(y_high[lane]) << 8;
+                columns.x[lane] = x_low[lane].wrapping_sub(window.west as u8);
+                columns.y[lane] = y_low[lane].wrapping_sub(window.north as u8);
+                admitted[lane] = u8::from(window.holds(x, y, layers[lane], open_to[lane]));
+            }
+            (self.columns[word], self.layers[word]) = (columns, layers);
+            self.shown[word] = lanes.having(&flags, PackedEntity::SHOWN);
+            self.visible[word] = lanes.having(&admitted, 1) & self.shown[word];
+            self.always[word] = lanes.having(&flags, PackedEntity::ALWAYS);
+        }
+    }
+
+    /// Moves the slots of one layer from `unsorted` to `sorted`, and says which layer that is.
+    #[inline(always)]
+    pub(crate) fn take_layer(
+        &self,
+        lanes: impl Lanes,
+        unsorted: &mut [u64],
+        sorted: &mut [u64],
+    ) -> Option<u8> {
+        let word = unsorted.iter().position(|&bits| bits != 0)?;
+        let layer = self.layers[word][unsorted[word].trailing_zeros() as usize % 64];
+        for ((unsorted, sorted), layers) in unsorted.iter_mut().zip(sorted).zip(&self.layers) {
+            *sorted = *unsorted & lanes.equal(layers, layer);
+            *unsorted &= !*sorted;
+        }
+        Some(layer)
+    }
+
+    /// Where the entity in `slot` stands within the window.
+    #[inline(always)]
+    pub(crate) fn offset(&self, slot: Slot) -> (u8, u8) {
+        let columns = &self.columns[slot.word()];
+        (columns.x[slot.lane()], columns.y[slot.lane()])
+    }
+
+    #[inline(always)]
+    pub(crate) fn position(&self, slot: Slot) -> Pos {
+        PackedEntity::from_bits(self.entities[slot.word()][slot.lane()]).pos()
+    }
+}
+
+/// The columns and layers in which a group's watchers can see anyone.
+#[derive(Clone, Copy)]
+pub(crate) struct Window {
+    pub(crate) west: u16,
+    pub(crate) north: u16,
+    pub(crate) side: u16,
+    /// Targets whose column is not open up to this layer cannot be seen.
+    pub(crate) floor: u8,
+    /// Nor can those above this one.
+    pub(crate) top: u8,
+}
+
+impl Window {
+    /// That of a team, which does not look for itself.
+    pub(crate) const NONE: Self = Self { west: 0, north: 0, side: 0, floor: 0, top: 0 };
+    /// A tile of 32 cells and 64 more each way, so that offsets from the tile fit in a signed byte.
+    const WIDEST_WITH_OFFSETS: u16 = 160;
+
+    #[inline(always)]
+    fn holds(self, x: u16, y: u16, layer: u8, open_to: u8) -> bool {
+        (x.wrapping_sub(self.west) < self.side)
+            & (y.wrapping_sub(self.north) < self.side)
+            & (layer <= self.top)
+            & (open_to >= self.floor)
+    }
+
+    #[inline(always)]
+    pub(crate) fn admits(self, entity: PackedEntity) -> bool {
+        let at = entity.pos();
+        self.holds(at.x, at.y, at.layer, entity.open_to()) & entity.is(PackedEntity::SHOWN)
+    }
+}

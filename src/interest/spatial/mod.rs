@@ -1,0 +1,14 @@
+//! The map and the entities as of the last update, and who is where.
+
+mod arrivals;
+mod grid;
+mod packed;
+mod region_set;
+mod regions;
+mod settled;
+
+pub(super) use arrivals::Arrival;
+pub(super) use grid::{Grid, REGION};
+pub(super) use packed::PackedEntity;
+pub(super) use region_set::RegionSet;
+pub(super) use settled::Settled;

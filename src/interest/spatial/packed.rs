@@ -1,0 +1,76 @@
+//! All that the pass needs to know of a target, in one word.
+
+use crate::interest::Settings;
+use crate::map::{Channel, Map, Pos};
+
+/// From the low end: x, y, layer, `open_to` and flags. All zero for nobody.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct PackedEntity(u64);
+
+impl PackedEntity {
+    pub(crate) const LIVING: u8 = 1;
+    /// Living and not hidden.
+    pub(crate) const SHOWN: u8 = 2;
+    /// Shown and always visible.
+    pub(crate) const ALWAYS: u8 = 4;
+    /// Its range is not 0.
+    pub(crate) const WATCHES: u8 = 8;
+
+    pub(crate) fn flags_of(settings: &Settings) -> u8 {
+        let flag = |flag, holds| if holds { flag } else { 0 };
+        Self::LIVING
+            | flag(Self::SHOWN, !settings.hidden)
+            | flag(Self::ALWAYS, settings.always_visible && !settings.hidden)
+            | flag(Self::WATCHES, settings.range > 0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn new(map: &Map, at: Pos, flags: u8) -> Self {
+        let open_to = map.rule(Channel::SIGHT).open_to(at);
+        let rest = u32::from_le_bytes([at.layer, open_to, flags, 0]);
+        Self(u64::from(at.x) | u64::from(at.y) << 16 | u64::from(rest) << 32)
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
+    #[inline(always)]
+    pub(crate) fn pos(self) -> Pos {
+        Pos::new(self.0 as u16, (self.0 >> 16) as u16, (self.0 >> 32) as u8)
+    }
+
+    /// The highest layer that a line from here can reach, as far as this column decides it.
+    #[inline(always)]
+    pub(crate) fn open_to(self) -> u8 {
+        (self.0 >> 40) as u8
+    }
+
+    #[inline(always)]
+    pub(crate) fn flags(self) -> u8 {
+        (self.0 >> 48) as u8
+    }
+
+    #[inline(always)]
+    pub(crate) fn is(self, flag: u8) -> bool {
+        self.flags() & flag != 0
+    }
+
+    /// Whether the two stand on one cell.
+    #[inline(always)]
+    pub(crate) fn is_with(self, other: Self) -> bool {
+        (self.0 ^ other.0) << 24 == 0
+    }
+
+    /// Whether the two differ at most in where they are within one aligned square of `side`.
+    #[inline(always)]
+    pub(crate) fn is_like(self, other: Self, side: usize) -> bool {
+        (self.0 ^ other.0) & !((side as u64 - 1) * 0x1_0001) == 0
+    }
+}

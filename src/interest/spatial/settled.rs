@@ -1,0 +1,104 @@
+//! The map and the entities as of the last update.
+
+use super::arrivals::Arrivals;
+use super::regions::Regions;
+use super::{Arrival, PackedEntity};
+use crate::interest::{Handle, Settings};
+use crate::map::{Edit, Map, Pos};
+
+#[derive(Clone)]
+pub(crate) struct Settled {
+    pub(crate) map: Map,
+    /// By handle index.
+    pub(crate) entities: Vec<PackedEntity>,
+    /// By handle index.
+    pub(crate) settings: Vec<Settings>,
+    pub(crate) regions: Regions,
+    pub(crate) arrivals: Arrivals,
+    /// Those who are in every set.
+    pub(crate) always: Vec<Handle>,
+    pub(crate) always_changed: bool,
+}
+
+impl Settled {
+    pub(crate) fn new(map: Map) -> Self {
+        let (entities, settings, always) = Default::default();
+        let regions = Regions::new(&map);
+        Self {
+            arrivals: Arrivals::new(regions.grid),
+            regions,
+            map,
+            entities,
+            settings,
+            always,
+            always_changed: false,
+        }
+    }
+
+    /// Starts an update with room for `indexes` entities. `edits` have made `map`.
+    pub(crate) fn begin(&mut self, indexes: usize, map: &Map, edits: &[Edit]) {
+        self.entities.resize(indexes, PackedEntity::default());
+        self.settings.resize(indexes, Settings::new(0));
+        self.regions.begin(indexes, edits.iter().flat_map(cells_that_matter).flatten());
+        self.arrivals.clear();
+        self.always_changed = false;
+        if !edits.is_empty() {
+            self.map.clone_from(map);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn entity(&self, handle: Handle) -> PackedEntity {
+        self.entities[handle.index()]
+    }
+
+    /// Moves an entity between regions, onto the map or off it.
+    #[inline]
+    pub(crate) fn replace(&mut self, handle: Handle, new: PackedEntity) {
+        let old = std::mem::replace(&mut self.entities[handle.index()], new);
+        if old.is(PackedEntity::LIVING) {
+            self.regions.depart(handle, old.pos());
+        }
+        if new.is(PackedEntity::LIVING) {
+            self.regions.arrive(handle, new.pos());
+            self.arrivals.add(Arrival { handle, old, new });
+        }
+        if old.is(PackedEntity::ALWAYS) != new.is(PackedEntity::ALWAYS) {
+            self.always_changed = true;
+            self.always.extend(new.is(PackedEntity::ALWAYS).then_some(handle));
+        }
+    }
+
+    /// Ends the changes of an update.
+    pub(crate) fn finish(&mut self) {
+        self.arrivals.sort();
+        if self.always_changed {
+            self.always.retain(|handle| self.entities[handle.index()].is(PackedEntity::ALWAYS));
+        }
+    }
+
+    pub(crate) fn validate(&self) {
+        let living = self.entities.iter().filter(|it| it.is(PackedEntity::LIVING));
+        let listed = self.regions.validate(|handle| self.entity(handle).pos());
+        assert_eq!(listed, living.clone().count(), "the regions list the living");
+        assert_eq!(self.always.len(), living.filter(|it| it.is(PackedEntity::ALWAYS)).count());
+        for (entity, settings) in self.entities.iter().zip(&self.settings) {
+            let fresh =
+                PackedEntity::new(&self.map, entity.pos(), PackedEntity::flags_of(settings));
+            assert!(
+                !entity.is(PackedEntity::LIVING) || *entity == fresh,
+                "{} is stale",
+                entity.pos()
+            );
+        }
+    }
+}
+
+/// The cells whose opacity or links an edit may change. Portals are nothing to sight.
+fn cells_that_matter(edit: &Edit) -> [Option<Pos>; 2] {
+    match *edit {
+        Edit::Cell { at, .. } | Edit::Door { at, .. } | Edit::Link { at, .. } => [Some(at), None],
+        Edit::Ramp { from, to, .. } => [Some(from), Some(to)],
+        Edit::Portal { .. } => [None, None],
+    }
+}

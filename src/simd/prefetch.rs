@@ -1,0 +1,27 @@
+//! Asking for memory before it is needed.
+
+/// Asks for `items` to be brought into the cache. In a long array only the start needs it, since
+/// the processor then follows on.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T]) {
+    for line in 0..size_of_val(items).min(2048).div_ceil(64) {
+        prefetch_line(items.as_ptr().wrapping_byte_add(64 * line));
+    }
+}
+
+/// Asks for the start of one item. An index out of bounds does no harm.
+#[inline(always)]
+pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {
+    prefetch_line(items.as_ptr().wrapping_add(index));
+}
+
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+fn prefetch_line<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    // SAFETY: every x86-64 processor has the instruction, and it reads nothing.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+}
