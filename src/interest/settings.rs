@@ -22,7 +22,7 @@ macro_rules! each_setting {
             /// A line counts as clear if it is so between any cells within this many link steps
             /// of its ends. At most 3; 0 turns it off.
             lookahead, with_lookahead: u8 = 0, as OrFalse<Whole<u8>>,
-                most $crate::interest::settings::MAX_LOOKAHEAD;
+                most $crate::interest::MAX_LOOKAHEAD;
             /// Only its team mates know of it.
             hidden, with_hidden: bool = false, as bool;
             /// It is in every watcher's set, unless it is hidden.

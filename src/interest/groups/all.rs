@@ -175,7 +175,10 @@ impl Groups {
         }
         let rows: usize = self.groups.iter().map(|group| group.rows.watchers.len()).sum();
         assert_eq!([rows, self.addresses.count()], [self.watchers; 2]);
-        assert_eq!(self.budget.used(), self.groups.iter().map(|group| group.cache.bytes()).sum());
+        assert_eq!(
+            self.budget.used(),
+            self.groups.iter().map(|group| group.cache.bytes()).sum::<usize>()
+        );
     }
 
     #[cfg(test)]
