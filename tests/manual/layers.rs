@@ -12,7 +12,7 @@ type ModulePath = Vec<String>;
 /// A path that a file names, from the crate's root.
 struct Import {
     path: ModulePath,
-    /// What the file calls it.
+    /// What a `use` calls it.
     name: String,
     is_reexport: bool,
 }
@@ -78,11 +78,13 @@ fn imports(module: &ModulePath, code: &str) -> Vec<Import> {
         let line = rest[..start].rsplit('\n').next().unwrap().trim();
         let is_reexport = line.starts_with("pub") && line.split(' ').count() == 1;
         rest = &rest[start..];
-        if skip(&mut rest, "use ") && !line.is_empty() && !is_reexport {
+        let is_use = skip(&mut rest, "use ");
+        if is_use && !line.is_empty() && !is_reexport {
             continue;
         }
         let mut found = Vec::new();
         read_tree(&mut rest, module.clone(), &mut found);
+        found.iter_mut().filter(|_| !is_use).for_each(|(_, name)| name.clear());
         imports.extend(found.into_iter().map(|(path, name)| Import { path, name, is_reexport }));
     }
     imports

@@ -73,7 +73,7 @@ impl Group {
         scratch: &mut Scratch,
     ) -> Sums {
         let regions = &pass.settled.regions;
-        let is_edited = regions.has_edits() && self.take_edits(pass);
+        let is_edited = regions.has_edits() && self.take_edits(pass, context.budget);
         if self.rows.is_emptied() {
             self.sleep(context.budget);
             return Sums::default();
@@ -124,14 +124,16 @@ impl Group {
     }
 
     /// Outdates masks, and says whether any edit is near.
-    fn take_edits(&mut self, pass: &Pass<'_>) -> bool {
+    fn take_edits(&mut self, pass: &Pass<'_>, budget: &Budget) -> bool {
         let (regions, mut is_near) = (&pass.settled.regions, false);
+        let charged = self.cache.bytes();
         regions.for_each_edit(self.key.surroundings(regions.grid), |at| {
             is_near = true;
             if let Method::Masks(tier) = self.key.method() {
                 self.cache.outdate(self.key.viewpoints(tier), at);
             }
         });
+        budget.recharge(&mut self.cache, charged);
         is_near
     }
 
