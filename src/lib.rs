@@ -40,8 +40,8 @@ mod view;
 pub use interest::{
     Handle, Interest, InterestError, Key, Leave, Members, Reason, Settings, Totals, View,
 };
-pub use map::{Cell, Channel, CrossLayer, Direction, Edit, Map, MapError, Pos};
-pub use sight::Line;
+pub use map::{Cell, Channel, CrossLayer, Direction, Edit, Heights, Map, MapError, Pos};
+pub use sight::{Line, SpanHit};
 pub use simd::Simd;
 
 #[cfg(doctest)]

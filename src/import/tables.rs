@@ -194,6 +194,7 @@ named_value!(
         ("top-down", CrossLayer::TopDown),
         ("roofed", CrossLayer::Roofed),
         ("isolated", CrossLayer::Isolated),
+        ("ray", CrossLayer::Ray),
     ]
 );
 

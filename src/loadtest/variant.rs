@@ -39,7 +39,7 @@ impl fmt::Display for Override {
 impl Override {
     pub(super) fn apply(&self, scenario: Scenario) -> Result<Scenario, InputError> {
         if ["cross_layer", "sight.cross_layer"].iter().any(|key| same_name(key, &self.key)) {
-            let rules = [CrossLayer::TopDown, CrossLayer::Roofed, CrossLayer::Isolated];
+            let rules = CrossLayer::ALL;
             let names = rules.map(|rule| rule.to_string());
             let choices: Vec<_> = names.iter().map(String::as_str).zip(rules).collect();
             let rule =

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Cell, Channel};
+use super::heights::BlockHeights;
+use super::{Cell, Channel, Heights};
 
 /// The side of a chunk, in cells.
 pub(crate) const CHUNK: usize = 128;
@@ -28,12 +29,13 @@ pub(crate) struct Block {
     cells: Arc<[Cell]>,
     /// A row's bit x is cell x.
     planes: [[u128; CHUNK]; 5],
+    pub(super) heights: BlockHeights,
 }
 
 impl Block {
     pub(super) fn filled(cell: Cell) -> Self {
         let planes = facts(cell).map(|fact| [if fact { u128::MAX } else { 0 }; CHUNK]);
-        Self { cells: vec![cell; CHUNK * CHUNK].into(), planes }
+        Self { cells: vec![cell; CHUNK * CHUNK].into(), planes, heights: BlockHeights::default() }
     }
 
     /// Row after row, `CHUNK` cells each. Those past the map's edge are void.
@@ -52,8 +54,24 @@ impl Block {
         self.cells[usize::from(y) % CHUNK * CHUNK + usize::from(x) % CHUNK]
     }
 
+    #[inline]
+    pub(crate) fn heights(&self, x: u16, y: u16) -> Heights {
+        self.heights.get(x, y)
+    }
+
+    /// Whether any cell may have heights of its own.
+    #[inline]
+    pub(crate) fn has_heights(&self) -> bool {
+        !self.heights.is_empty()
+    }
+
     /// Sets a rectangle that lies within this block and is not empty.
     pub(super) fn fill(&mut self, columns: Range<u16>, rows: Range<u16>, cell: Cell) {
+        if cell.is_void() && self.has_heights() {
+            for (x, y) in rows.clone().flat_map(|y| columns.clone().map(move |x| (x, y))) {
+                self.heights.set(x, y, Heights::default());
+            }
+        }
         let [columns, rows] = [columns, rows].map(|range| {
             let start = usize::from(range.start) % CHUNK;
             start..start + range.len()

@@ -32,6 +32,14 @@ pub enum CrossLayer {
     Roofed,
     /// Never clear.
     Isolated,
+    /// Every line, within a layer too, is a segment in three dimensions, and is blocked where it
+    /// meets the ground or the body of a cell. See [`Heights`](super::Heights).
+    Ray,
+}
+
+impl CrossLayer {
+    #[cfg(feature = "cli")]
+    pub(crate) const ALL: [Self; 4] = [Self::TopDown, Self::Roofed, Self::Isolated, Self::Ray];
 }
 
 impl fmt::Display for CrossLayer {
@@ -40,6 +48,7 @@ impl fmt::Display for CrossLayer {
             Self::TopDown => "top-down",
             Self::Roofed => "roofed",
             Self::Isolated => "isolated",
+            Self::Ray => "ray",
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Block, CHUNK, Cell, Direction, MAX_BLOCKS, Map, MapError, Pos};
+use super::{Block, CHUNK, Cell, Direction, Heights, MAX_BLOCKS, Map, MapError, Pos};
 
 /// One change to a map, for [`Map::edit`] and [`Interest::edit`](crate::Interest::edit).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,7 +10,8 @@ use super::{Block, CHUNK, Cell, Direction, MAX_BLOCKS, Map, MapError, Pos};
 #[allow(missing_docs)]
 pub enum Edit {
     /// Replaces a cell. Links within its layer follow; its ramps, portals and overwritten links
-    /// stay, and work whenever both their ends are walkable.
+    /// stay, and work whenever both their ends are walkable. So do its heights, unless it
+    /// becomes void.
     Cell { at: Pos, cell: Cell },
     /// Opens or closes a door.
     Door { at: Pos, open: bool },
@@ -21,6 +22,8 @@ pub enum Edit {
     Portal { from: Pos, to: Pos, one_way: bool },
     /// Overwrites one link with the layer on which the step lands, or with 0 to block it.
     Link { at: Pos, direction: Direction, layer: u8 },
+    /// Replaces the heights of a present cell.
+    Heights { at: Pos, heights: Heights },
 }
 
 impl Map {
@@ -43,7 +46,7 @@ impl Map {
                 self.check_footing(self.neighbour(at, direction)?.on_layer(layer))?;
             }
             Edit::Link { at, .. } => self.check_footing(at)?,
-            Edit::Cell { .. } | Edit::Door { .. } => {}
+            Edit::Cell { .. } | Edit::Door { .. } | Edit::Heights { .. } => {}
         }
         self.edit_anywhere(edit)
     }
@@ -90,6 +93,16 @@ impl Map {
             Edit::Link { at, direction, layer } => {
                 self.mark_special(&[at])?;
                 self.wiring.overwritten.insert((at, direction), layer);
+                Ok(())
+            }
+            Edit::Heights { at, heights } => {
+                self.check_bounds(at)?;
+                if self.cell(at).is_void() {
+                    return Err(MapError::NoCell(at));
+                }
+                if self.heights(at) != heights {
+                    self.block_mut(at).heights.set(at.x, at.y, heights);
+                }
                 Ok(())
             }
         }

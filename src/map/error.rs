@@ -23,6 +23,10 @@ pub enum MapError {
     NotWalkable { at: Pos, found: &'static str },
     #[error("{at} is not a door: it is {found}")]
     NotADoor { at: Pos, found: &'static str },
+    #[error("{0} is void, so it has no heights")]
+    NoCell(Pos),
+    #[error("the eye must be at least 1 over the floor")]
+    EyeOnFloor,
     #[error("a ramp joins neighbours in x, y on different layers, which {from} and {to} are not")]
     NotARamp { from: Pos, to: Pos },
     #[error("a portal joins two cells, but both ends are {0}")]

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::journal::Journal;
 use super::wiring::Wiring;
 use super::{
-    Block, CHUNK, Cell, Channel, CrossLayer, MAX_CHANNELS, MAX_SIDE, MapError, Plane, Pos, Rect,
-    Revision,
+    Block, CHUNK, Cell, Channel, CrossLayer, Heights, MAX_CHANNELS, MAX_SIDE, MapError, Plane, Pos,
+    Profile, Rect, Revision, WorldFrame,
 };
 
 /// A grid of cells on up to 255 layers, in chunks that store only the layers they have.
@@ -26,6 +26,9 @@ pub struct Map {
     diagonal: bool,
     channel_names: Vec<String>,
     cross_layer: [CrossLayer; MAX_CHANNELS],
+    storey: u16,
+    eye: u16,
+    pub(crate) world: Option<WorldFrame>,
     pub(super) journal: Journal,
 }
 
@@ -47,6 +50,9 @@ impl Map {
             diagonal: false,
             channel_names: ["sight", "projectile", "sound"].map(String::from).into(),
             cross_layer: Default::default(),
+            storey: 30,
+            eye: 16,
+            world: None,
             journal: Journal::new(),
         })
     }
@@ -118,6 +124,62 @@ impl Map {
     /// Chooses the rule for lines on `channel` between different layers.
     pub fn set_cross_layer(&mut self, channel: Channel, rule: CrossLayer) {
         self.cross_layer[usize::from(channel.0)] = rule;
+    }
+
+    /// The height of one layer, and of a wall unless it has its own. It starts at 30.
+    pub fn storey(&self) -> u16 {
+        self.storey
+    }
+
+    /// See [`Map::storey`].
+    pub fn set_storey(&mut self, storey: u16) {
+        self.storey = storey;
+    }
+
+    /// How far over its cell's floor a line ends. It starts at 16.
+    pub fn eye(&self) -> u16 {
+        self.eye
+    }
+
+    /// See [`Map::eye`]. It is at least 1.
+    pub fn set_eye(&mut self, eye: u16) -> Result<(), MapError> {
+        self.eye = Some(eye).filter(|&eye| eye > 0).ok_or(MapError::EyeOnFloor)?;
+        Ok(())
+    }
+
+    /// The heights that the cell at `at` was given by [`Edit::Heights`](super::Edit::Heights).
+    #[inline]
+    pub fn heights(&self, at: Pos) -> Heights {
+        self.block_at(at).map_or_else(Heights::default, |block| block.heights(at.x, at.y))
+    }
+
+    /// The height of the floor at `at`, with its raise and every default.
+    pub fn floor(&self, at: Pos) -> u32 {
+        self.profile(at).floor.max(0) as u32
+    }
+
+    #[inline]
+    pub(crate) fn profile(&self, at: Pos) -> Profile {
+        self.heights(at).profile(self.cell(at), at.layer, self.storey)
+    }
+
+    /// The present cells of a column of the map, lowest layer first.
+    #[inline]
+    pub(crate) fn column(
+        &self,
+        x: u16,
+        y: u16,
+    ) -> impl DoubleEndedIterator<Item = (Pos, Cell, Profile)> {
+        let layers = self.chunks[self.chunk_index(x, y)].iter().zip(1..=u8::MAX);
+        layers.filter_map(move |(block, layer)| {
+            let block = block.as_deref()?;
+            let cell = Some(block.cell(x, y)).filter(|cell| !cell.is_void())?;
+            Some((
+                Pos::new(x, y, layer),
+                cell,
+                block.heights(x, y).profile(cell, layer, self.storey),
+            ))
+        })
     }
 
     /// Refuses a position that is off the map or on layer 0.
@@ -200,16 +262,20 @@ impl Map {
     }
 }
 
-/// Maps are equal when their sizes, cells, ramps, links, portals and rules are.
+/// Maps are equal when their sizes, cells, heights, ramps, links, portals and rules are.
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
         let covered_by = |a: &Self, b: &Self| {
             a.blocks().all(|(at, block)| match b.block_at(at) {
-                Some(twin) => std::ptr::eq(block, twin) || block.cells() == twin.cells(),
+                Some(twin) => {
+                    std::ptr::eq(block, twin)
+                        || (block.cells(), &block.heights) == (twin.cells(), &twin.heights)
+                }
                 None => block.cells().iter().all(|cell| cell.is_void()),
             })
         };
         (self.width, self.height, self.diagonal) == (other.width, other.height, other.diagonal)
+            && (self.storey, self.eye, self.world) == (other.storey, other.eye, other.world)
             && self.channel_names == other.channel_names
             && self
                 .channels()

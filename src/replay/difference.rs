@@ -214,6 +214,7 @@ fn terrain(maps: [&Map; 2]) -> Option<Field> {
             }
             _ if shown != side => Value::Null,
             Edit::Ramp { from, to, .. } => json!(format!("a ramp from {from} to {to}")),
+            Edit::Heights { at, .. } => json!(format!("the heights at {at}")),
             Edit::Portal { from, to, .. } => json!(format!("a portal from {from} to {to}")),
             Edit::Link { at, direction, layer } => {
                 json!(format!("a link from {at} {direction:?} to layer {layer}").to_lowercase())

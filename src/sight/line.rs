@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::ray::Ray;
 use super::walk::{Crossing, crossings};
 use crate::map::{Channel, Map, MapError, Pos};
 
@@ -69,8 +70,20 @@ impl Map {
         if let Some(floor) = rule.cover(from, high).filter(|_| columns.start == 0) {
             return Some(Line::Covered(floor));
         }
-        let blocker = |column| rule.blocker(column, low, high);
+        let ray = rule.uses_heights().then(|| Ray::new(self, channel, from, to));
+        let blocker = |column| match &ray {
+            Some(ray) => ray.hit(column).map(|(at, _)| at),
+            None => rule.blocker(column, low, high),
+        };
+        // Only a ray can be stopped in the columns that it ends in.
+        let counts_ends = ray.is_some();
         let (start, end) = ((from.x.into(), from.y.into()), (to.x.into(), to.y.into()));
+        if counts_ends
+            && columns.start == 0
+            && let Some(at) = blocker(start)
+        {
+            return Some(Line::Blocked(at));
+        }
         let mut line = crossings(start, end).skip(columns.start);
         for Crossing { column, touched } in line.by_ref().take(columns.len()) {
             if let Some([first, second]) = touched
@@ -79,11 +92,32 @@ impl Map {
                 return Some(Line::Blocked(at));
             }
             enter(Pos::new(column.0 as u16, column.1 as u16, from.layer));
-            if let Some(at) = blocker(column).filter(|_| column != end) {
+            if let Some(at) = blocker(column).filter(|_| counts_ends || column != end) {
                 return Some(Line::Blocked(at));
             }
         }
         line.next().is_none().then(|| rule.cover(to, high).map_or(Line::Clear, Line::Covered))
+    }
+
+    /// The cells of a `column` on its way in which a line would strike someone.
+    #[cfg(feature = "sim")]
+    pub(crate) fn cells_struck(
+        &self,
+        from: Pos,
+        to: Pos,
+        channel: Channel,
+        column: Pos,
+    ) -> Vec<Pos> {
+        if !self.rule(channel).uses_heights() {
+            // Between layers it has no height on the way.
+            return Vec::from_iter((from.layer == to.layer).then(|| column.on_layer(from.layer)));
+        }
+        let ray = Ray::new(self, channel, from, to);
+        let is_struck = |&at: &Pos| {
+            let bottom = self.profile(at).floor;
+            ray.meets(at.x, at.y, crate::map::Span { bottom, top: bottom + i32::from(self.eye()) })
+        };
+        (1..=self.top_layer()).rev().map(|layer| column.on_layer(layer)).filter(is_struck).collect()
     }
 
     /// The blockers that a clear line passes, each after the cell over it that overrules it.

@@ -4,6 +4,7 @@ mod cache;
 mod cast;
 mod line;
 mod lookahead;
+mod ray;
 mod rule;
 mod shadow;
 mod sweep;
@@ -17,6 +18,7 @@ pub(crate) use cast::Caster;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use cast::Quadrant;
 pub use line::Line;
+pub use ray::SpanHit;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use shadow::Shadows;
 pub(crate) use tier::{DISC_HEIGHTS, MaskLine, Tier};

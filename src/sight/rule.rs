@@ -30,6 +30,12 @@ impl Rule<'_> {
         self.kind == CrossLayer::Roofed
     }
 
+    /// Whether lines have heights. If so, [`Ray`](super::ray::Ray) says what blocks them.
+    #[inline]
+    pub(crate) fn uses_heights(self) -> bool {
+        self.kind == CrossLayer::Ray
+    }
+
     /// Whether the highest present cell of a column alone says if that is opaque.
     #[inline]
     fn top_decides(self) -> bool {
@@ -54,7 +60,7 @@ impl Rule<'_> {
     #[inline(always)]
     pub(crate) fn open_to(self, end: Pos) -> u8 {
         match self.kind {
-            CrossLayer::TopDown => u8::MAX,
+            CrossLayer::TopDown | CrossLayer::Ray => u8::MAX,
             CrossLayer::Roofed => {
                 self.cover(end, self.map.top_layer()).map_or(u8::MAX, |floor| floor.layer - 1)
             }

@@ -38,3 +38,31 @@ pub(crate) fn crossings(from: (i32, i32), to: (i32, i32)) -> impl Iterator<Item 
         Some(Crossing { column: (x, y), touched })
     })
 }
+
+/// A line by how far it goes across and down, for asking where along it a column lies.
+#[derive(Clone, Copy)]
+pub(super) struct Course {
+    pub(super) across: i64,
+    pub(super) down: i64,
+}
+
+impl Course {
+    /// The length of the line, in units that make every crossing a whole number of them.
+    #[inline]
+    pub(super) fn length(self) -> i64 {
+        2 * self.across.max(1) * self.down.max(1)
+    }
+
+    /// Where the line enters and leaves the column this far across and down from its start. For
+    /// one that it only touches, both are the corner.
+    #[inline]
+    pub(super) fn inside(self, across: i64, down: i64) -> [i64; 2] {
+        let edges = |number: i64, count: i64, other: i64| match count {
+            0 => [0, self.length()],
+            _ => [(2 * number - 1) * other.max(1), (2 * number + 1) * other.max(1)],
+        };
+        let [by_x, by_y] =
+            [edges(across, self.across, self.down), edges(down, self.down, self.across)];
+        [by_x[0].max(by_y[0]).max(0), by_x[1].min(by_y[1]).min(self.length())]
+    }
+}

@@ -122,7 +122,7 @@ impl Judge<'_> {
             if let Some(other) = others.find(|other| sees(other) != wanted) {
                 let verb = if wanted { "does not see" } else { "sees" };
                 let why = match interest.why(watcher.handle, other.handle) {
-                    Ok(Reason::Blocked { at, what }) => format!("{what} at {at}"),
+                    Ok(Reason::Blocked { at, what, .. }) => format!("{what} at {at}"),
                     Ok(reason) => reason.to_string(),
                     Err(error) => error.to_string(),
                 };

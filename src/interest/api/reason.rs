@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::map::Pos;
+use crate::sight::SpanHit;
 
 /// The answer of [`Interest::why`](crate::Interest::why). Of several reasons that hold, it is the first one here.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,6 +42,8 @@ pub enum Reason {
         at: Pos,
         /// What is there, in words.
         what: &'static str,
+        /// Under [`Ray`](crate::CrossLayer::Ray): the span that blocks, and the line's height.
+        hit: Option<SpanHit>,
     },
     /// Not seen: this floor lies over the lower of the two.
     Covered(Pos),
@@ -87,7 +90,10 @@ impl fmt::Display for Reason {
             Self::OutOfRange(range) => {
                 write!(f, "out of range: the watcher sees {range} cells far")
             }
-            Self::Blocked { at, what } => write!(f, "the line is blocked by the {what} at {at}"),
+            Self::Blocked { at, what, hit } => {
+                write!(f, "the line is blocked by the {what} at {at}")?;
+                hit.map_or(Ok(()), |hit| write!(f, ": {hit}"))
+            }
             Self::Covered(at) => write!(f, "the floor at {at} covers the lower of the two"),
             Self::Isolated => write!(f, "they are on different layers, and layers are isolated"),
         }

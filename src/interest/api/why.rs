@@ -70,7 +70,10 @@ impl Interest {
         let hindrance = match settled.map.trace_line(from, to, Channel::SIGHT) {
             Line::Clear => return Reason::InSight,
             _ if own.xray => return Reason::Xray,
-            Line::Blocked(at) => Reason::Blocked { at, what: settled.map.cell(at).noun() },
+            Line::Blocked(at) => {
+                let hit = settled.map.span_hit(from, to, Channel::SIGHT, at);
+                Reason::Blocked { at, what: settled.map.blocker_noun(at, hit), hit }
+            }
             Line::Covered(at) => Reason::Covered(at),
             Line::Isolated => Reason::Isolated,
         };

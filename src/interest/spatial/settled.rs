@@ -97,7 +97,10 @@ impl Settled {
 /// The cells whose opacity or links an edit may change. Portals are nothing to sight.
 fn cells_that_matter(edit: &Edit) -> [Option<Pos>; 2] {
     match *edit {
-        Edit::Cell { at, .. } | Edit::Door { at, .. } | Edit::Link { at, .. } => [Some(at), None],
+        Edit::Cell { at, .. }
+        | Edit::Door { at, .. }
+        | Edit::Link { at, .. }
+        | Edit::Heights { at, .. } => [Some(at), None],
         Edit::Ramp { from, to, .. } => [Some(from), Some(to)],
         Edit::Portal { .. } => [None, None],
     }

@@ -28,6 +28,7 @@ pub(super) fn store_map(map: &Map) -> v1::Map {
             CrossLayer::TopDown => 0,
             CrossLayer::Roofed => 1,
             CrossLayer::Isolated => 2,
+            CrossLayer::Ray => todo!(),
         };
         (Text(name.into()), rule)
     });

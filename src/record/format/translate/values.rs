@@ -28,6 +28,7 @@ impl From<Edit> for v1::Edit {
             Edit::Ramp { from, to, one_way } => Self::Ramp(from.into(), to.into(), one_way),
             Edit::Portal { from, to, one_way } => Self::Portal(from.into(), to.into(), one_way),
             Edit::Link { at, direction, layer } => Self::Link(at.into(), direction as u8, layer),
+            Edit::Heights { .. } => todo!(),
         }
     }
 }
