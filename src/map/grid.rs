@@ -1,6 +1,7 @@
 //! The map itself: its chunks, channels and rules.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::journal::Journal;
@@ -161,6 +162,25 @@ impl Map {
     #[inline]
     pub(crate) fn profile(&self, at: Pos) -> Profile {
         self.heights(at).profile(self.cell(at), at.layer, self.storey)
+    }
+
+    /// Whether any cell in the chunks of `area`, which is on the map, may have heights of its own.
+    pub(crate) fn has_heights_in(&self, area: Rect) -> bool {
+        let starts = |cells: Range<u16>| {
+            (cells.start / CHUNK as u16 * CHUNK as u16..cells.end).step_by(CHUNK)
+        };
+        let mut chunks =
+            starts(area.rows()).flat_map(|y| starts(area.columns()).map(move |x| (x, y)));
+        chunks.any(|(x, y)| {
+            self.chunks[self.chunk_index(x, y)].iter().flatten().any(|it| it.has_heights())
+        })
+    }
+
+    /// The part of the map within `margin` of `area`.
+    pub(crate) fn around(&self, area: Rect, margin: u16) -> Rect {
+        let (x, y) = (area.x.saturating_sub(margin), area.y.saturating_sub(margin));
+        let (east, south) = (area.columns().end + margin, area.rows().end + margin);
+        Rect::new(x, y, east - x, south - y).overlap(self.area()).unwrap_or_default()
     }
 
     /// The present cells of a column of the map, lowest layer first.

@@ -14,6 +14,9 @@ pub struct Heights {
     given: u8,
 }
 
+/// The thickness of an upper floor, without its raise.
+pub(crate) const DEFAULT_DEPTH: i32 = 2;
+
 const FLOOR: usize = 0;
 const RAISE: usize = 1;
 const DEPTH: usize = 2;
@@ -82,7 +85,7 @@ impl Heights {
             Some(depth) => floor - i32::from(depth),
             None if cell.leads_down() => floor,
             None if layer == 1 => Span::ENDLESS,
-            None => drawn_on - 2,
+            None => drawn_on - DEFAULT_DEPTH,
         };
         let top = floor + i32::from(self.height().unwrap_or(storey));
         let span = |bottom, top| (bottom < top && !cell.is_void()).then_some(Span { bottom, top });

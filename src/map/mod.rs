@@ -20,7 +20,7 @@ pub use error::MapError;
 pub(crate) use error::{MAX_BLOCKS, MAX_CHANNELS, MAX_SIDE};
 pub use grid::Map;
 pub use heights::Heights;
-pub(crate) use heights::{Profile, Span};
+pub(crate) use heights::{DEFAULT_DEPTH, Profile, Span};
 pub(crate) use journal::Revision;
 pub use pos::{Direction, Pos};
 pub(crate) use rect::Rect;

@@ -2,9 +2,11 @@
 //! kept here.
 
 use super::lookahead::Lookahead;
+use super::uneven::{self, LANES, UnevenCaster};
 use super::walls::Walls;
-use super::{Caster, MaskLine, Square, Tier};
-use crate::map::{Map, Pos};
+use super::{Caster, MaskLine, Square, Terrain, Tier};
+use crate::bits::bits_of;
+use crate::map::{Channel, Map, Pos, Rect};
 
 /// Whose masks a cache holds.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +25,8 @@ impl MaskId {
     const UNBUILT: Self = Self(u16::MAX);
     /// Blocks nothing, and takes no room.
     pub(crate) const OPEN: Self = Self(0x7fff);
+    /// Blocks everything, and takes no room.
+    pub(crate) const DARK: Self = Self(0x7ffe);
     /// Marks a mask that an edit has outdated, whose room can be used again.
     const STALE: u16 = 0x8000;
 
@@ -37,11 +41,22 @@ impl MaskId {
 type Page = [MaskLine; PAGE];
 const PAGE: usize = 64;
 
+/// What masks are built from.
+enum Ground {
+    Flat(Walls),
+    /// Building is slow, and single lines are not. So lines are walked until they have taken as
+    /// long as building would.
+    Uneven {
+        walked: u64,
+        cost: u64,
+    },
+}
+
 /// The masks towards one layer.
 pub(crate) struct LayerMasks {
     layer: u8,
     lines_a_mask: usize,
-    walls: Option<Walls>,
+    ground: Option<Ground>,
     /// By cell of the square; empty until a mask is needed.
     ids: Vec<MaskId>,
     pages: Vec<Box<Page>>,
@@ -49,7 +64,7 @@ pub(crate) struct LayerMasks {
 }
 
 impl LayerMasks {
-    /// Empty for an open mask, and for a missing one.
+    /// Empty for a mask that takes no room, and for a missing one.
     #[inline(always)]
     pub(crate) fn mask(&self, id: MaskId) -> &[MaskLine] {
         let start = usize::from(id.0) * self.lines_a_mask;
@@ -66,7 +81,7 @@ impl LayerMasks {
         cells: &[u16],
         found: &mut Vec<MaskId>,
     ) -> bool {
-        let is_open = from.lookahead == 0 && self.walls(map, from).is_clear();
+        let is_open = from.lookahead == 0 && self.walls(map, from).is_some_and(Walls::is_clear);
         if is_open || self.ids.is_empty() {
             let id = if is_open { MaskId::OPEN } else { MaskId::UNBUILT };
             found.extend(cells.iter().map(|_| id));
@@ -80,10 +95,53 @@ impl LayerMasks {
     /// What building a mask reads most.
     #[inline]
     pub(crate) fn wall_words(&self) -> &[u64] {
-        self.walls.as_ref().map_or(&[], Walls::words)
+        if let Some(Ground::Flat(walls)) = &self.ground { walls.words() } else { &[] }
     }
 
-    /// Writes a mask that [`LayerMasks::find`] found missing, without keeping it. Not for `lookahead`.
+    /// If so, the masks are only for ends that can be stood on, and none can be improvised.
+    #[inline(always)]
+    pub(crate) fn is_uneven(&self) -> bool {
+        matches!(self.ground, Some(Ground::Uneven { .. }))
+    }
+
+    /// Notes that `lines` will be walked for lack of masks, and says whether to build them instead.
+    pub(crate) fn is_worth_building(&mut self, lines: u64) -> bool {
+        let Some(Ground::Uneven { walked, cost }) = &mut self.ground else { return true };
+        // Who has come twice is likely to stay.
+        *walked += if *walked == 0 { lines } else { 4 * lines };
+        lines > 0 && *walked >= *cost
+    }
+
+    /// Builds every mask that is missing over uneven ground.
+    #[inline(always)]
+    pub(crate) fn build_uneven(&mut self, terrain: Terrain<'_>, from: Viewpoints) {
+        let Some(Ground::Uneven { walked, .. }) = &mut self.ground else { return };
+        *walked = 0;
+        let Viewpoints { square, layer, tier, .. } = from;
+        let Some(caster) = UnevenCaster::new(terrain, square, [layer, self.layer], tier) else {
+            return;
+        };
+        let mut built = vec![MaskLine::CLEAR; LANES * tier.lines()];
+        self.ids.resize(LANES * LANES, MaskId::UNBUILT);
+        for row in 0..LANES {
+            let mut cells =
+                Vec::from_iter(bits_of(uneven::footing(terrain.map, square, row, layer).into()));
+            cells.retain(|lane| self.ids[row * LANES + lane].is_missing());
+            let lit = if cells.is_empty() { 0 } else { caster.build_row(row, &mut built) };
+            for lane in cells {
+                let (cell, mask) =
+                    (row * LANES + lane, &built[lane * tier.lines()..][..tier.lines()]);
+                self.ids[cell] = self.store(
+                    self.ids[cell],
+                    mask,
+                    (lit >> lane & 1 == 0).then_some(MaskId::DARK),
+                );
+            }
+        }
+    }
+
+    /// Writes a mask that [`LayerMasks::find`] found missing, without keeping it, and says
+    /// whether it blocks anything. Not for `lookahead`.
     #[inline(always)]
     pub(crate) fn improvise(
         &self,
@@ -91,9 +149,11 @@ impl LayerMasks {
         from: Viewpoints,
         cell: u16,
         mask: &mut [MaskLine],
-    ) {
-        let walls = self.walls.as_ref().expect("`find` has made the walls");
-        walls.build(caster, from.square.column(cell), mask);
+    ) -> bool {
+        let Some(Ground::Flat(walls)) = &self.ground else {
+            unreachable!("`find` has seen flat ground")
+        };
+        walls.build(caster, from.square.column(cell), mask)
     }
 
     /// Builds the masks that `found`, which is what [`LayerMasks::find`] gave for `cells`, lacks.
@@ -115,29 +175,42 @@ impl LayerMasks {
             let ((x, y), cell) = (square.column(cell), usize::from(cell));
             if self.ids[cell].is_missing() {
                 let blocks = if from.lookahead == 0 {
-                    self.walls(map, from).build(caster, (x, y), built)
+                    self.improvise(caster, from, cell as u16, built)
                 } else {
                     lookahead.build(Pos::new(x as u16, y as u16, from.layer), self.layer, built)
                 };
-                self.ids[cell] = self.store(self.ids[cell], built, blocks);
+                self.ids[cell] =
+                    self.store(self.ids[cell], built, (!blocks).then_some(MaskId::OPEN));
             }
             *id = self.ids[cell];
         }
     }
 
-    fn walls(&mut self, map: &Map, from: Viewpoints) -> &Walls {
-        let layers = [from.layer, self.layer];
-        self.walls.get_or_insert_with(|| {
-            Walls::new(map, from.square, layers, from.tier, from.tier.radius())
-        })
+    /// `None` if the ground is uneven.
+    #[inline]
+    fn walls(&mut self, map: &Map, from: Viewpoints) -> Option<&Walls> {
+        let (Viewpoints { square, tier, .. }, layers) = (from, [from.layer, self.layer]);
+        let ground = self.ground.get_or_insert_with(|| {
+            let tile =
+                Rect::new(square.x as u16, square.y as u16, square.side as u16, square.side as u16);
+            match map.rule(Channel::SIGHT).is_flat(map.around(tile, tier.radius() as u16), layers) {
+                true => Ground::Flat(Walls::new(map, square, layers, tier, tier.radius())),
+                false => Ground::Uneven {
+                    walked: 0,
+                    cost: uneven::cost_in_lines(map, square, layers, tier),
+                },
+            }
+        });
+        if let Ground::Flat(walls) = ground { Some(walls) } else { None }
     }
 
+    /// `same_as` is an id that would do, and takes no room.
     #[inline(always)]
-    fn store(&mut self, old: MaskId, mask: &[MaskLine], blocks: bool) -> MaskId {
+    fn store(&mut self, old: MaskId, mask: &[MaskLine], same_as: Option<MaskId>) -> MaskId {
         let mut id = MaskId(old.0 & !MaskId::STALE);
-        if id == MaskId::OPEN {
-            if !blocks {
-                return id;
+        if id == MaskId::OPEN || id == MaskId::DARK {
+            if let Some(same) = same_as {
+                return same;
             }
             id = MaskId(self.stored);
             self.stored += 1;
@@ -170,19 +243,18 @@ impl MaskCache {
     #[inline]
     pub(crate) fn open_layer(&mut self, map: &Map, from: Viewpoints, layer: u8) -> usize {
         let own = self.layers.iter().position(|masks| masks.layer == layer).unwrap_or_else(|| {
-            let (walls, ids, pages) = Default::default();
+            let (ground, ids, pages) = Default::default();
             let lines_a_mask = from.tier.lines();
             self.layers.reserve_exact(1);
-            self.layers.push(LayerMasks { layer, lines_a_mask, walls, ids, pages, stored: 0 });
+            self.layers.push(LayerMasks { layer, lines_a_mask, ground, ids, pages, stored: 0 });
             self.layers.len() - 1
         });
         if from.lookahead > 0 {
             return own;
         }
         let (earlier, rest) = self.layers.split_at_mut(own);
-        let words = rest[0].walls(map, from).words();
-        let is_alike =
-            |other: &LayerMasks| other.walls.as_ref().is_some_and(|it| it.words() == words);
+        let Some(words) = rest[0].walls(map, from).map(Walls::words) else { return own };
+        let is_alike = |other: &LayerMasks| matches!(&other.ground, Some(Ground::Flat(it)) if it.words() == words);
         earlier.iter().position(is_alike).unwrap_or(own)
     }
 
@@ -219,16 +291,17 @@ impl MaskCache {
     }
 
     /// Outdates the masks that a change to the cell at `at`, or to its links, may affect.
-    pub(crate) fn outdate(&mut self, from: Viewpoints, at: Pos) {
+    pub(crate) fn outdate(&mut self, map: &Map, from: Viewpoints, at: Pos) {
         let Square { x: left, y: top, side } = from.square;
         let reach = (from.tier.radius() + 3 * usize::from(from.lookahead)) as i32;
         let (x, y) = (i32::from(at.x) - left, i32::from(at.y) - top);
         for masks in &mut self.layers {
-            let between = from.layer.min(masks.layer)..=from.layer.max(masks.layer);
-            if from.lookahead == 0 && !between.contains(&at.layer) {
+            if from.lookahead == 0
+                && !map.rule(Channel::SIGHT).heeds(at.layer, [from.layer, masks.layer])
+            {
                 continue;
             }
-            masks.walls = None;
+            masks.ground = None;
             for (row, ids) in (0..).zip(masks.ids.chunks_mut(side)) {
                 // A line passes within a cell of the centre of each column that matters to it.
                 let Some(across) = ((reach + 1).pow(2) - (row - y).pow(2)).checked_isqrt() else {

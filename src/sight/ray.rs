@@ -57,8 +57,7 @@ pub(super) struct Ray<'a> {
 
 impl<'a> Ray<'a> {
     pub(super) fn new(map: &'a Map, channel: Channel, from: Pos, to: Pos) -> Self {
-        let course =
-            Course { across: from.x.abs_diff(to.x).into(), down: from.y.abs_diff(to.y).into() };
+        let course = Course::between(from, to);
         let eyes = [from, to].map(|at| i64::from(map.profile(at).floor) + i64::from(map.eye()));
         Self { map, channel, ends: [from, to], course, eyes }
     }

@@ -1,6 +1,6 @@
 //! What each cross-layer rule means. Everything else asks here.
 
-use crate::map::{Channel, CrossLayer, Map, Plane, Pos};
+use crate::map::{Channel, CrossLayer, DEFAULT_DEPTH, Map, Plane, Pos, Rect};
 
 /// The rule of one channel, on one map.
 #[derive(Clone, Copy)]
@@ -34,6 +34,20 @@ impl Rule<'_> {
     #[inline]
     pub(crate) fn uses_heights(self) -> bool {
         self.kind == CrossLayer::Ray
+    }
+
+    /// Whether [opaque columns](Self::opaque_row) alone decide the lines between two layers in
+    /// `area`. With heights they do within a layer that has the default ones: its lines are level,
+    /// and pass under the next floor.
+    pub(super) fn is_flat(self, area: Rect, [one, other]: [u8; 2]) -> bool {
+        let map = self.map;
+        let has_headroom = i32::from(map.eye()) + DEFAULT_DEPTH < map.storey().into();
+        !self.uses_heights() || one == other && has_headroom && !map.has_heights_in(area)
+    }
+
+    /// Whether a change to a cell on `layer` can change a line between two layers.
+    pub(super) fn heeds(self, layer: u8, [one, other]: [u8; 2]) -> bool {
+        self.uses_heights() || (one.min(other)..=one.max(other)).contains(&layer)
     }
 
     /// Whether the highest present cell of a column alone says if that is opaque.

@@ -1,20 +1,23 @@
 //! What can be seen from a few cells together, for ranges that no mask is large enough for.
 
+use super::relief::{Eye, Relief, Terrain};
 use super::sweep::{Bitmap, Sweep};
 use crate::map::{Channel, Map, MapError, Pos, Rect};
 
 /// The view of some cells on one layer towards another layer.
 struct Between {
     layers: [u8; 2],
-    walls: Bitmap,
-    lit: Bitmap,
-    /// Whether `lit` is that of the present sources.
-    is_swept: bool,
+    /// Whether the rest is of the present sources.
+    is_current: bool,
+    /// The opaque columns and the lit ones, if those decide.
+    flat: Option<[Bitmap; 2]>,
+    /// Otherwise each line is walked, from these.
+    eyes: Vec<Eye>,
 }
 
 /// Answers for lines that lie within one rectangle of the map. Layers are swept as they are asked for.
 pub(crate) struct Viewshed<'a> {
-    map: &'a Map,
+    terrain: Terrain<'a>,
     area: Rect,
     sources: Vec<Pos>,
     radius: u16,
@@ -23,42 +26,53 @@ pub(crate) struct Viewshed<'a> {
 }
 
 impl<'a> Viewshed<'a> {
-    /// For sources within `around`, and lines no longer than `margin`.
-    pub(crate) fn new(map: &'a Map, around: Rect, margin: u16) -> Self {
-        let (x, y) = (around.x.saturating_sub(margin), around.y.saturating_sub(margin));
-        let (east, south) = (around.columns().end + margin, around.rows().end + margin);
-        let area = Rect::new(x, y, east - x, south - y).overlap(map.area()).unwrap_or_default();
+    pub(crate) fn new(terrain: Terrain<'a>, area: Rect) -> Self {
         let (sources, views, sweep) = Default::default();
-        Self { map, area, sources, radius: 0, views, sweep }
+        Self { terrain, area, sources, radius: 0, views, sweep }
     }
 
     /// Forgets the last sources, and looks from these as far as `radius`.
     pub(crate) fn look_from(&mut self, sources: &[Pos], radius: u16) {
         sources.clone_into(&mut self.sources);
         self.radius = radius;
-        self.views.iter_mut().for_each(|view| view.is_swept = false);
+        self.views.iter_mut().for_each(|view| view.is_current = false);
     }
 
-    /// A test of whether any source on layer `from` has a clear line to a cell on layer `to`.
+    /// A test of whether any source on layer `from` has a clear line to a cell on layer `to`,
+    /// which is within the radius.
     #[inline]
     pub(crate) fn towards(&mut self, from: u8, to: u8) -> impl Fn(Pos) -> bool {
-        let (map, layers) = (self.map, [from, to]);
-        let rule = map.rule(Channel::SIGHT);
+        let (terrain, area, radius, layers) = (self.terrain, self.area, self.radius, [from, to]);
+        let rule = terrain.map.rule(Channel::SIGHT);
         let known = self.views.iter().take_while(|view| view.layers != layers).count();
         if known == self.views.len() {
-            let (walls, lit) = (Bitmap::opaque(map, self.area, layers), Bitmap::new(self.area));
-            self.views.push(Between { layers, walls, lit, is_swept: false });
+            let flat = rule
+                .is_flat(area, layers)
+                .then(|| [Bitmap::opaque(terrain.map, area, layers), Bitmap::new(area)]);
+            self.views.push(Between { layers, is_current: false, flat, eyes: Vec::new() });
         }
-        let Between { walls, lit, is_swept, .. } = &mut self.views[known];
-        if !std::mem::replace(is_swept, true) {
-            lit.clear();
-            let sees_out = |at: &&Pos| at.layer == from && rule.cover(**at, to).is_none();
-            for &source in self.sources.iter().filter(|_| rule.joins(from, to)).filter(sees_out) {
-                self.sweep.light(walls, source, self.radius, lit);
+        let Between { is_current, flat, eyes, .. } = &mut self.views[known];
+        if !std::mem::replace(is_current, true) {
+            let sees_out = |at: &Pos| {
+                at.layer == from && rule.joins(from, to) && rule.cover(*at, to).is_none()
+            };
+            let sources = self.sources.iter().copied().filter(sees_out);
+            if let Some([walls, lit]) = flat {
+                lit.clear();
+                sources.for_each(|source| self.sweep.light(walls, source, radius, lit));
+            } else {
+                *eyes = sources.map(|source| terrain.eye(source)).collect();
             }
         }
+        let (flat, eyes) = (&*flat, &eyes[..]);
         #[inline(always)]
-        move |at| lit.has(at) & (to >= from || rule.cover(at, from).is_none())
+        move |at| match flat {
+            Some([_, lit]) => lit.has(at) & (to >= from || rule.cover(at, from).is_none()),
+            None => {
+                let end = terrain.eye(at);
+                eyes.iter().any(|eye| terrain.is_clear(eye, &end))
+            }
+        }
     }
 
     /// Whether any source has a clear line to any of `ends`. The sources are in order of layer.
@@ -81,13 +95,16 @@ impl Map {
     /// 0 sees nothing.
     pub fn visible_cells(&self, from: Pos, range: u8) -> Result<Vec<Pos>, MapError> {
         self.check_bounds(from)?;
-        let mut viewshed = Viewshed::new(self, Rect::new(from.x, from.y, 1, 1), range.into());
+        let area = self.around(Rect::new(from.x, from.y, 1, 1), range.into());
+        let relief = Relief::new(self, area);
+        let (mut viewshed, mut cells) =
+            (Viewshed::new(Terrain { map: self, relief: &relief }, area), Vec::new());
         viewshed.look_from(&[from], range.into());
-        let (area, mut cells) = (viewshed.area, Vec::new());
         for layer in (1..=self.top_layer()).filter(|_| range > 0) {
-            let is_lit = viewshed.towards(from.layer, layer);
             let all = area.rows().flat_map(|y| area.columns().map(move |x| Pos::new(x, y, layer)));
-            cells.extend(all.filter(|&at| is_lit(at) && !self.cell(at).is_void()));
+            let is_near = |at: &Pos| from.distance_squared(*at) <= u64::from(range).pow(2);
+            let is_lit = viewshed.towards(from.layer, layer);
+            cells.extend(all.filter(is_near).filter(|&at| !self.cell(at).is_void() && is_lit(at)));
         }
         Ok(cells)
     }

@@ -1,5 +1,7 @@
 //! Stepping along a line, from column to column.
 
+use crate::map::Pos;
+
 /// One move of a segment from a column into the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Crossing {
@@ -47,6 +49,11 @@ pub(super) struct Course {
 }
 
 impl Course {
+    #[inline]
+    pub(super) fn between(from: Pos, to: Pos) -> Self {
+        Self { across: from.x.abs_diff(to.x).into(), down: from.y.abs_diff(to.y).into() }
+    }
+
     /// The length of the line, in units that make every crossing a whole number of them.
     #[inline]
     pub(super) fn length(self) -> i64 {

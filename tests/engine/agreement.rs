@@ -20,6 +20,7 @@ pub struct Plan<'a> {
     pub policies: u8,
     /// Every third update is first tried with a pair limit that is one too low.
     pub refusals: bool,
+    pub has_heights: bool,
 }
 
 pub const SMALL: Plan = Plan {
@@ -29,6 +30,7 @@ pub const SMALL: Plan = Plan {
     ranges: &[0, 3, 9, 16, 16, 20],
     policies: 0,
     refusals: false,
+    has_heights: false,
 };
 
 struct Game<'a> {
@@ -125,7 +127,8 @@ impl Game<'_> {
 
 pub fn play(seed: u64, plan: Plan) {
     let mut dice = Dice::new(seed);
-    let map = dice.map(plan.size.0, plan.size.1, plan.size.2);
+    let make = if plan.has_heights { Dice::uneven_map } else { Dice::map };
+    let map = make(&mut dice, plan.size.0, plan.size.1, plan.size.2);
     let engines = Simd::available().zip(seed as usize..).map(|(simd, turn)| {
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads([1, 2, 7][turn % 3]).build().unwrap();
@@ -311,6 +314,37 @@ fn crowds_large_enough_to_be_split_among_threads() {
 }
 
 #[test]
+fn rays_with_every_policy() {
+    on_two_threads(700..724, |seed| {
+        let (policies, ranges) =
+            ((seed * 37) as u8 & 127 | u8::from(seed % 6 == 0) << 7, &[0, 9, 16, 20, 70]);
+        play(seed, Plan { entities: 24, ticks: 6, ranges, policies, has_heights: true, ..SMALL });
+    });
+}
+
+/// Only a crowd walks enough lines for masks to be built.
+fn play_crowd_on_heights(seed: u64, range: u8) {
+    let (size, entities, ticks) = ((20 + u16::from(range), 20, 2), 260, 4);
+    play(
+        seed,
+        Plan { size, entities, ticks, ranges: &[range, range - 5], has_heights: true, ..SMALL },
+    );
+}
+
+#[test]
+fn masks_over_uneven_ground() {
+    on_two_threads(800..804, |seed| play_crowd_on_heights(seed, 16));
+}
+
+#[test]
+#[ignore = "slow without optimisation"]
+fn masks_of_every_size_over_uneven_ground() {
+    on_two_threads(810..1000, |seed| {
+        play_crowd_on_heights(seed, [16, 32, 48, 64][seed as usize / 2 % 4])
+    });
+}
+
+#[test]
 fn an_update_one_pair_past_the_limit_changes_nothing() {
     for (seed, policies) in (600..).zip([0, 0, 0b0000_0110, 0b0101_0111, 255]) {
         play(seed, Plan { policies, refusals: true, ..SMALL });
@@ -327,6 +361,17 @@ fn thousands_of_worlds() {
         let ranges = dice.pick(&[SMALL.ranges, &[16], &[0, 32, 40], &[5, 50, 64, 70]]);
         let policies = (dice.below(256) & dice.below(256)) as u8;
         let (entities, refusals) = (dice.pick(&[2, 10, 40, 120]), dice.percent(10));
-        play(seed, Plan { size, entities, ticks: 25, ranges, policies, refusals });
+        play(
+            seed,
+            Plan {
+                size,
+                entities,
+                ticks: 25,
+                ranges,
+                policies,
+                refusals,
+                has_heights: seed % 3 == 0,
+            },
+        );
     });
 }

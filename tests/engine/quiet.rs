@@ -107,7 +107,7 @@ fn script() -> impl Strategy<Value = Script> {
         .prop_map(|(tick, who, changes)| {
             Vec::from_iter(changes.into_iter().map(|(delay, change)| (tick + delay, who, change)))
         });
-    let rule = sample::select(&["top-down", "roofed", "isolated"]);
+    let rule = sample::select(&["top-down", "roofed", "isolated", "ray"]);
     (rule, collection::vec(spawn, 2..7), collection::vec(burst, 1..4), 0..TICKS).prop_map(
         |(rule, spawns, bursts, restored_at)| Script {
             rule,

@@ -1,6 +1,6 @@
 //! Seeded random maps, settings and edits.
 
-use layersim::{Cell, Channel, CrossLayer, Direction, Edit, Map, Pos, Settings};
+use layersim::{Cell, Channel, CrossLayer, Direction, Edit, Heights, Map, Pos, Settings};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -39,10 +39,46 @@ impl Dice {
 
     /// Ground with scattered obstacles and long walls, and decks over it with ramps.
     pub fn map(&mut self, width: u16, height: u16, layers: u8) -> Map {
-        let mut map = Map::open(width, height).unwrap();
         let rules =
             [CrossLayer::TopDown, CrossLayer::Roofed, CrossLayer::Roofed, CrossLayer::Isolated];
-        map.set_cross_layer(Channel::SIGHT, self.pick(&rules));
+        let rule = self.pick(&rules);
+        self.map_under(rule, width, height, layers)
+    }
+
+    /// As [`Dice::map`], under `ray`. A third keep the default heights, and the others get hills.
+    pub fn uneven_map(&mut self, width: u16, height: u16, layers: u8) -> Map {
+        let mut map = self.map_under(CrossLayer::Ray, width, height, layers);
+        let unit = self.pick(&[0, 0, 1, 1, 1, 90]);
+        if unit > 0 {
+            map.set_storey(unit * self.pick(&[17, 30, 40]));
+            map.set_eye(unit * self.pick(&[1, 16, 16])).unwrap();
+        }
+        for _ in 0..if unit > 0 { usize::from(width) * usize::from(height) / 150 } else { 0 } {
+            let (top, peak) = (self.pos(&map), self.below(40) as u16);
+            for _ in 0..self.pick(&[1, 20, 150]) {
+                let at = self.near(&map, top, 5);
+                let raise = unit * peak.saturating_sub(top.distance_squared(at) as u16);
+                let heights = if self.percent(90) { Heights::default() } else { self.heights() };
+                // Refused where it is void.
+                let _ = map.edit(Edit::Heights { at, heights: heights.with_raise(raise) });
+            }
+        }
+        map
+    }
+
+    fn heights(&mut self) -> Heights {
+        let mut heights = Heights::default().with_raise(self.pick(&[0, 0, 4, 16]));
+        for with in [Heights::with_floor, Heights::with_depth, Heights::with_height] {
+            if self.percent(40) {
+                heights = with(heights, self.pick(&[0, 1, 10, 16, 30, 46, 60, 65_535]));
+            }
+        }
+        heights
+    }
+
+    fn map_under(&mut self, rule: CrossLayer, width: u16, height: u16, layers: u8) -> Map {
+        let mut map = Map::open(width, height).unwrap();
+        map.set_cross_layer(Channel::SIGHT, rule);
         let area = usize::from(width) * usize::from(height);
         for layer in 2..=layers {
             for _ in 0..4 {
@@ -60,7 +96,7 @@ impl Dice {
         }
         for _ in 0..area * usize::from(layers) / self.pick(&[6, 25, 100, 1000]) {
             let at = self.pos(&map);
-            let edit = self.edit(&map, at);
+            let edit = self.flat_edit(&map, at);
             // Many are refused, such as a ramp into the air.
             let _ = map.edit(edit);
         }
@@ -68,6 +104,13 @@ impl Dice {
     }
 
     pub fn edit(&mut self, map: &Map, at: Pos) -> Edit {
+        if map.cross_layer(Channel::SIGHT) == CrossLayer::Ray && self.percent(30) {
+            return Edit::Heights { at, heights: self.heights() };
+        }
+        self.flat_edit(map, at)
+    }
+
+    fn flat_edit(&mut self, map: &Map, at: Pos) -> Edit {
         let layer = self.pos(map).layer;
         match self.below(10) {
             _ if map.cell(at).is_door() => Edit::Door { at, open: !map.cell(at).is_walkable() },

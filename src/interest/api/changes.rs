@@ -103,10 +103,11 @@ impl Interest {
     pub fn edit(&mut self, edit: Edit) -> Result<(), InterestError> {
         self.map.edit(edit)?;
         self.pending_edits.push(edit);
+        let rule = self.map.rule(Channel::SIGHT);
         if let Edit::Cell { at, .. } = edit
-            && self.map.rule(Channel::SIGHT).has_roofs()
+            && (rule.has_roofs() || rule.uses_heights())
         {
-            // Whoever stands under the cell may have gained or lost a roof.
+            // Whoever stands in the column may have gained or lost a roof, or the ground.
             let settled = &self.world.settled;
             for handle in settled.regions.all_in(settled.regions.grid.around(at, 0)) {
                 if settled.entity(handle).pos().on_layer(at.layer) == at {

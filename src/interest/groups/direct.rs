@@ -7,8 +7,8 @@ use super::{GroupKey, far};
 use crate::interest::pass::Pass;
 use crate::interest::policy::{Watcher, keep};
 use crate::interest::rows::Stretch;
-use crate::interest::slots::Candidates;
-use crate::sight::{MaskCache, MaskLine, Tier};
+use crate::interest::slots::{Candidates, Slot};
+use crate::sight::{Eye, MaskCache, MaskId, MaskLine, Tier};
 use crate::simd::{Lanes, Viewer, prefetch};
 
 /// This many cache lines of masks are asked for before they are needed.
@@ -26,11 +26,17 @@ pub(super) struct DirectSight<'a> {
 impl DirectSight<'_> {
     #[inline(always)]
     pub(super) fn give(&self, lanes: impl Lanes, rows: &mut Stretch<'_>) {
-        let (method, words) = (self.key.method(), self.candidates.visible.len());
+        let (method, words) =
+            (self.key.method(&self.pass.settled.map), self.candidates.visible.len());
         match method {
-            Method::Masks(tier) => self.see_by_masks(lanes, tier, rows),
+            Method::Masks(tier) => {
+                self.see_by_masks(lanes, tier, rows);
+                if self.cache.layers().iter().any(|masks| masks.is_uneven()) {
+                    self.walk_the_rest(lanes, tier, rows);
+                }
+            }
             Method::Sweeps => {
-                far::see(lanes, &self.pass.settled.map, self.key, self.candidates, rows)
+                far::see(lanes, self.pass.settled.terrain(), self.key, self.candidates, rows)
             }
             Method::RangeOnly(tier) => {
                 self.find_near(lanes, tier, rows.watchers, |it| it.reach, rows.now)
@@ -119,6 +125,9 @@ impl DirectSight<'_> {
                             prefetch(masks.mask(id));
                         }
                         upcoming.advance(&self.pass.settled.entities);
+                        if ids[at] == MaskId::DARK || ids[at].is_missing() && masks.is_uneven() {
+                            continue;
+                        }
                         let mask = if ids[at].is_missing() {
                             masks.improvise(lanes, from, self.layers.cells[first + at], improvised);
                             &*improvised
@@ -142,5 +151,49 @@ impl DirectSight<'_> {
                 }
             },
         );
+    }
+
+    /// Walks the lines over uneven ground that have no mask, or an end that masks leave out.
+    #[inline(never)]
+    fn walk_the_rest(&self, lanes: impl Lanes, tier: Tier, rows: &mut Stretch<'_>) {
+        let (terrain, candidates) = (self.pass.settled.terrain(), self.candidates);
+        let (off_ground, words) = (&candidates.off_ground, candidates.visible.len());
+        let uneven =
+            self.layers.layers(candidates).filter(|it| self.cache.layers()[it.cached].is_uneven());
+        let (mut among, mut near, mut eyes) = (Vec::new(), Vec::new(), Vec::<Option<Eye>>::new());
+        let has_off_ground = off_ground.iter().any(|&bits| bits != 0);
+        for targets in uneven {
+            let ids = &targets.masks[rows.first..];
+            for ((watcher, id), row) in
+                rows.watchers.iter().zip(ids).zip(rows.now.chunks_exact_mut(words))
+            {
+                if !has_off_ground && !id.is_missing() {
+                    continue;
+                }
+                let all =
+                    if id.is_missing() || watcher.slot.is_in(off_ground) { u64::MAX } else { 0 };
+                among.clear();
+                among.extend(
+                    targets.slots.iter().zip(off_ground).map(|(slots, off)| slots & (off | all)),
+                );
+                row.iter_mut().zip(&among).for_each(|(row, among)| *row &= !among);
+                near.clear();
+                near.resize(words, 0);
+                eyes.resize(64 * words, None);
+                let viewer = self.viewer(watcher, watcher.reach, tier);
+                lanes.apart(
+                    #[inline(always)]
+                    || lanes.see(viewer, &candidates.columns, &among, &mut near),
+                );
+                let mut eye = |slot: Slot| {
+                    *eyes[slot.index()]
+                        .get_or_insert_with(|| terrain.eye(candidates.position(slot)))
+                };
+                let own = eye(watcher.slot);
+                Slot::all_in(&near)
+                    .filter(|&slot| terrain.is_clear(&own, &eye(slot)))
+                    .for_each(|slot| slot.set_in(row));
+            }
+        }
     }
 }

@@ -1,12 +1,12 @@
-//! Direct sight at ranges that no mask is large enough for.
+//! Direct sight without masks: at long ranges, and with `lookahead` over heights.
 
 use super::GroupKey;
 use crate::bits::{bits_of, count_bits};
 use crate::interest::policy::Watcher;
 use crate::interest::rows::Stretch;
 use crate::interest::slots::{Candidates, Slot};
-use crate::map::{Channel, Map, Pos};
-use crate::sight::Viewshed;
+use crate::map::{Channel, Pos};
+use crate::sight::{Terrain, Viewshed};
 use crate::simd::Lanes;
 
 /// A sweep takes about as long as walking this many lines.
@@ -57,13 +57,14 @@ impl<'a> Positions<'a> {
 #[inline(never)]
 pub(super) fn see(
     lanes: impl Lanes,
-    map: &Map,
+    terrain: Terrain<'_>,
     key: GroupKey,
     candidates: &Candidates,
     rows: &mut Stretch<'_>,
 ) {
-    let (words, steps) = (candidates.visible.len(), key.lookahead);
-    let mut viewshed = Viewshed::new(map, key.tile(), key.radius() as u16 + 3 * u16::from(steps));
+    let (map, words, steps) = (terrain.map, candidates.visible.len(), key.lookahead);
+    let mut viewshed =
+        Viewshed::new(terrain, map.around(key.tile(), key.radius() as u16 + 3 * u16::from(steps)));
     let (mut near, mut on_layer) = (vec![0; words], vec![0; words]);
     let mut ends = vec![Vec::new(); if steps > 0 { 64 * words } else { 0 }];
     lanes.enter(

@@ -129,8 +129,8 @@ impl Group {
         let charged = self.cache.bytes();
         regions.for_each_edit(self.key.surroundings(regions.grid), |at| {
             is_near = true;
-            if let Method::Masks(tier) = self.key.method() {
-                self.cache.outdate(self.key.viewpoints(tier), at);
+            if let Method::Masks(tier) = self.key.method(&pass.settled.map) {
+                self.cache.outdate(&pass.settled.map, self.key.viewpoints(tier), at);
             }
         });
         budget.recharge(&mut self.cache, charged);
@@ -196,7 +196,7 @@ impl Group {
         let (key, charged) = (self.key, self.cache.bytes());
         let (is_shunned, has_room) = (pass.number < self.shunned_until, budget.has_room());
         let group = (key, &self.rows.watchers[..], &mut self.cache);
-        layers.prepare(lanes, &pass.settled.map, group, candidates, has_room && !is_shunned);
+        layers.prepare(lanes, pass.settled.terrain(), group, candidates, has_room && !is_shunned);
         let upcoming = context.next.map_or_else(Upcoming::default, |Self { rows, .. }| Upcoming {
             candidates: rows.targets().as_flattened(),
             tables: [&rows.now.bits, &rows.before.bits],

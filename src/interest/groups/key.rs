@@ -4,7 +4,7 @@ use crate::interest::Settings;
 use crate::interest::policy::planes_for;
 use crate::interest::slots::Window;
 use crate::interest::spatial::{Grid, PackedEntity};
-use crate::map::Rect;
+use crate::map::{Channel, Map, Rect};
 use crate::sight::{Square, Tier, Viewpoints};
 
 const SMALL_TILE: u16 = 32;
@@ -34,7 +34,7 @@ pub(crate) struct GroupKey {
 #[derive(Clone, Copy)]
 pub(super) enum Method {
     Masks(Tier),
-    /// Each watcher sweeps the map, since no mask is large enough.
+    /// Each watcher sweeps the map, or walks its lines, since no mask can serve it.
     Sweeps,
     /// With `xray`. The tier says that the candidates' offsets fit in bytes.
     RangeOnly(Option<Tier>),
@@ -100,10 +100,13 @@ impl GroupKey {
     }
 
     #[inline]
-    pub(super) fn method(self) -> Method {
+    pub(super) fn method(self, map: &Map) -> Method {
+        let has_masks = |tier| {
+            self.lookahead == 0 || tier != Tier::R64 && !map.rule(Channel::SIGHT).uses_heights()
+        };
         match Tier::holding(self.radius()) {
             tier if self.layer == 0 => Method::RangeOnly(tier),
-            Some(tier) if self.lookahead == 0 || tier != Tier::R64 => Method::Masks(tier),
+            Some(tier) if has_masks(tier) => Method::Masks(tier),
             _ => Method::Sweeps,
         }
     }

@@ -7,8 +7,7 @@ use super::key::Method;
 use crate::bits::{bits_of, count_bits};
 use crate::interest::policy::Watcher;
 use crate::interest::slots::{Candidates, Slot};
-use crate::map::Map;
-use crate::sight::{MaskCache, MaskId};
+use crate::sight::{MaskCache, MaskId, Terrain};
 use crate::simd::{Columns, Lanes};
 
 #[derive(Default)]
@@ -56,6 +55,8 @@ pub(super) struct LayerTargets<'a> {
     pub(super) among: &'a [u64],
     /// Empty if the columns are those of the slots, unpacked.
     pub(super) runs: &'a [Run],
+    /// The candidates, by slot.
+    pub(super) slots: &'a [u64],
 }
 
 impl TargetLayers {
@@ -65,7 +66,7 @@ impl TargetLayers {
     pub(super) fn prepare(
         &mut self,
         lanes: impl Lanes,
-        map: &Map,
+        terrain: Terrain<'_>,
         (key, watchers, cache): (GroupKey, &[Watcher], &mut MaskCache),
         candidates: &Candidates,
         may_grow: bool,
@@ -75,7 +76,8 @@ impl TargetLayers {
         self.masks.clear();
         self.packed.clear();
         self.runs.clear();
-        let Method::Masks(tier) = key.method() else { return };
+        let map = terrain.map;
+        let Method::Masks(tier) = key.method(map) else { return };
         self.unsorted.clone_from(&candidates.visible);
         if let [alone] = watchers {
             alone.slot.clear_in(&mut self.unsorted);
@@ -118,7 +120,21 @@ impl TargetLayers {
             });
             let (masks, first) = (cache.layer_mut(number), self.masks.len());
             let is_whole = masks.find(map, from, &self.cells, &mut self.masks);
-            if !is_whole && (may_grow || key.lookahead > 0) {
+            if !is_whole && masks.is_uneven() {
+                let lacking = watchers.iter().zip(&self.masks[first..]);
+                let lacking = lacking
+                    .filter(|(it, id)| id.is_missing() && !it.slot.is_in(&candidates.off_ground));
+                let discs: usize = lacking.map(|(it, _)| 3 * usize::from(it.reach).pow(2)).sum();
+                let lines = (discs * count).div_ceil((key.side() + 2 * key.radius()).pow(2));
+                if may_grow && masks.is_worth_building(lines as u64) {
+                    lanes.apart(
+                        #[inline(always)]
+                        || masks.build_uneven(terrain, from),
+                    );
+                    self.masks.truncate(first);
+                    masks.find(map, from, &self.cells, &mut self.masks);
+                }
+            } else if !is_whole && (may_grow || key.lookahead > 0) {
                 lanes.apart(
                     #[inline(always)]
                     || masks.build(lanes, map, from, &self.cells, &mut self.masks[first..]),
@@ -173,6 +189,7 @@ impl TargetLayers {
             },
             among: &self.among[layer.among.clone()],
             runs: &self.runs[layer.runs.clone()],
+            slots: &self.by_number[number * candidates.visible.len()..][..candidates.visible.len()],
         })
     }
 }

@@ -17,6 +17,7 @@ pub(crate) struct Candidates {
     /// Those that may linger.
     pub(crate) shown: Vec<u64>,
     pub(crate) always: Vec<u64>,
+    pub(crate) off_ground: Vec<u64>,
     entities: Vec<[u64; 64]>,
 }
 
@@ -32,7 +33,7 @@ impl Candidates {
         let words = slots.words();
         self.columns.resize(words, Columns { x: [0; 64], y: [0; 64] });
         self.layers.resize(words, [0; 64]);
-        for mask in [&mut self.visible, &mut self.shown, &mut self.always] {
+        for mask in [&mut self.visible, &mut self.shown, &mut self.always, &mut self.off_ground] {
             mask.resize(words, 0);
         }
         // A loop of its own, so that the processor has many of these cache misses under way.
@@ -57,6 +58,7 @@ impl Candidates {
             self.shown[word] = lanes.having(&flags, PackedEntity::SHOWN);
             self.visible[word] = lanes.having(&admitted, 1) & self.shown[word];
             self.always[word] = lanes.having(&flags, PackedEntity::ALWAYS);
+            self.off_ground[word] = lanes.having(&flags, PackedEntity::OFF_GROUND);
         }
     }
 

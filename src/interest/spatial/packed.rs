@@ -15,6 +15,8 @@ impl PackedEntity {
     pub(crate) const ALWAYS: u8 = 4;
     /// Its range is not 0.
     pub(crate) const WATCHES: u8 = 8;
+    /// Sight has heights, and its cell cannot be stood on. Masks of uneven ground leave those out.
+    pub(crate) const OFF_GROUND: u8 = 16;
 
     pub(crate) fn flags_of(settings: &Settings) -> u8 {
         let flag = |flag, holds| if holds { flag } else { 0 };
@@ -26,8 +28,10 @@ impl PackedEntity {
 
     #[inline(always)]
     pub(crate) fn new(map: &Map, at: Pos, flags: u8) -> Self {
-        let open_to = map.rule(Channel::SIGHT).open_to(at);
-        let rest = u32::from_le_bytes([at.layer, open_to, flags, 0]);
+        let rule = map.rule(Channel::SIGHT);
+        let is_off_ground = rule.uses_heights() && !map.cell(at).has_footing();
+        let flags = flags & !Self::OFF_GROUND | (Self::OFF_GROUND * u8::from(is_off_ground));
+        let rest = u32::from_le_bytes([at.layer, rule.open_to(at), flags, 0]);
         Self(u64::from(at.x) | u64::from(at.y) << 16 | u64::from(rest) << 32)
     }
 

@@ -5,10 +5,12 @@ use super::regions::Regions;
 use super::{Arrival, PackedEntity};
 use crate::interest::{Handle, Settings};
 use crate::map::{Edit, Map, Pos};
+use crate::sight::{Relief, Terrain};
 
 #[derive(Clone)]
 pub(crate) struct Settled {
     pub(crate) map: Map,
+    relief: Relief,
     /// By handle index.
     pub(crate) entities: Vec<PackedEntity>,
     /// By handle index.
@@ -27,6 +29,7 @@ impl Settled {
         Self {
             arrivals: Arrivals::new(regions.grid),
             regions,
+            relief: Relief::new(&map, map.area()),
             map,
             entities,
             settings,
@@ -44,7 +47,17 @@ impl Settled {
         self.always_changed = false;
         if !edits.is_empty() {
             self.map.clone_from(map);
+            edits
+                .iter()
+                .flat_map(cells_that_matter)
+                .flatten()
+                .for_each(|at| self.relief.outdate(at));
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn terrain(&self) -> Terrain<'_> {
+        Terrain { map: &self.map, relief: &self.relief }
     }
 
     #[inline(always)]

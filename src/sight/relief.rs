@@ -1,0 +1,175 @@
+//! Sight lines under `ray`, walked quickly: each column's spans are merged once, and kept.
+
+use std::sync::OnceLock;
+
+use super::walk::{Course, Crossing, crossings};
+use crate::map::{Channel, Map, Pos, Rect, Span};
+
+const SIDE: usize = 32;
+
+/// The spans that block sight in a square of columns, each column's in order and apart.
+struct Patch {
+    /// Where each column starts in `spans`, row by row, and where the last ends.
+    starts: [u32; SIDE * SIDE + 1],
+    spans: Vec<Span>,
+}
+
+impl Patch {
+    #[inline(never)]
+    fn new(map: &Map, left: u16, top: u16) -> Box<Self> {
+        let mut patch = Box::new(Self { starts: [0; _], spans: Vec::new() });
+        let mut column = Vec::new();
+        for number in 0..SIDE * SIDE {
+            let (x, y) = (left + (number % SIDE) as u16, top + (number / SIDE) as u16);
+            if x < map.width() && y < map.height() {
+                column.extend(blocking_spans(map, x, y, 0));
+            }
+            column.sort_unstable();
+            column.dedup_by(|next: &mut Span, last| {
+                let overlaps = next.bottom <= last.top;
+                last.top = if overlaps { last.top.max(next.top) } else { last.top };
+                overlaps
+            });
+            patch.spans.append(&mut column);
+            patch.starts[number + 1] = patch.spans.len() as u32;
+        }
+        patch.spans.shrink_to_fit();
+        patch
+    }
+}
+
+/// Without the body of the cell on the layer `spared`.
+#[inline]
+fn blocking_spans(map: &Map, x: u16, y: u16, spared: u8) -> impl Iterator<Item = Span> {
+    map.column(x, y).flat_map(move |(at, cell, profile)| {
+        let body = profile.body.filter(|_| cell.blocks(Channel::SIGHT) && at.layer != spared);
+        profile.ground.into_iter().chain(body)
+    })
+}
+
+/// The patches of a part of a map, each made when a line first passes it. It is empty unless
+/// sight has heights.
+pub(crate) struct Relief {
+    /// In patches.
+    area: Rect,
+    patches: Vec<OnceLock<Box<Patch>>>,
+}
+
+/// A copy starts cold.
+impl Clone for Relief {
+    fn clone(&self) -> Self {
+        Self::over(self.area)
+    }
+}
+
+impl Relief {
+    /// For lines within `cells`.
+    pub(crate) fn new(map: &Map, cells: Rect) -> Self {
+        let (x, y) = (cells.x / SIDE as u16, cells.y / SIDE as u16);
+        let [east, south] =
+            [cells.columns().end, cells.rows().end].map(|it| it.div_ceil(SIDE as u16));
+        let is_needed = map.rule(Channel::SIGHT).uses_heights();
+        Self::over(if is_needed { Rect::new(x, y, east - x, south - y) } else { Rect::default() })
+    }
+
+    fn over(area: Rect) -> Self {
+        let count = usize::from(area.width) * usize::from(area.height);
+        Self { area, patches: (0..count).map(|_| OnceLock::new()).collect() }
+    }
+
+    #[inline(always)]
+    fn patch_number(&self, x: usize, y: usize) -> usize {
+        (y / SIDE - usize::from(self.area.y)) * usize::from(self.area.width) + x / SIDE
+            - usize::from(self.area.x)
+    }
+
+    /// The cell at `at` has changed.
+    pub(crate) fn outdate(&mut self, at: Pos) {
+        let number = self.patch_number(at.x.into(), at.y.into());
+        self.patches.get_mut(number).map(OnceLock::take);
+    }
+}
+
+/// One end of a line.
+#[derive(Clone, Copy)]
+pub(crate) struct Eye {
+    pub(super) at: Pos,
+    pub(super) height: i32,
+    /// The nearest heights under and over it that block in its own column. Both are `height` if
+    /// it is inside a span.
+    pub(super) below: i32,
+    pub(super) above: i32,
+}
+
+/// A map with its relief.
+#[derive(Clone, Copy)]
+pub(crate) struct Terrain<'a> {
+    pub(crate) map: &'a Map,
+    pub(crate) relief: &'a Relief,
+}
+
+impl<'a> Terrain<'a> {
+    #[inline(always)]
+    pub(super) fn spans(self, x: usize, y: usize) -> &'a [Span] {
+        let new = || Patch::new(self.map, (x / SIDE * SIDE) as u16, (y / SIDE * SIDE) as u16);
+        let patch = self.relief.patches[self.relief.patch_number(x, y)].get_or_init(new);
+        let number = y % SIDE * SIDE + x % SIDE;
+        &patch.spans[patch.starts[number] as usize..patch.starts[number + 1] as usize]
+    }
+
+    #[inline]
+    pub(crate) fn eye(self, at: Pos) -> Eye {
+        let height = self.map.profile(at).floor + i32::from(self.map.eye());
+        let mut eye = Eye { at, height, below: Span::ENDLESS, above: i32::MAX };
+        let narrow = |Span { bottom, top }| {
+            eye.below = if bottom <= height { eye.below.max(top.min(height)) } else { eye.below };
+            eye.above = if top >= height { eye.above.min(bottom.max(height)) } else { eye.above };
+        };
+        if self.map.cell(at).blocks(Channel::SIGHT) {
+            blocking_spans(self.map, at.x, at.y, at.layer).for_each(narrow);
+        } else {
+            self.spans(at.x.into(), at.y.into()).iter().copied().for_each(narrow);
+        }
+        eye
+    }
+
+    /// As [`Map::trace_line`] for sight.
+    #[inline]
+    pub(crate) fn is_clear(self, from: &Eye, to: &Eye) -> bool {
+        let [start, end] = [from, to].map(|eye| (i32::from(eye.at.x), i32::from(eye.at.y)));
+        if start == end {
+            return self.map.trace_line(from.at, to.at, Channel::SIGHT).is_clear();
+        }
+        let course = Course::between(from.at, to.at);
+        let (length, rise) = (course.length(), i64::from(to.height - from.height));
+        let scaled = |height: i32| i64::from(height) * length;
+        let first = rise * course.inside(0, 0)[1];
+        let is_free = |eye: &Eye, change: i64| {
+            (scaled(eye.height) + change.min(0) > scaled(eye.below))
+                & (scaled(eye.height) + change.max(0) < scaled(eye.above))
+        };
+        if !(is_free(from, first) & is_free(to, -first)) {
+            return false;
+        }
+        let meets = |(x, y): (i32, i32), low: i64, high: i64| {
+            let spans = self.spans(x as usize, y as usize).iter();
+            spans.fold(false, |met, span| {
+                met | (high >= scaled(span.bottom)) & (low <= scaled(span.top))
+            })
+        };
+        let mut entering = scaled(from.height) + first;
+        for Crossing { column, touched } in crossings(start, end) {
+            if touched.is_some_and(|both| both.iter().all(|&it| meets(it, entering, entering))) {
+                return false;
+            }
+            let [_, along] =
+                course.inside((column.0 - start.0).abs().into(), (column.1 - start.1).abs().into());
+            let leaving = scaled(from.height) + rise * along;
+            if column != end && meets(column, entering.min(leaving), entering.max(leaving)) {
+                return false;
+            }
+            entering = leaving;
+        }
+        true
+    }
+}
