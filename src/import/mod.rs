@@ -40,9 +40,8 @@ pub(crate) use tables::{ChannelTables, JoinTable, MapTable, SightTable};
 pub(crate) use values::{AreaValue, PosValue};
 pub(crate) use wiring::{cells_where, exits, set_bits, special_cells};
 
-use crate::input::FileReader;
+use crate::input::{FileReader, MAX_SCENARIO_BYTES, Source};
 pub use crate::input::{InputError, Warning};
-pub(crate) use crate::input::{MAX_SCENARIO_BYTES, Source}; // ALIAS
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/maps.md")]

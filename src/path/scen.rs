@@ -6,7 +6,7 @@ use std::str::FromStr;
 use rayon::prelude::*;
 
 use super::Router;
-use crate::import::{InputError, MAX_SCENARIO_BYTES, Source};
+use crate::input::{InputError, MAX_SCENARIO_BYTES, Source};
 use crate::map::{Map, Pos};
 
 /// Published lengths are rounded, some to two decimals.

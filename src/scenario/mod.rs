@@ -35,5 +35,3 @@ pub(crate) use region::{Region, WalkableCells};
 pub(crate) use schema::schema;
 pub(crate) use template::template;
 pub(crate) use timing::Timing;
-
-pub(crate) use {ShotEnding as Ending, WalkStep as Letter, WalkableCells as Ground}; // ALIAS

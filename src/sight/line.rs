@@ -99,25 +99,30 @@ impl Map {
         line.next().is_none().then(|| rule.cover(to, high).map_or(Line::Clear, Line::Covered))
     }
 
-    /// The cells of a `column` on its way in which a line would strike someone.
+    /// Visits the cells of a `column` on its way in which a line would strike someone.
     #[cfg(feature = "sim")]
-    pub(crate) fn cells_struck(
+    pub(crate) fn for_each_struck(
         &self,
         from: Pos,
         to: Pos,
         channel: Channel,
         column: Pos,
-    ) -> Vec<Pos> {
+        visit: impl FnMut(Pos),
+    ) {
         if !self.rule(channel).uses_heights() {
             // Between layers it has no height on the way.
-            return Vec::from_iter((from.layer == to.layer).then(|| column.on_layer(from.layer)));
+            return (from.layer == to.layer).then_some(column).into_iter().for_each(visit);
         }
         let ray = Ray::new(self, channel, from, to);
         let is_struck = |&at: &Pos| {
             let bottom = self.profile(at).floor;
             ray.meets(at.x, at.y, crate::map::Span { bottom, top: bottom + i32::from(self.eye()) })
         };
-        (1..=self.top_layer()).rev().map(|layer| column.on_layer(layer)).filter(is_struck).collect()
+        (1..=self.top_layer())
+            .rev()
+            .map(|layer| column.on_layer(layer))
+            .filter(is_struck)
+            .for_each(visit);
     }
 
     /// The blockers that a clear line passes, each after the cell over it that overrules it.
@@ -134,23 +139,5 @@ impl Map {
             found.extend(columns.filter_map(|at| rule.overruling(at, low, high).zip(blocker(at))));
         }
         found
-    }
-}
-
-// ALIAS
-#[cfg(feature = "sim")]
-impl Map {
-    pub(crate) fn cover(&self, at: Pos, high: u8) -> Option<Pos> {
-        self.rule(Channel::PROJECTILE).cover(at, high)
-    }
-
-    pub(crate) fn column_blocker(
-        &self,
-        at: (i32, i32),
-        low: u8,
-        high: u8,
-        on: Channel,
-    ) -> Option<Pos> {
-        self.rule(on).blocker(at, low, high)
     }
 }

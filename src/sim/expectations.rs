@@ -9,7 +9,7 @@ use super::population::Population;
 use super::state::Simulation;
 use crate::Reason;
 use crate::record::Failure;
-use crate::scenario::{Check, Condition, Counted, Ending, GroupId, Plan, Region, Timing};
+use crate::scenario::{Check, Condition, Counted, GroupId, Plan, Region, ShotEnding, Timing};
 
 /// The error says what is so instead.
 type Finding = Result<(), String>;
@@ -65,7 +65,7 @@ impl Simulation {
                 .count(),
             Counted::Shots { by, ending, at } => shots
                 .filter(|(shot, sides)| fits(by, Some(sides.by)) && fits(at, Some(shot.at)))
-                .filter_map(|(shot, _)| Ending::of(shot.outcome))
+                .filter_map(|(shot, _)| ShotEnding::of(shot.outcome))
                 .filter(|&found| fits(ending, Some(found)))
                 .count(),
             Counted::Deliveries { from, to, ref message } => (self.broadcasts.iter())
@@ -175,9 +175,9 @@ impl Judge<'_> {
             Counted::Hits { by, on } => ("hits".to_owned(), [("by", *by), ("on", *on)]),
             Counted::Shots { by, ending, at } => {
                 let ending = match ending {
-                    Some(Ending::Hit) => "that hit",
-                    Some(Ending::Miss) => "that missed",
-                    Some(Ending::Blocked) => "that were blocked",
+                    Some(ShotEnding::Hit) => "that hit",
+                    Some(ShotEnding::Miss) => "that missed",
+                    Some(ShotEnding::Blocked) => "that were blocked",
                     None => "that ended",
                 };
                 let at = at.map_or(String::new(), |at| format!(" at {at}"));

@@ -26,8 +26,9 @@ impl Flight {
         let columns = first..first + usize::from(speed);
         let line = map.trace_stretch(from, to, Channel::PROJECTILE, columns, |at| {
             end = at;
-            // Between layers it has no height on the way, so only its end can hit.
-            cells.extend((from.layer == to.layer && at != to).then_some(at));
+            if (at.x, at.y) != (to.x, to.y) {
+                map.for_each_struck(from, to, Channel::PROJECTILE, at, |cell| cells.push(cell));
+            }
         });
         let (end, outcome) = match line {
             None => (end, ShotOutcome::Flying),

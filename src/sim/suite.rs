@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::de::IgnoredAny;
 
 use super::state::Simulation;
-use crate::import::{MAX_SCENARIO_BYTES, Source};
+use crate::input::{MAX_SCENARIO_BYTES, Source};
 use crate::record::Failure;
 use crate::scenario::Scenario;
 

@@ -6,7 +6,7 @@ use super::journey::Journey;
 use super::wander::quick_step;
 use crate::Pos;
 use crate::path::{Step, Trail, for_each_step};
-use crate::scenario::{Announcement, Behavior, Custom, GroupId, Letter};
+use crate::scenario::{Announcement, Behavior, Custom, GroupId, WalkStep};
 use crate::sim::entity::Actor;
 use crate::sim::quotas::Pile;
 
@@ -143,14 +143,14 @@ impl<'a> Decision<'_, 'a, '_> {
         }
     }
 
-    fn spell(&self, letter: Letter) -> Option<Pos> {
+    fn spell(&self, letter: WalkStep) -> Option<Pos> {
         let (map, at) = (self.around.map, self.actor.body.at);
         let in_column = || map.portals(at).filter(|to| (to.x, to.y) == (at.x, at.y));
         match letter {
-            Letter::Step(direction) => map.step(at, direction),
-            Letter::Up => in_column().find(|to| to.layer > at.layer),
-            Letter::Down => in_column().filter(|to| to.layer < at.layer).last(),
-            Letter::Wait => None,
+            WalkStep::Step(direction) => map.step(at, direction),
+            WalkStep::Up => in_column().find(|to| to.layer > at.layer),
+            WalkStep::Down => in_column().filter(|to| to.layer < at.layer).last(),
+            WalkStep::Wait => None,
         }
     }
 

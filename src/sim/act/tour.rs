@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::decision::{Act, Bookmark, Decision, Halt};
 use crate::Pos;
-use crate::scenario::{Ground, Stops};
+use crate::scenario::{Stops, WalkableCells};
 
 /// Ticks before a stop that cannot be reached is replaced, so that someone who is shut in does
 /// not start a search on every tick.
@@ -57,7 +57,7 @@ impl<'a> Decision<'_, 'a, '_> {
         let (map, dice) = (self.around.map, &mut self.actor.dice);
         let (goals, index) = match stops {
             Stops::Random(region) => {
-                let draw = |cells: &Ground| cells.draw(map, |bound| dice.below(bound));
+                let draw = |cells: &WalkableCells| cells.draw(map, |bound| dice.below(bound));
                 return self.around.grounds.with(map, *region, draw);
             }
             Stops::InTurn(goals) => (goals, *last as usize % goals.len()),
