@@ -4,10 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::heights::BlockHeights;
-use super::{Cell, Channel, Heights};
-
-/// The side of a chunk, in cells.
-pub(crate) const CHUNK: usize = 128;
+use super::{CHUNK, Cell, Channel, Heights};
 
 /// A yes-or-no fact about every cell.
 #[derive(Clone, Copy, Debug)]

@@ -13,7 +13,7 @@ mod rect;
 mod wiring;
 mod world;
 
-pub(crate) use block::{Block, CHUNK, Plane};
+pub(crate) use block::{Block, Plane};
 pub use cell::{Cell, Channel, CrossLayer};
 pub use edit::Edit;
 pub use error::MapError;
@@ -22,6 +22,7 @@ pub use grid::Map;
 pub use heights::Heights;
 pub(crate) use heights::{DEFAULT_DEPTH, Profile, Span};
 pub(crate) use journal::Revision;
+pub(crate) use pos::CHUNK;
 pub use pos::{Direction, Pos};
 pub(crate) use rect::Rect;
 pub(crate) use world::WorldFrame;

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// The side of a chunk, in cells.
+pub(crate) const CHUNK: usize = 128;
+
 /// A cell's place: x grows east and y south, from 0; layers count up from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Pos {
