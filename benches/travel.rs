@@ -20,7 +20,7 @@ const BERLIN: &str = "../shared/data/movingai/Berlin_0_1024.map";
 const ENTITIES: u32 = 100_000;
 const WARMUP: u64 = 20;
 /// The ratio of the part `exclusive` in the first release.
-const FIRST_RELEASE_EXCLUSIVE: f64 = 1.0;
+const FIRST_RELEASE_EXCLUSIVE: f64 = 7.0;
 
 fn main() {
     let named: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
