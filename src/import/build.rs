@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::context::WholeContext;
 use super::document::Document;
-use super::formats::{self, CellFile, Contents};
+use super::formats::{self, CellFile, Contents, WholeFile};
 use super::generate;
 use super::layers::Layers;
 use super::legend::find_channel;
@@ -38,6 +39,13 @@ pub(super) fn build_file(file: CellFile, files: &FileReader) -> Result<LoadedMap
     let (width, height) = layers.size();
     let mut loaded = LoadedMap::new(Map::new(width, height)?);
     layers.paint(&mut loaded)?;
+    Ok(LoadedMap { files_read: files.paths(), ..loaded })
+}
+
+/// Builds a file that is a whole map, with no settings.
+pub(super) fn build_whole(file: WholeFile, files: &FileReader) -> Result<LoadedMap, InputError> {
+    let (source, table, channels) = (&Source::new("", ""), &MapTable::default(), &Map::new(1, 1)?);
+    let loaded = file.read(&WholeContext { source, table, channels, files })?;
     Ok(LoadedMap { files_read: files.paths(), ..loaded })
 }
 
@@ -93,6 +101,7 @@ impl Builder<'_> {
         // A shifted layer is the likely reason why a ramp misses it.
         wired.map_err(|error| shifted.iter().take(3).fold(error, InputError::with_help))?;
         loaded.warnings.extend(shifted);
+        loaded.warnings.extend(table.mesh.as_ref().and_then(|mesh| mesh.unused_warning(source)));
         Ok(LoadedMap { files_read: files.paths(), ..loaded })
     }
 
@@ -113,12 +122,20 @@ impl Builder<'_> {
                         self.include(&path, &included).map(built).map_err(here)
                     }
                     Contents::Cells(file) => Ok(Base::File(file)),
+                    Contents::Whole(file) => self.whole(file).map(built),
                 }
             }
             (_, Some(Spanned { span, .. }), _) | (_, _, Some(Spanned { span, .. })) => {
                 Err(source.error(span.clone(), "a map takes one of `file`, `size` and `generate`"))
             }
         }
+    }
+
+    fn whole(&self, file: WholeFile) -> Result<LoadedMap, InputError> {
+        let Self { source, table, files, .. } = *self;
+        let mut channels = Map::new(1, 1)?;
+        self.set_rules(&mut channels)?;
+        file.read(&WholeContext { source, table, channels: &channels, files })
     }
 
     fn generate(&self, table: &GenerateTable) -> Result<LoadedMap, InputError> {

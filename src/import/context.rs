@@ -19,3 +19,14 @@ pub(super) struct Context<'a> {
     /// Opens the files that this one names.
     pub files: &'a FileReader,
 }
+
+/// What the reader of a whole map is given.
+pub(super) struct WholeContext<'a> {
+    /// The file that has `table`.
+    pub source: &'a Source,
+    pub table: &'a MapTable,
+    /// A map with the channels that `source` names, and no cells.
+    pub channels: &'a Map,
+    /// Opens the files that this one names.
+    pub files: &'a FileReader,
+}

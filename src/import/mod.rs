@@ -21,6 +21,7 @@ mod generate;
 mod layers;
 mod legend;
 mod loaded;
+mod mesh_table;
 mod places;
 mod tables;
 mod values;
@@ -62,6 +63,7 @@ pub(crate) fn load_with_scenario(path: &Path) -> Result<(LoadedMap, Option<Sourc
             Ok((loaded, is_scenario.then_some(source)))
         }
         Contents::Cells(file) => Ok((build::build_file(file, &files)?, None)),
+        Contents::Whole(file) => Ok((build::build_whole(file, &files)?, None)),
     }
 }
 

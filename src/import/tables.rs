@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::mesh_table::MeshTable;
 use super::values::{AreaValue, LayerValue, OffsetValue, PosValue, SizeValue};
 use crate::input::{ShortOr, Spanned, Whole, named_value};
 use crate::map::{Cell, CrossLayer};
@@ -14,7 +15,7 @@ use crate::map::{Cell, CrossLayer};
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a [map] table")]
 pub(crate) struct MapTable {
-    /// A whole map: Moving AI, Tiled, PNG, text rows, or a TOML file with a `[map]`.
+    /// A whole map: a mesh, Moving AI, Tiled, PNG, text rows, or a TOML file with a `[map]`.
     pub(super) file: Option<Spanned<String>>,
     /// Open ground of this size on layer 1.
     pub(super) size: Option<Spanned<SizeValue>>,
@@ -44,6 +45,8 @@ pub(crate) struct MapTable {
     /// How to read the Tiled files that this file names.
     #[serde(default)]
     pub(super) tiled: TiledTable,
+    /// How to read the mesh that `file` names.
+    pub(super) mesh: Option<MeshTable>,
 }
 
 /// A seeded map that needs no file.

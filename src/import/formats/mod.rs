@@ -7,8 +7,9 @@ mod tiled;
 
 use std::path::{Path, PathBuf};
 
-use super::context::Context;
+use super::context::{Context, WholeContext};
 use super::drawing::Drawing;
+use super::loaded::LoadedMap;
 use crate::input::{FileReader, InputError, MAX_MAP_BYTES, MAX_SCENARIO_BYTES, Source};
 
 /// A signature decides. Else the first row that takes the text does, of the rows with the file's
@@ -23,6 +24,7 @@ const FORMATS: &[(&[&str], Reader)] = &[
 ];
 
 type Read<T> = fn(&T, &Context<'_>) -> Result<Drawing, InputError>;
+type ReadWhole = fn(&Path, &[u8], &WholeContext<'_>) -> Result<LoadedMap, InputError>;
 
 #[derive(Clone, Copy)]
 enum Reader {
@@ -30,6 +32,8 @@ enum Reader {
     Binary(&'static [u8], Read<[u8]>),
     /// With a test of whether a text looks like one of its own.
     Text(fn(&str) -> bool, Read<Source>),
+    /// It gives a finished map. With the bytes that its files start with, if they all do.
+    Whole(Option<&'static [u8]>, ReadWhole),
     Toml,
     /// `record` reads these; here they are refused by name.
     Recording(&'static [u8]),
@@ -39,9 +43,24 @@ pub(super) enum Contents {
     /// A scenario, or only its map.
     Toml(Source),
     Cells(CellFile),
+    Whole(WholeFile),
 }
 
-/// A file of any format but TOML, with the reader that was picked for it.
+/// A file that is a map by itself, and so cannot be a layer.
+pub(super) struct WholeFile {
+    path: PathBuf,
+    bytes: Vec<u8>,
+    read: ReadWhole,
+}
+
+impl WholeFile {
+    pub(super) fn read(self, context: &WholeContext<'_>) -> Result<LoadedMap, InputError> {
+        let loaded = (self.read)(&self.path, &self.bytes, context);
+        loaded.map_err(|error| error.in_file(self.path.display()))
+    }
+}
+
+/// A file of cells to draw, with the reader that was picked for it.
 pub(super) struct CellFile {
     pub path: PathBuf,
     data: Data,
@@ -91,11 +110,15 @@ fn recognise(path: &Path, bytes: Vec<u8>) -> Result<Contents, InputError> {
     let cells = |data| Ok(Contents::Cells(CellFile { path: path.into(), data }));
     let signed = FORMATS.iter().map(|row| row.1).find(|reader| match reader {
         Reader::Binary(start, _) | Reader::Recording(start) => bytes.starts_with(start),
+        Reader::Whole(start, _) => start.is_some_and(|start| bytes.starts_with(start)),
         Reader::Text(..) | Reader::Toml => false,
     });
     let last = readers[readers.len() - 1];
     match signed.unwrap_or(last) {
         Reader::Binary(_, read) => return cells(Data::Binary(bytes, read)),
+        Reader::Whole(_, read) => {
+            return Ok(Contents::Whole(WholeFile { path: path.into(), bytes, read }));
+        }
         Reader::Recording(_) => {
             let cause = format!("{} is a recording, not a map or a scenario", path.display());
             return Err(InputError::new(cause));
@@ -104,7 +127,7 @@ fn recognise(path: &Path, bytes: Vec<u8>) -> Result<Contents, InputError> {
     }
     let source = Source::decode(path, &bytes)?;
     let takes = |reader: &Reader| match reader {
-        Reader::Binary(..) | Reader::Recording(_) => false,
+        Reader::Binary(..) | Reader::Whole(..) | Reader::Recording(_) => false,
         Reader::Text(takes, _) => takes(source.text()),
         Reader::Toml => looks_like_toml(source.text()),
     };
@@ -118,7 +141,7 @@ fn recognise(path: &Path, bytes: Vec<u8>) -> Result<Contents, InputError> {
 pub(crate) fn read_scenario(files: &FileReader, path: &Path) -> Result<Source, InputError> {
     // A map that is named as one is not read, as it may be large.
     let is_named_as_map =
-        readers(path).iter().all(|reader| matches!(reader, Reader::Binary(..) | Reader::Text(..)));
+        readers(path).iter().all(|reader| !matches!(reader, Reader::Toml | Reader::Recording(_)));
     if !(is_named_as_map && path.is_file())
         && let Contents::Toml(source) = recognise(path, files.bytes(path, MAX_SCENARIO_BYTES)?)?
     {
