@@ -68,6 +68,12 @@ impl InputError {
         self
     }
 
+    /// Names the part of a file that is at fault, where no line can.
+    pub(crate) fn within(mut self, part: impl Display) -> Self {
+        self.0.message = printable(format!("{part}: {}", self.0.message));
+        self
+    }
+
     pub(crate) fn with_help(mut self, text: impl Display) -> Self {
         self.0.help.push(printable(text));
         self

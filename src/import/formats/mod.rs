@@ -1,5 +1,6 @@
 //! The kinds of file, and the one table that tells them apart for every command.
 
+mod mesh;
 mod movingai;
 mod png;
 pub(super) mod rows;
@@ -17,6 +18,8 @@ use crate::input::{FileReader, InputError, MAX_MAP_BYTES, MAX_SCENARIO_BYTES, So
 const FORMATS: &[(&[&str], Reader)] = &[
     (&["lsr"], Reader::Recording(b"\x89LSR")),
     (&["png"], Reader::Binary(b"\x89PNG", png::read)),
+    (&["obj"], Reader::Whole(None, mesh::read_obj)),
+    (&["gltf", "glb"], Reader::Whole(Some(mesh::GLB_SIGNATURE), mesh::read_gltf)),
     (&["map", "txt"], Reader::Text(movingai::takes, movingai::read)),
     (&["tmx", "tmj", "json", "xml"], Reader::Text(tiled::takes, tiled::read)),
     (&["toml"], Reader::Toml),

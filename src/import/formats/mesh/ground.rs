@@ -1,0 +1,129 @@
+//! Which floors are joined, and which of them the `start` points reach.
+
+use std::collections::VecDeque;
+
+use super::columns::{Columns, Site};
+use super::grid::Grid;
+use super::settings::Settings;
+use super::triangles::{Point, check_coordinate};
+use crate::input::{InputError, Source, Spanned};
+use crate::map::Direction;
+
+const NO_PART: u32 = u32::MAX;
+
+/// The floors, in parts within which everyone can walk to everywhere.
+pub(super) struct Parts {
+    /// By piece.
+    numbers: Vec<u32>,
+    /// How many floors each part has.
+    sizes: Vec<u32>,
+    /// A floor of the largest part, as a place in the grid's measure.
+    pub(super) in_largest: Point,
+    /// How many floors `start` has taken away.
+    pub(super) unreached: u64,
+}
+
+pub(super) fn none_error(settings: &Settings) -> InputError {
+    let Settings { slope, headroom, .. } = settings;
+    InputError::new(format!(
+        "the mesh has no walkable ground: nothing faces up, no steeper than {slope} degrees, with \
+         {headroom} m free over it"
+    ))
+    .with_help("check `up`, `scale`, `slope` and `headroom` in `[map.mesh]`")
+}
+
+impl Parts {
+    /// `None` if there is no floor.
+    pub(super) fn of(columns: &Columns) -> Option<Self> {
+        let (mut numbers, mut sizes) = (vec![NO_PART; columns.pieces.len()], Vec::new());
+        let (mut waiting, mut largest) = (VecDeque::new(), (0, None));
+        for seed in columns.iter().flat_map(|(x, y, _)| columns.floors(x, y)) {
+            if numbers[seed.piece] != NO_PART {
+                continue;
+            }
+            let (number, mut size, mut inner) = (sizes.len() as u32, 0, None);
+            numbers[seed.piece] = number;
+            waiting.push_back(seed);
+            while let Some(from) = waiting.pop_front() {
+                let mut is_level = true;
+                for direction in Direction::ALL {
+                    let to = columns.step(from, direction);
+                    is_level &= to.is_some_and(|to| columns.floor(to) == columns.floor(from));
+                    if let Some(to) = to.filter(|to| numbers[to.piece] == NO_PART) {
+                        numbers[to.piece] = number;
+                        waiting.push_back(to);
+                    }
+                }
+                inner = inner.or(is_level.then_some(from));
+                size += 1;
+            }
+            if size > largest.0 {
+                largest = (size, inner.or(Some(seed)));
+            }
+            sizes.push(size);
+        }
+        let site = largest.1?;
+        let in_largest =
+            [f64::from(site.x) + 0.5, f64::from(site.y) + 0.5, columns.floor(site).into()];
+        Some(Self { numbers, sizes, in_largest, unreached: 0 })
+    }
+
+    pub(super) fn sizes(&self) -> impl Iterator<Item = u64> {
+        self.sizes.iter().filter(|&&size| size > 0).map(|&size| size.into())
+    }
+
+    /// Takes the footing from every floor that no point of `starts` leads to.
+    pub(super) fn keep_reached(
+        &mut self,
+        columns: &mut Columns,
+        grid: &Grid,
+        source: &Source,
+        starts: &Spanned<Vec<Spanned<Vec<f64>>>>,
+    ) -> Result<(), InputError> {
+        if starts.is_empty() {
+            let cause = "`start` has no point, so no ground would be walkable";
+            return Err(source.error(starts.span.clone(), cause));
+        }
+        let mut reached = vec![0; self.sizes.len()];
+        for start in starts.iter() {
+            let refused = |cause: &str| source.error(start.span.clone(), cause);
+            let point = Point::try_from(&start[..]).map_err(|_| refused("a point is [x, y, z]"))?;
+            point
+                .iter()
+                .try_for_each(|&it| check_coordinate(it).map(drop))
+                .map_err(|it| refused(&it))?;
+            let site = floor_under(columns, grid, grid.place(point)).ok_or_else(|| {
+                let example = grid.written(self.in_largest);
+                refused("there is no walkable ground at or under this point")
+                    .with_help(format!("points are in the mesh's units and axes, as {example} is"))
+            })?;
+            let part = self.numbers[site.piece] as usize;
+            reached[part] = self.sizes[part];
+        }
+        for (piece, &number) in columns.pieces.iter_mut().zip(&self.numbers) {
+            if number != NO_PART && reached[number as usize] == 0 {
+                *piece = piece.without_footing();
+                self.unreached += 1;
+            }
+        }
+        self.sizes = reached;
+        Ok(())
+    }
+}
+
+/// The rule of world positions, which here is needed before there is a map to ask.
+fn floor_under(columns: &Columns, grid: &Grid, [x, y, height]: Point) -> Option<Site> {
+    let reach = height + f64::from(grid.units(grid.settings.climb));
+    let highest = |(dx, dy): (i32, i32)| {
+        let [x, y] = [(x, dx), (y, dy)]
+            .map(|(at, by)| u16::try_from((at.floor() as i64).saturating_add(by.into())).ok());
+        columns.floors(x?, y?).filter(|&site| f64::from(columns.floor(site)) <= reach).last()
+    };
+    let distance = |site: &Site| {
+        let up = (f64::from(columns.floor(*site)) - height) * grid.height_unit / grid.settings.cell;
+        let [east, south] = [f64::from(site.x) + 0.5 - x, f64::from(site.y) + 0.5 - y];
+        east * east + south * south + up * up
+    };
+    let around = (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy))).filter_map(highest);
+    highest((0, 0)).or_else(|| around.min_by(|a, b| distance(a).total_cmp(&distance(b))))
+}
