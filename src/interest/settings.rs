@@ -125,7 +125,7 @@ impl Settings {
         Self::OFF.with_range(range)
     }
 
-    pub(super) fn check(&self) -> Result<(), InterestError> {
+    pub(crate) fn check(&self) -> Result<(), InterestError> {
         if self.lookahead > MAX_LOOKAHEAD {
             return Err(InterestError::Lookahead(self.lookahead));
         }

@@ -102,6 +102,7 @@ impl Map {
                 }
                 if self.heights(at) != heights {
                     self.block_mut(at).heights.set(at.x, at.y, heights);
+                    self.journal.note(at);
                 }
                 Ok(())
             }

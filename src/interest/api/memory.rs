@@ -26,15 +26,6 @@ impl Interest {
         self.pair_limit
     }
 
-    /// Runs `work` on the pool that updates use.
-    pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        install(self.pool.as_deref(), work)
-    }
-
-    pub(crate) fn updates(&self) -> u64 {
-        self.world.updates
-    }
-
     /// The map edits that the last update took up.
     pub(crate) fn edits(&self) -> &[Edit] {
         &self.edits
@@ -64,24 +55,6 @@ impl Interest {
         };
         let moved = bits_in(self.pending.moved()).map(|index| self.pending.handle_at(index));
         !self.pending_edits.is_empty() || self.pending.changed().chain(moved).any(differs)
-    }
-
-    /// The entities of the last update.
-    pub(crate) fn entities(&self) -> impl Iterator<Item = (Handle, u64, Pos, Settings)> {
-        let settled = &self.world.settled;
-        let living = settled
-            .entities
-            .iter()
-            .enumerate()
-            .filter(|(_, entity)| entity.is(PackedEntity::LIVING));
-        living.map(|(index, entity)| {
-            (
-                self.pending.handle_at(index),
-                self.pending.ids[index],
-                entity.pos(),
-                settled.settings[index],
-            )
-        })
     }
 
     pub(crate) fn needs_memories(&self) -> bool {

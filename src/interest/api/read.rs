@@ -2,9 +2,11 @@
 
 use rayon::prelude::*;
 
+use super::changes::install;
 use super::{Interest, Members, View};
 use crate::interest::pass::StoredSet;
 use crate::interest::rows::{Row, Rows};
+use crate::interest::spatial::PackedEntity;
 use crate::interest::teams::Team;
 use crate::interest::world::{Sets, WatcherIndex};
 use crate::interest::{Handle, InterestError, Key, Settings};
@@ -66,6 +68,33 @@ impl Interest {
 
 /// The results of the last update.
 impl Interest {
+    /// Runs `work` on the pool that updates use.
+    pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        install(self.pool.as_deref(), work)
+    }
+
+    pub(crate) fn updates(&self) -> u64 {
+        self.world.updates
+    }
+
+    /// The entities of the last update.
+    pub(crate) fn entities(&self) -> impl Iterator<Item = (Handle, u64, Pos, Settings)> {
+        let settled = &self.world.settled;
+        let living = settled
+            .entities
+            .iter()
+            .enumerate()
+            .filter(|(_, entity)| entity.is(PackedEntity::LIVING));
+        living.map(|(index, entity)| {
+            (
+                self.pending.handle_at(index),
+                self.pending.ids[index],
+                entity.pos(),
+                settled.settings[index],
+            )
+        })
+    }
+
     /// What `who` saw, if it was living at the last update.
     #[inline]
     pub fn view(&self, who: impl Key) -> Option<View<'_>> {
