@@ -16,6 +16,8 @@ mod input;
 pub mod record;
 #[cfg(feature = "sim")]
 pub mod replay;
+#[cfg(feature = "saved")]
+pub mod saved;
 #[cfg(feature = "sim")]
 pub mod scenario;
 #[cfg(feature = "sim")]

@@ -140,14 +140,14 @@ impl Cell {
         if open || !self.is_door() { Self(self.0 & !CLOSED) } else { Self(self.0 | CLOSED) }
     }
 
-    /// The cell as recordings store it; these values never change.
-    #[cfg(feature = "record")]
+    /// The cell as files store it; these values never change.
+    #[cfg(feature = "saved")]
     pub(crate) const fn to_bits(self) -> u16 {
         self.0
     }
 
     /// The inverse of `to_bits`, for the values that make sense.
-    #[cfg(feature = "record")]
+    #[cfg(feature = "saved")]
     pub(crate) const fn from_bits(bits: u16) -> Option<Self> {
         let sound = bits >> 14 == 0
             && (bits == 0 || bits & PRESENT != 0)

@@ -2,6 +2,7 @@
 
 use crate::interest::InterestError;
 use crate::map::MapError;
+use crate::saved::SavedMapError;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
@@ -17,6 +18,15 @@ pub(super) fn require(sound: bool, cause: &'static str) -> Result<(), Fault> {
 impl From<MapError> for Fault {
     fn from(_: MapError) -> Self {
         Self::Bad("it does not fit the map")
+    }
+}
+
+impl From<SavedMapError> for Fault {
+    fn from(error: SavedMapError) -> Self {
+        match error {
+            SavedMapError::Damaged(cause) => Self::Bad(cause),
+            _ => Self::Bad("the map cannot be read"),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The difference between two maps, as edits.
 
-use crate::map::{CHUNK, Cell, Edit, Map, MapError, Pos};
+use crate::map::{Block, CHUNK, Cell, Edit, Map, MapError, Pos};
 
 const SIDE: u16 = CHUNK as u16;
 
@@ -17,21 +17,26 @@ pub(crate) fn map_changes(base: &Map, now: &Map) -> Vec<Edit> {
         if old.is_some_and(|old| std::ptr::eq(old, block)) {
             continue;
         }
+        let has_heights = block.has_heights() || old.is_some_and(Block::has_heights);
         for (index, &cell) in (0..).zip(block.cells()) {
+            let at = Pos::new(corner.x + index % SIDE, corner.y + index / SIDE, corner.layer);
             if cell != old.map_or(Cell::VOID, |old| old.cells()[usize::from(index)]) {
-                let at = Pos::new(corner.x + index % SIDE, corner.y + index / SIDE, corner.layer);
                 edits.push(Edit::Cell { at, cell });
+            }
+            // A cell loses its heights as it becomes void.
+            if has_heights && !cell.is_void() && now.heights(at) != base.heights(at) {
+                edits.push(Edit::Heights { at, heights: now.heights(at) });
             }
         }
     }
-    edits.extend(wiring(now, Some(base)));
+    edits.extend(wiring(now, base));
     edits
 }
 
 /// The ramps, links and portals that `map` has and `base` has not.
-pub(super) fn wiring(map: &Map, base: Option<&Map>) -> Vec<Edit> {
-    fn new<T: Ord>(map: &Map, base: Option<&Map>, list: fn(&Map) -> Vec<T>) -> Vec<T> {
-        let (mut all, old) = (list(map), base.map(list).unwrap_or_default());
+fn wiring(map: &Map, base: &Map) -> Vec<Edit> {
+    fn new<T: Ord>(map: &Map, base: &Map, list: fn(&Map) -> Vec<T>) -> Vec<T> {
+        let (mut all, old) = (list(map), list(base));
         all.retain(|item| old.binary_search(item).is_err());
         all
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::json;
 use crate::interest::Settings;
-use crate::map::{Edit, Map};
+use crate::map::{Edit, Map, WorldFrame};
 use crate::record::{Entity, Frame, List, map_changes};
 
 /// The first tick, entity and field in which two runs differ, with both values.
@@ -202,7 +202,15 @@ fn terrain(maps: [&Map; 2]) -> Option<Field> {
         let diagonal = if map.diagonal() { "with" } else { "without" };
         format!("{}x{} {diagonal} diagonals; {channels}", map.width(), map.height())
     });
-    differing("map", rules, Value::from).or_else(|| {
+    let scales = maps.map(|map| (map.storey(), map.eye()));
+    let whole = differing("map", rules, Value::from)
+        .or_else(|| {
+            differing("map", scales, |(storey, eye)| json!({ "storey": storey, "eye": eye }))
+        })
+        .or_else(|| {
+            differing("map", maps.map(|map| map.world), |it| json!({ "world": it.map(world) }))
+        });
+    whole.or_else(|| {
         let only_in = |side: usize| Some((side, *map_changes(maps[1 - side], maps[side]).first()?));
         let (side, edit) = only_in(0).or_else(|| only_in(1))?;
         let values = [0, 1].map(|shown| match edit {
@@ -212,14 +220,34 @@ fn terrain(maps: [&Map; 2]) -> Option<Field> {
                 let blocks: Vec<&str> = blocked.map(|(_, name)| name).collect();
                 json!({ "at": json::pos(at), "cell": cell.noun(), "blocks": blocks })
             }
+            Edit::Heights { at, .. } => {
+                let its = maps[shown].heights(at);
+                json!({
+                    "at": json::pos(at),
+                    "floor": its.floor(),
+                    "raise": its.raise(),
+                    "depth": its.depth(),
+                    "height": its.height(),
+                })
+            }
             _ if shown != side => Value::Null,
             Edit::Ramp { from, to, .. } => json!(format!("a ramp from {from} to {to}")),
-            Edit::Heights { at, .. } => json!(format!("the heights at {at}")),
             Edit::Portal { from, to, .. } => json!(format!("a portal from {from} to {to}")),
             Edit::Link { at, direction, layer } => {
                 json!(format!("a link from {at} {direction:?} to layer {layer}").to_lowercase())
             }
         });
         Some(("map", values))
+    })
+}
+
+fn world(WorldFrame { origin, cell, height_unit, metre, is_z_up, climb }: WorldFrame) -> Value {
+    json!({
+        "origin": origin,
+        "cell": cell,
+        "height_unit": height_unit,
+        "metre": metre,
+        "up": if is_z_up { "z" } else { "y" },
+        "climb": climb,
     })
 }

@@ -2,6 +2,8 @@
 
 #[derive(Clone)]
 pub struct Block {
+    /// That of its file.
+    pub version: u32,
     pub kind: u8,
     pub ticks: (u64, u64),
     pub values: Vec<u8>,
@@ -20,7 +22,8 @@ pub fn preamble(version: u32) -> Vec<u8> {
 }
 
 pub fn split(file: &[u8]) -> Vec<Block> {
-    assert_eq!(file[..16], preamble(1));
+    let version = file[8].into();
+    assert_eq!(file[..16], preamble(version));
     let (mut blocks, mut at) = (Vec::new(), 16);
     while at < file.len() {
         let ticks = (u64_at(file, at + 8), u64_at(file, at + 16));
@@ -34,6 +37,7 @@ pub fn split(file: &[u8]) -> Vec<Block> {
         assert_eq!(values.len() as u64, u64_at(body, 0));
         let span = at..at + 40 + body.len();
         blocks.push(Block {
+            version,
             kind: file[at + 3],
             ticks,
             values,
@@ -60,7 +64,7 @@ pub fn join(blocks: &[Block]) -> Vec<u8> {
 
 /// `alter` may change each numbered body before it is sealed.
 pub fn join_with(blocks: &[Block], mut alter: impl FnMut(usize, &mut Vec<u8>)) -> Vec<u8> {
-    let mut file = preamble(1);
+    let mut file = preamble(blocks[0].version);
     for (number, block) in blocks.iter().enumerate() {
         let packed = zstd::bulk::compress(&block.values, 1).unwrap();
         let [unpacked, length] =

@@ -196,12 +196,12 @@ fn a_seek_finds_its_way_without_the_index_or_with_a_wrong_one() {
 #[test]
 fn other_files_are_named_for_what_they_are() {
     let (file, _) = record(TINY, options(true, 4));
-    let newer = [&bytes::preamble(2)[..], &file[16..]].concat();
-    assert!(matches!(open(&newer), Err(RecordError::NewerFormat { version: 2, .. })));
+    let newer = [&bytes::preamble(3)[..], &file[16..]].concat();
+    assert!(matches!(open(&newer), Err(RecordError::NewerFormat { version: 3, .. })));
     let as_text: Vec<u8> = file.iter().copied().filter(|&byte| byte != b'\r').collect();
     let folder = Folder::with(TINY);
     for (bytes, words) in [
-        (&newer[..], "written by a newer layersim: it has format version 2"),
+        (&newer[..], "written by a newer layersim: it has format version 3"),
         (&as_text, "copied as text"),
         (TINY.as_bytes(), "f is not a layersim recording: it is text"),
         (b"\x1f\x8b\x08\0\0\0\0\0", "a compressed file"),

@@ -6,6 +6,7 @@ mod differences;
 mod exports;
 mod faults;
 mod format;
+mod heights;
 mod plain_reader;
 mod process;
 mod resuming;

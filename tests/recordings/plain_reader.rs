@@ -145,7 +145,8 @@ impl<'a> Input<'a> {
     }
 
     fn edit(&mut self) {
-        let layout = ["nnbn", "nnbb", "nnbnnbb", "nnbnnbb", "nnbbb"][self.number() as usize];
+        let layout =
+            ["nnbn", "nnbb", "nnbnnbb", "nnbnnbb", "nnbbb", "nnb?n??"][self.number() as usize];
         self.skip(layout);
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use layersim::record::{RecordError, Recorder};
-use layersim::{Cell, Edit, Interest, Map, Pos, Settings};
+use layersim::{Cell, Channel, CrossLayer, Edit, Interest, Map, Pos, Settings};
 use serde_json::json;
 
 use crate::support::*;
@@ -23,7 +23,16 @@ impl Server {
     pub fn new(seed: u64) -> Self {
         let mut map = Map::open(140, 9).unwrap();
         map.fill(Pos::new(126, 2, 2), 4, 3, Cell::FLOOR).unwrap();
-        Self { interest: Interest::new(map), dice: Dice(seed) }
+        let mut dice = Dice(seed);
+        if seed % 4 < 2 {
+            map.set_cross_layer(Channel::SIGHT, CrossLayer::Ray);
+            map.set_storey(20);
+            map.set_eye(9).unwrap();
+            for at in (121..135).map(|x| Pos::new(x, x % 9, 1)) {
+                map.edit(Edit::Heights { at, heights: dice.heights() }).unwrap();
+            }
+        }
+        Self { interest: Interest::new(map), dice }
     }
 
     fn place(&mut self) -> Pos {
@@ -51,7 +60,7 @@ impl Server {
         for _ in 0..9 {
             let (id, at, settings) =
                 (FIRST_ID + self.dice.below(16) as u64, self.place(), self.settings());
-            let (action, world) = (self.dice.below(9), &mut self.interest);
+            let (action, world) = (self.dice.below(12), &mut self.interest);
             match action {
                 _ if world.handle(id).is_none() => drop(world.insert(id, at, settings).unwrap()),
                 0 => world.remove(id).unwrap(),
@@ -63,6 +72,10 @@ impl Server {
                 }
                 4 => world.edit(Edit::Cell { at, cell: Cell::WALL }).unwrap(),
                 5 => world.edit(Edit::Cell { at, cell: Cell::FLOOR }).unwrap(),
+                6 => world.edit(Edit::Cell { at, cell: Cell::VOID }).unwrap(),
+                7 | 8 if !world.map().cell(at).is_void() => {
+                    world.edit(Edit::Heights { at, heights: self.dice.heights() }).unwrap();
+                }
                 _ => world.move_to(id, at).unwrap(),
             }
         }

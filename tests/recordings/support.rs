@@ -10,7 +10,7 @@ use layersim::record::{
 };
 use layersim::scenario::Scenario;
 use layersim::sim::Simulation;
-use layersim::{Edit, Map, Pos, Settings};
+use layersim::{Edit, Heights, Map, Pos, Settings};
 use serde_json::Value;
 
 pub const EVERYTHING: &str = include_str!("everything.toml");
@@ -237,5 +237,17 @@ impl Dice {
         let roll = mix(self.0);
         self.0 = self.0.wrapping_add(GOLDEN_RATIO);
         (roll % limit as u64) as usize
+    }
+
+    /// Each of the four is left at its default, or is ordinary or extreme.
+    pub fn heights(&mut self) -> Heights {
+        [Heights::with_floor, Heights::with_raise, Heights::with_depth, Heights::with_height]
+            .into_iter()
+            .fold(Heights::default(), |heights, with| match self.below(12) {
+                0 => with(heights, 0),
+                1 => with(heights, u16::MAX),
+                2..7 => with(heights, self.below(30) as u16),
+                _ => heights,
+            })
     }
 }

@@ -2,14 +2,15 @@
 //!
 //! Reading and writing know only `content`, which changes with the engine. Each version of the
 //! file has a folder with types of its own, which is never edited, and `translate` is where the
-//! two meet. To store something new, add `v2` with the types that differ, translate them, and give
-//! `Version` its variant; version 1 then only gains a default in `translate`.
+//! newest meets the engine. To store something new, add a version with the types that differ and
+//! their upgrade from the one before, point `translate` at it, and give `Version` its variant.
 
 mod content;
 mod index;
 mod preamble;
 mod translate;
 mod v1;
+mod v2;
 mod version;
 
 pub(crate) use content::*;

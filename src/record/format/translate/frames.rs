@@ -5,16 +5,17 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::map::{map, store_map};
-use super::values::{broadcast, edits, pos, settings, shot, store_all};
+use super::map::StoredMap;
+use super::values::{broadcast, edits, settings, shot, store_all};
 use crate::record::counts::Counts;
 use crate::record::events::Failure;
 use crate::record::fault::{Fault, require};
 use crate::record::format::content::{Delta, Header, Keyframe, Occupant, StoredScenario, Tick};
-use crate::record::format::v1::values::{self as v1, Bytes, Text};
+use crate::record::format::v2::values::{self as v2, Bytes, Text};
 use crate::record::info::{Info, is_tick_rate};
+use crate::saved::{self, pos};
 
-impl From<&Header> for v1::Header {
+impl From<&Header> for v2::Header {
     fn from(header: &Header) -> Self {
         let Header { sight_rules, first_tick, pair_limit, .. } = *header;
         let Info { name, tick_rate, compact, planned_end } = header.info.clone();
@@ -28,28 +29,28 @@ impl From<&Header> for v1::Header {
             first_tick,
             planned_end,
             pair_limit,
-            map: store_map(&header.map),
+            map: Bytes(saved::write(&header.map)),
             scenario: scenario
-                .map(|it| v1::Scenario { behaviors: it.behaviors, bytes: Bytes(it.bytes.clone()) }),
+                .map(|it| v2::Scenario { behaviors: it.behaviors, bytes: Bytes(it.bytes.clone()) }),
         }
     }
 }
 
-impl TryFrom<v1::Header> for Header {
+impl<M: StoredMap> TryFrom<v2::Header<M>> for Header {
     type Error = Fault;
 
-    fn try_from(stored: v1::Header) -> Result<Self, Fault> {
-        let v1::Header { sight_rules, first_tick, pair_limit, scenario, .. } = stored;
-        let v1::Header { name, tick_rate, compact, planned_end, .. } = stored;
+    fn try_from(stored: v2::Header<M>) -> Result<Self, Fault> {
+        let v2::Header { sight_rules, first_tick, pair_limit, scenario, .. } = stored;
+        let v2::Header { name, tick_rate, compact, planned_end, .. } = stored;
         require(is_tick_rate(tick_rate), "the tick rate")?;
         let info = Info { name: name.map(|it| it.0), tick_rate, compact, planned_end };
         let scenario =
             scenario.map(|it| StoredScenario { behaviors: it.behaviors, bytes: it.bytes.0 });
-        Ok(Self { info, sight_rules, first_tick, pair_limit, map: map(stored.map)?, scenario })
+        Ok(Self { info, sight_rules, first_tick, pair_limit, map: stored.map.load()?, scenario })
     }
 }
 
-impl From<Tick> for v1::Tick {
+impl From<Tick> for v2::Tick {
     fn from(tick: Tick) -> Self {
         let Tick { number, hash, relingered, slots, changes, .. } = tick;
         let (counts, edits) = (tick.counts.sets(), store_all(tick.edits));
@@ -71,8 +72,8 @@ impl From<Tick> for v1::Tick {
     }
 }
 
-fn tick(stored: v1::Tick) -> Result<Tick, Fault> {
-    let v1::Tick { number, hash, relingered, slots, changes, .. } = stored;
+fn tick(stored: v2::Tick) -> Result<Tick, Fault> {
+    let v2::Tick { number, hash, relingered, slots, changes, .. } = stored;
     let shots: Vec<_> = stored.shots.into_iter().map(shot).collect();
     let broadcasts: Vec<_> = stored.broadcasts.into_iter().map(broadcast).collect();
     let failure = |(Text(place), Text(message))| Failure { place, message };
@@ -93,7 +94,7 @@ fn tick(stored: v1::Tick) -> Result<Tick, Fault> {
     })
 }
 
-impl From<Keyframe> for v1::Keyframe {
+impl From<Keyframe> for v2::Keyframe {
     fn from(keyframe: Keyframe) -> Self {
         Self {
             tick: keyframe.tick.into(),
@@ -111,10 +112,10 @@ impl From<Keyframe> for v1::Keyframe {
     }
 }
 
-impl TryFrom<v1::Keyframe> for Keyframe {
+impl TryFrom<v2::Keyframe> for Keyframe {
     type Error = Fault;
 
-    fn try_from(stored: v1::Keyframe) -> Result<Self, Fault> {
+    fn try_from(stored: v2::Keyframe) -> Result<Self, Fault> {
         Ok(Self {
             tick: tick(stored.tick)?,
             previous_hash: stored.previous_hash,
@@ -131,7 +132,7 @@ impl TryFrom<v1::Keyframe> for Keyframe {
     }
 }
 
-impl From<Delta> for v1::Delta {
+impl From<Delta> for v2::Delta {
     fn from(Delta { tick, moves, jumps, arrivals, resettled }: Delta) -> Self {
         let resettled = resettled.into_iter().map(|(slot, it)| (slot, it.into())).collect();
         Self {
@@ -144,10 +145,10 @@ impl From<Delta> for v1::Delta {
     }
 }
 
-impl TryFrom<v1::Delta> for Delta {
+impl TryFrom<v2::Delta> for Delta {
     type Error = Fault;
 
-    fn try_from(stored: v1::Delta) -> Result<Self, Fault> {
+    fn try_from(stored: v2::Delta) -> Result<Self, Fault> {
         let resettled = stored.resettled.iter().map(|(slot, it)| Ok((*slot, settings(it)?)));
         let resettled = resettled.collect::<Result<_, Fault>>()?;
         let (tick, arrivals) = (tick(stored.tick)?, occupants(&stored.arrivals)?);
@@ -155,12 +156,12 @@ impl TryFrom<v1::Delta> for Delta {
     }
 }
 
-fn columns(occupants: &[Occupant]) -> v1::EntityColumns {
+fn columns(occupants: &[Occupant]) -> v2::EntityColumns {
     let (names, name_indices) = distinct(occupants.iter().map(|it| &*it.name));
     let (settings, settings_indices) = distinct(occupants.iter().map(|it| it.settings));
     let mut last_id = 0;
     let step = |it: &Occupant| it.id.wrapping_sub(std::mem::replace(&mut last_id, it.id)) as i64;
-    v1::EntityColumns {
+    v2::EntityColumns {
         names: names.into_iter().map(|name| Text(name.into())).collect(),
         settings: store_all(settings),
         id_steps: occupants.iter().map(step).collect(),
@@ -183,9 +184,9 @@ fn distinct<T: Copy + Eq + Hash>(column: impl Iterator<Item = T>) -> (Vec<T>, Ve
     (values, indices)
 }
 
-fn occupants(columns: &v1::EntityColumns) -> Result<Vec<Occupant>, Fault> {
+fn occupants(columns: &v2::EntityColumns) -> Result<Vec<Occupant>, Fault> {
     const UNEVEN: &str = "the columns of the entities do not fit together";
-    let v1::EntityColumns { id_steps, name_indices, settings_indices, positions, .. } = columns;
+    let v2::EntityColumns { id_steps, name_indices, settings_indices, positions, .. } = columns;
     let lengths = [name_indices.len(), settings_indices.len(), positions.len()];
     require(lengths == [id_steps.len(); 3], UNEVEN)?;
     let names: Vec<Arc<str>> = columns.names.iter().map(|name| name.0.as_str().into()).collect();
