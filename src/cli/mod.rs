@@ -16,6 +16,7 @@ mod recover;
 mod render;
 mod replay;
 mod run;
+mod save;
 mod schema;
 mod signals;
 mod sweep;
@@ -51,6 +52,7 @@ enum Command {
     View(view::Args),
     Render(render::Args),
     Check(check::Args),
+    Save(save::Args),
     Path(path::Args),
     Line(line::Args),
     New(new::Args),
@@ -92,6 +94,7 @@ fn dispatch(command: Command) -> anyhow::Result<Outcome> {
         Command::View(args) => view::run(args),
         Command::Render(args) => render::run(args),
         Command::Check(args) => check::run(args),
+        Command::Save(args) => save::run(args),
         Command::Path(args) => path::run(args),
         Command::Line(args) => line::run(args),
         Command::New(args) => new::run(args),

@@ -12,4 +12,4 @@ pub(crate) use play::{ReplayResult, RunResult, replay, run};
 pub(crate) use queries::{LineAnswer, RouteAnswer, SolvedRows, line, route, solve_rows};
 pub(crate) use suite::{Suite, scenario_files};
 pub(crate) use summary::{LastTick, Summary};
-pub(crate) use written::{Recovered, TextPicture, WrittenPage, WrittenPicture};
+pub(crate) use written::{Recovered, TextPicture, WrittenMap, WrittenPage, WrittenPicture};

@@ -10,6 +10,14 @@ pub(crate) struct Recovered {
     pub recovery: Recovery,
 }
 
+#[derive(serde::Serialize)]
+pub(crate) struct WrittenMap {
+    pub output: String,
+    pub bytes: usize,
+    pub width: u16,
+    pub height: u16,
+}
+
 pub(crate) struct WrittenPage {
     pub output: PathBuf,
     pub page: Page,

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::forms::{Report, lost};
-use crate::commands::{Recovered, TextPicture, WrittenPage, WrittenPicture};
+use crate::commands::{Recovered, TextPicture, WrittenMap, WrittenPage, WrittenPicture};
 use crate::view::Page;
 
 impl Report for Recovered {
@@ -16,6 +16,17 @@ impl Report for Recovered {
         let ((first, last), saved) = (self.recovery.ticks().into_inner(), self.recovery.frames());
         let lost = lost(self.recovery.losses());
         json!({ "from": first, "to": last, "saved_ticks": saved, "lost": lost })
+    }
+}
+
+impl Report for WrittenMap {
+    fn text(&self) -> String {
+        let Self { output, bytes, width, height } = self;
+        format!("{output}: {width}x{height} cells in {bytes} bytes")
+    }
+
+    fn json(&self) -> Value {
+        json!(self)
     }
 }
 

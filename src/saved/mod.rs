@@ -15,7 +15,7 @@ pub(crate) mod v1;
 #[cfg(test)]
 mod tests;
 
-#[cfg(feature = "import")]
+#[cfg(any(feature = "import", feature = "record"))]
 pub(crate) use envelope::SIGNATURE;
 pub use error::SavedMapError;
 #[cfg(feature = "import")]
@@ -23,5 +23,7 @@ pub(crate) use file::read_annotated;
 #[cfg(feature = "cli")]
 pub(crate) use file::write_annotated;
 pub use file::{read, write};
+#[cfg(any(feature = "import", feature = "record"))]
+pub(crate) use map::pos;
 #[cfg(feature = "record")]
-pub(crate) use map::{cell, direction, load, pos};
+pub(crate) use map::{cell, direction, load};

@@ -3,17 +3,28 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
+use super::file::read_annotated;
 use super::map::store;
 use super::v1::{self, Annotations};
 use super::{SavedMapError, envelope, read, write};
 use crate::map::{Cell, Channel, CrossLayer, Direction, Edit, Heights, Map, Pos, WorldFrame};
 
+/// What the sample holds, which is never written again.
 fn level() -> Map {
     let (mut map, [low, high]) =
         (Map::open(20, 3).unwrap(), [1, 2].map(|it| Pos::new(it.into(), 1, it)));
     map.fill(high, 17, 1, Cell::BUSH).unwrap();
     map.set_cross_layer(Channel::SIGHT, CrossLayer::Ray);
+    let smell = map.add_channel("smell").unwrap();
+    map.set_cross_layer(smell, CrossLayer::Isolated);
+    map.set_diagonal(true);
+    map.set_storey(41);
+    map.set_eye(7).unwrap();
     let edits = [
+        Edit::Heights {
+            at: Pos::new(16, 2, 1),
+            heights: Heights::default().with_raise(3).with_height(9),
+        },
         Edit::Heights { at: high, heights: Heights::default().with_floor(u16::MAX).with_depth(0) },
         Edit::Ramp { from: low, to: high, one_way: true },
         Edit::Portal { from: high, to: low, one_way: false },
@@ -36,6 +47,15 @@ fn values(stored: &v1::Map) -> Vec<u8> {
 fn a_world_frame_comes_back_exactly() {
     let map = read(&write(&level())).unwrap();
     assert!(map == level() && map.world.is_some());
+}
+
+#[test]
+fn the_sample_of_version_1_loads_whole() {
+    let (map, annotations) =
+        read_annotated(include_bytes!("../../tests/recordings/samples/v1.lsm")).unwrap();
+    assert!(map == level());
+    assert_eq!(annotations.places, [("hedge".into(), (2, 1, 2), 17, 1)]);
+    assert_eq!(annotations.one_way, [((1, 1, 1), (2, 1, 2))]);
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod process;
 mod resuming;
 mod round_trip;
 mod samples;
+mod saved_maps;
 mod server;
 mod support;
 mod why;

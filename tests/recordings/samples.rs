@@ -24,7 +24,11 @@ fn folder() -> PathBuf {
 
 #[test]
 fn every_sample_opens_whole_and_by_seek() {
-    assert_eq!(std::fs::read_dir(folder()).unwrap().count(), SAMPLES.len());
+    let files = folder().read_dir().unwrap().map(|entry| entry.unwrap().path());
+    assert_eq!(
+        files.filter(|it| it.extension().is_some_and(|it| it == "lsr")).count(),
+        SAMPLES.len()
+    );
     for (name, ticks, hash, checksum) in SAMPLES {
         let file = std::fs::read(folder().join(name)).unwrap();
         let frames = read_whole(&file);

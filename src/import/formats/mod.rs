@@ -4,6 +4,7 @@ mod mesh;
 mod movingai;
 mod png;
 pub(super) mod rows;
+mod saved;
 mod tiled;
 
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ use crate::input::{FileReader, InputError, MAX_MAP_BYTES, MAX_SCENARIO_BYTES, So
 /// extension or, if there are none, of all. Failing that it is the last of those rows.
 const FORMATS: &[(&[&str], Reader)] = &[
     (&["lsr"], Reader::Recording(b"\x89LSR")),
+    (&["lsm"], Reader::Whole(Some(crate::saved::SIGNATURE), saved::read)),
     (&["png"], Reader::Binary(b"\x89PNG", png::read)),
     (&["obj"], Reader::Whole(None, mesh::read_obj)),
     (&["gltf", "glb"], Reader::Whole(Some(mesh::GLB_SIGNATURE), mesh::read_gltf)),

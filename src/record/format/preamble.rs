@@ -56,6 +56,7 @@ pub(crate) fn describe_foreign(start: &[u8]) -> &'static str {
         [_, b'L', b'S', b'R', ..] | [0xef, 0xbf, 0xbd, b'L', b'S', b'R', ..] => {
             "it was one until it was copied as text, which changed its bytes"
         }
+        _ if start.starts_with(crate::saved::SIGNATURE) => "it is a saved map",
         [0x1f, 0x8b, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] | [b'P', b'K', 3, 4, ..] => {
             "it is a compressed file, so unpack it first"
         }
