@@ -72,3 +72,26 @@ fn a_run_under_ray_replays_verifies_and_resumes() {
         assert_eq!(folder.run("run --resume r --from 33 --json").json()["hash"], hash);
     }
 }
+
+#[test]
+fn a_run_on_a_mesh_needs_the_mesh_no_more() {
+    let text = "ticks = 12\nmap.file = 'slope.obj'\nspawn = [{ name = 'a', count = 6, behavior = 'wander' }]";
+    let folder = Folder::with(text);
+    folder.write("slope.obj", SLOPE);
+    let map = layersim::import::load(folder.path("slope.obj")).unwrap().map;
+    let trace = folder.run("run s.toml --record full --trace -").exits(0).out;
+    folder.run("run s.toml --record compact --compact").exits(0);
+    std::fs::remove_file(folder.path("slope.obj")).unwrap();
+    for file in ["full", "compact"] {
+        assert_eq!(read_whole(&folder.read(file))[12].map, map);
+        assert_eq!(folder.run(&format!("replay {file} --verify --trace -")).exits(0).out, trace);
+    }
+
+    folder.write(
+        "slope.obj",
+        SLOPE.replace("v -3", "v -103").replace("v 1", "v -99").replace("v 4", "v -96"),
+    );
+    let found = folder.run("diff full s.toml --json").exits(1).json();
+    let west = |side: usize| found["values"][side]["world"]["origin"][0].as_f64().unwrap();
+    assert_eq!(west(0) - west(1), 100.0, "{found}");
+}

@@ -52,6 +52,7 @@ fn each_kind_of_map_comes_back() {
     folder.write("city.toml", "map.generate = { kind = 'city', size = [200, 140] }");
     folder.write("tower.toml", "map.generate = { kind = 'tower', floors = 3 }");
     folder.write("open.toml", "map.size = [1000, 129]");
+    folder.write("slope.obj", SLOPE);
     folder.names().iter().for_each(|name| assert_comes_back(&folder.path(name)));
     assert_comes_back(&in_project("scenarios/maps/bridge.tmx"));
 }

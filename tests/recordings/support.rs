@@ -27,6 +27,10 @@ spawn = [
 event = [{ tick = 2, close = [3, 0] }, { tick = 4, open = [3, 0] }, { tick = 9, despawn = "b" }]
 "#;
 
+/// A mesh of ground that rises to the east, with a ridge across it.
+pub const SLOPE: &str =
+    "v -3 0 1\nv -3 0 4\nv 1 2 4\nv 1 2 1\nv 4 0.5 1\nv 4 0.5 4\nf 1 2 3 4\nf 4 3 6 5\n";
+
 pub fn wanderers(count: u32, ticks: u64) -> String {
     format!(
         "ticks = {ticks}\nmap.size = [24, 24]\n\
