@@ -197,6 +197,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::import::formats::tiled::parse::parse;
     use crate::input::Source;
 
     fn summarise(node: &Node, size: Option<(u16, u16)>, layers: &mut Vec<Value>) {
@@ -223,7 +224,7 @@ mod tests {
         assert!(!listed.is_empty());
         for entry in listed {
             let path = folder.join(entry["file"].as_str().unwrap());
-            let map = Node::parse(Source::read(&path, u32::MAX.into()).unwrap(), Tag::Map).unwrap();
+            let map = parse(Source::read(&path, u32::MAX.into()).unwrap(), Tag::Map).unwrap();
             let mut layers = Vec::new();
             let size = (entry["infinite"] == false).then(|| size_of(&map).unwrap());
             summarise(&map, size, &mut layers);
