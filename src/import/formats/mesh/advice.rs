@@ -114,7 +114,7 @@ impl Shape {
         })
     }
 
-    /// Each with its kind. The walls of a mesh on its side say nothing of its scale.
+    /// Each with its kind.
     fn doubt_list(&self) -> [(&'static str, Option<String>); 2] {
         [("mesh-up", self.doubt_of_up()), ("mesh-scale", self.doubt_of_scale())]
     }

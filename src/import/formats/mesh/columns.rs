@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::import::legend::every_channel;
 use crate::map::{Cell, Direction};
 
 /// The side of a square of columns. Only the tiles that a triangle touches take memory.
@@ -37,7 +38,7 @@ impl Piece {
 
 /// A cell that blocks what this one does now, and is not walkable.
 pub(super) fn without_footing(cell: Cell) -> Cell {
-    let blocked = crate::import::legend::every_channel().filter(|&it| cell.blocks(it));
+    let blocked = every_channel().filter(|&it| cell.blocks(it));
     blocked.fold(Cell::WATER, Cell::blocking)
 }
 

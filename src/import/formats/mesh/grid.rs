@@ -44,7 +44,10 @@ impl Grid {
             .with_help(STRAY_HELP)
         })?;
         let steps = [settings.cell, settings.cell, height_unit].map(|it| it / settings.scale);
-        let [west, north] = [0, 1].map(|axis| snap(low[axis] / steps[axis]).floor());
+        // Levels are often built on a grid. Its lines go through the middles of cells, so that such
+        // walls gain the same thickness on both sides, and about as much as any others do. With
+        // none, a line between two middles would often slip past a corner that hides its ends.
+        let [west, north] = [0, 1].map(|axis| snap(low[axis] / steps[axis] + 0.5).floor() - 0.5);
         let base = (low[2] / steps[2]).round() - BASE;
         let corner = [west * steps[0], north * steps[1], base * steps[2]];
         let mut grid =

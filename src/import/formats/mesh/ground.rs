@@ -113,7 +113,7 @@ impl Parts {
 
 /// The rule of world positions, which here is needed before there is a map to ask.
 fn floor_under(columns: &Columns, grid: &Grid, [x, y, height]: Point) -> Option<Site> {
-    let reach = height + f64::from(grid.units(grid.settings.climb));
+    let reach = height.round() + f64::from(grid.units(grid.settings.climb));
     let highest = |(dx, dy): (i32, i32)| {
         let [x, y] = [(x, dx), (y, dy)]
             .map(|(at, by)| u16::try_from((at.floor() as i64).saturating_add(by.into())).ok());

@@ -20,7 +20,7 @@ pub(super) fn of_floors(columns: &Columns) -> Result<Vec<u8>, InputError> {
         Vec::from_iter((0..pieces.len() as u32).filter(|&it| pieces[it as usize].is_floor()));
     seeds.sort_by_key(|&piece| pieces[piece as usize].floor);
     let (mut layers, mut is_flooded) = (vec![0_u8; pieces.len()], vec![false; pieces.len()]);
-    let mut sheet = Vec::new();
+    let (mut sheet, mut on_first_layer) = (Vec::new(), 0);
     for seed in seeds.into_iter().map(|seed| seed as usize) {
         if std::mem::replace(&mut is_flooded[seed], true) {
             continue;
@@ -31,26 +31,29 @@ pub(super) fn of_floors(columns: &Columns) -> Result<Vec<u8>, InputError> {
             under.map_or(Some(0), |it| Some(layers[it.piece]).filter(|&layer| layer != 0))
         };
         let mut waiting = VecDeque::from([columns.site(seed)]);
-        let mut highest_under = 0;
+        let (mut highest_under, mut overlooks_ground) = (0, false);
         while let Some(from) = waiting.pop_front() {
             sheet.push(from.piece as u32);
             highest_under = highest_under.max(layer_under(from).unwrap_or(0));
             for direction in Direction::ALL {
-                let to = columns.step(from, direction);
-                if let Some(to) =
-                    to.filter(|&to| !is_flooded[to.piece] && layer_under(to).is_some())
-                {
-                    is_flooded[to.piece] = true;
-                    waiting.push_back(to);
-                }
-                // The top of a wall is kept off the ground's layer, where it would read as floor.
-                let (x, y) = beside(from.x, from.y, direction);
-                if to.is_none() && columns.floors(x, y).any(|it| layers[it.piece] == 1) {
-                    highest_under = highest_under.max(1);
+                match columns.step(from, direction) {
+                    Some(to) if !is_flooded[to.piece] && layer_under(to).is_some() => {
+                        is_flooded[to.piece] = true;
+                        waiting.push_back(to);
+                    }
+                    Some(_) => {}
+                    None => {
+                        let (x, y) = beside(from.x, from.y, direction);
+                        overlooks_ground |= columns.floors(x, y).any(|it| layers[it.piece] == 1);
+                    }
                 }
             }
         }
-        let layer = highest_under.checked_add(1).ok_or_else(too_many)?;
+        // The top of a wall is kept off layer 1, where it would read as ground. The ground round a
+        // pit is not.
+        let is_raised = overlooks_ground && sheet.len() < on_first_layer;
+        let layer = highest_under.max(is_raised.into()).checked_add(1).ok_or_else(too_many)?;
+        on_first_layer += if layer == 1 { sheet.len() } else { 0 };
         sheet.drain(..).for_each(|piece| layers[piece as usize] = layer);
     }
     Ok(layers)

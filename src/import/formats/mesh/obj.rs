@@ -6,11 +6,14 @@ use std::path::Path;
 use earcut::Earcut;
 
 use super::names::{Choice, Names};
-use super::triangles::{Kind, Point, Triangle, check_coordinate, check_count, cross, dot, minus};
+use super::triangles::{
+    Kind, MAX_TRIANGLES, Point, Triangle, check_coordinate, check_count, cross, dot, minus,
+};
 use crate::input::{InputError, Source, Warning};
 
 /// Cutting up a face can take the square of this.
 const MAX_CORNERS: usize = 4096;
+const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
 
 /// What an OBJ file may say that has no bearing on a surface's shape.
 const IGNORED: [&str; 18] = [
@@ -45,6 +48,10 @@ pub(super) fn read(
     let (mut vertex_count, mut triangle_count, mut unknown) = (0, 0, None);
     file.each_with_kind(names, |statement, kind| {
         match statement.keyword {
+            "v" if vertex_count == MAX_VERTICES => {
+                let cause = format!("the mesh is past the limit of {MAX_VERTICES} vertices");
+                return Err(file.error(statement.keyword, cause));
+            }
             "v" => vertex_count += 1,
             "f" if kind.is_some() => {
                 triangle_count += statement.words().count().saturating_sub(2);

@@ -1,6 +1,6 @@
 //! From columns to a map: cells, heights, and the links that do not follow from them.
 
-use super::columns::{Columns, Piece, Site, beside};
+use super::columns::{Columns, Piece, Site, beside, without_footing};
 use super::grid::Grid;
 use super::layers::too_many;
 use crate::import::legend::every_channel;
@@ -86,21 +86,17 @@ impl Painter<'_> {
             }
             let floor = columns.floor(neighbour);
             let eye = floor.saturating_add(self.map.eye());
-            let is_ahead = |it: &usize| {
-                let piece = columns.pieces[*it];
+            let is_ahead = |&number: &usize| {
+                let piece = columns.pieces[number];
                 (piece.bottom..=piece.top).contains(&eye)
             };
             if let Some(place) = self.waiting.iter().position(is_ahead) {
                 self.cells.push((layer, columns.pieces[self.waiting.remove(place)]));
-            } else if columns
-                .at(x, y)
-                .any(|it| is_ahead(&it) && columns.pieces[it].cell != Cell::WATER)
+            } else if let Some(piece) = columns.at(x, y).find(is_ahead).map(|it| columns.pieces[it])
             {
-                // It is a cell of another layer already, so this one needs no height.
-                let piece = columns.at(x, y).find(is_ahead).map(|it| columns.pieces[it]);
-                let cell = piece
-                    .filter(|it| eye > it.floor)
-                    .map_or(Cell::WALL, |it| it.without_footing().cell);
+                // It has its heights on another layer already, so this cell has no spans.
+                let cell =
+                    if eye <= piece.floor { Cell::WALL } else { without_footing(piece.cell) };
                 self.cells.push((layer, Piece { cell, ..Piece::wall(floor, floor) }));
             }
         }

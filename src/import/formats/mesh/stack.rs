@@ -119,8 +119,8 @@ impl Stack {
     }
 }
 
-/// Lays glass, foliage or the like on the floors that it is over. It is returned as a piece of its
-/// own if no floor can carry it.
+/// Lays glass, foliage or the like on the floors that it is over. What none of them carries is
+/// returned as a piece of its own.
 fn lay(slab: &Slab, rules: &Rules<'_>, solids: &mut [Piece]) -> Option<Piece> {
     let cell = rules.cells[usize::from(slab.kind)];
     let surface = |piece: &Piece| if piece.bottom < piece.floor { piece.floor } else { piece.top };
@@ -128,17 +128,21 @@ fn lay(slab: &Slab, rules: &Rules<'_>, solids: &mut [Piece]) -> Option<Piece> {
     let is_water = cell == Cell::WATER;
     let bed = solids.iter().map(surface).rfind(|&height| is_water && height <= slab.top);
     let bottom = bed.map_or(slab.bottom, |bed| bed.min(slab.bottom));
-    let mut is_carried = is_water && !solids.is_empty();
-    for piece in solids.iter_mut().filter(|it| it.is_floor() && it.floor <= slab.top) {
+    // What no floor carries reaches up to here. Under the lowest ground, nothing need be kept.
+    let mut loose_top = if is_water && !solids.is_empty() { 0 } else { slab.top };
+    for (place, piece) in solids.iter_mut().enumerate() {
+        if !piece.is_floor() || piece.floor > slab.top {
+            continue;
+        }
         let gap = bottom.saturating_sub(piece.floor);
         if piece.cell == Cell::FLOOR && gap <= rules.climb.min(rules.headroom) {
             (piece.cell, piece.top) = (cell, slab.top.max(piece.floor + 1));
-            is_carried |= piece.bottom <= bottom;
+            loose_top = if place == 0 { 0 } else { loose_top.min(piece.bottom) };
         } else if !cell.has_footing() && gap < rules.headroom {
             *piece = piece.without_footing();
         }
     }
     let bottom = bottom.min(slab.top - 1);
-    let piece = Piece { cell: without_footing(cell), ..Piece::wall(bottom, slab.top) };
-    (!is_carried).then_some(piece)
+    let loose = Piece { cell: without_footing(cell), ..Piece::wall(bottom, loose_top) };
+    (bottom < loose_top).then_some(loose)
 }

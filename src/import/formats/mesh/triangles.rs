@@ -5,8 +5,8 @@ use std::array::from_fn;
 use crate::input::InputError;
 
 /// With each instance counted.
-const MAX_TRIANGLES: usize = 4_000_000;
-/// Far enough for coordinates on the globe in millimetres to be refused, and no level to be.
+pub(super) const MAX_TRIANGLES: usize = 4_000_000;
+/// In the mesh's units. Within it, no product of lengths overflows.
 const MAX_COORDINATE: f64 = 1e9;
 
 /// In the mesh's units and axes.
