@@ -5,6 +5,10 @@ use crate::map::MapError;
 
 pub(crate) const MAX_ENTITIES: usize = 4_000_000;
 pub(crate) const MAX_LOOKAHEAD: u8 = 3;
+pub(crate) const MAX_SIZE: u8 = 3;
+/// In hundredths.
+pub(crate) const MAX_PROMINENCE: u16 = 10_000;
+pub(crate) const MAX_PINS: u64 = 1 << 26;
 
 /// A request that was refused, and that changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,6 +25,14 @@ pub enum InterestError {
     Map(#[from] MapError),
     #[error("a lookahead of {0} is more than the limit of {MAX_LOOKAHEAD}")]
     Lookahead(u8),
+    #[error("a size of {0} is more than the limit of {MAX_SIZE}")]
+    Size(u8),
+    #[error("a prominence counts hundredths, from 1 to {MAX_PROMINENCE}, which {0} is not")]
+    Prominence(u16),
+    #[error("a priority is from 1 to 255, which 0 is not")]
+    PriorityZero,
+    #[error("this would pass the limit of {MAX_PINS} pins")]
+    TooManyPins,
     #[error("this would pass the limit of {MAX_ENTITIES} living entities")]
     TooManyEntities,
     #[error("this would pass the limit of {limit} pairs in one tick")]

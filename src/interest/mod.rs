@@ -9,6 +9,7 @@ mod groups;
 mod handle;
 mod pass;
 mod pending;
+mod pin;
 mod policy;
 mod rows;
 pub(crate) mod settings;
@@ -17,10 +18,11 @@ mod spatial;
 mod teams;
 mod world;
 
-pub use api::{Interest, Leave, Members, Reason, Totals, View};
+pub use api::{Interest, Leave, Members, Reason, SharedMap, Totals, View};
 #[cfg(feature = "record")]
 pub(crate) use api::{Memory, digest};
 pub use error::InterestError;
-pub(crate) use error::MAX_LOOKAHEAD;
+pub(crate) use error::{MAX_LOOKAHEAD, MAX_PROMINENCE, MAX_SIZE};
 pub use handle::{Handle, Key};
+pub use pin::Pin;
 pub use settings::Settings;

@@ -1,6 +1,6 @@
 //! How far an entity sees, and its policies.
 
-use super::{InterestError, MAX_LOOKAHEAD};
+use super::{InterestError, MAX_LOOKAHEAD, MAX_PROMINENCE, MAX_SIZE};
 
 /// Describes each setting, once. It calls the macro `$then` with its own arguments in braces, and
 /// then these rows:
@@ -37,6 +37,22 @@ macro_rules! each_setting {
             team, with_team: Option<u32> = None, as OrFalse<TeamName>, label "in a team";
             /// Only this many of the nearest stay in its set; ties go to the lower id.
             cap, with_cap: Option<u32> = None, as OrFalse<Whole<u32>>;
+            /// Watchers see it from this many times their range, up to 255 cells. A scenario gives
+            /// a number from 0.01 to 100, and a program gives that in hundredths.
+            prominence, with_prominence: u16 = 100, as OrFalse<Whole<u16>>;
+            /// A line to it may end at any cell within this many link steps of it. At most 3.
+            size, with_size: u8 = 0, as OrFalse<Whole<u8>>, most $crate::interest::MAX_SIZE;
+            /// The phases that it is in. A scenario lists their names. A program gives each phase
+            /// a bit, of which the lowest is the default, `main`.
+            phases, with_phases: u64 = 1, as OrFalse<Whole<u64>>;
+            /// The phases that it can see into. By default, those that it is in.
+            sees_phases, with_sees_phases: Option<u64> = None, as OrFalse<Whole<u64>>;
+            /// From 1 to 255, and 10 by default. Under a `cap`, twice the priority counts as half
+            /// the distance.
+            priority, with_priority: u8 = 10, as OrFalse<Whole<u8>>;
+            /// The members of a party are in each other's sets, and share no sight. A scenario
+            /// names its parties; a program gives each any number.
+            party, with_party: Option<u32> = None, as OrFalse<TeamName>, label "in a party";
         }
     };
 }
@@ -51,8 +67,9 @@ macro_rules! define_settings {
     )*) => {
         /// An entity's range and policies. Every policy starts out off.
         ///
-        /// They combine in this order: direct sight (`hidden`, `keep_range`, `xray`, `lookahead`),
-        /// `team`, `linger`, `cap`, `always_visible`.
+        /// They combine in this order: direct sight (`hidden`, the phases, `keep_range`,
+        /// `prominence`, `xray`, `lookahead`, `size`), `team`, `linger`, `cap` with `priority`, and
+        /// last `always_visible` and `party`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[must_use]
         pub struct Settings {
@@ -119,6 +136,12 @@ fn label(key: &str, value: serde_json::Value, own_words: &[&str]) -> String {
     }
 }
 
+/// How far a watcher with `range` sees an entity of this `prominence`.
+#[inline(always)]
+pub(super) fn range_for(range: u8, prominence: u16) -> u8 {
+    (u32::from(range) * u32::from(prominence) / 100).min(255) as u8
+}
+
 impl Settings {
     /// Sees `range` cells far. Range 0 watches nothing, but can be seen.
     pub const fn new(range: u8) -> Self {
@@ -126,15 +149,31 @@ impl Settings {
     }
 
     pub(crate) fn check(&self) -> Result<(), InterestError> {
-        if self.lookahead > MAX_LOOKAHEAD {
-            return Err(InterestError::Lookahead(self.lookahead));
+        match *self {
+            Self { lookahead, .. } if lookahead > MAX_LOOKAHEAD => {
+                Err(InterestError::Lookahead(lookahead))
+            }
+            Self { size, .. } if size > MAX_SIZE => Err(InterestError::Size(size)),
+            Self { prominence, .. } if !(1..=MAX_PROMINENCE).contains(&prominence) => {
+                Err(InterestError::Prominence(prominence))
+            }
+            Self { priority: 0, .. } => Err(InterestError::PriorityZero),
+            _ => Ok(()),
         }
-        Ok(())
+    }
+
+    /// The phases that it sees into now.
+    #[inline]
+    pub(super) fn sees_into(&self) -> u64 {
+        self.sees_phases.unwrap_or(self.phases)
     }
 
     /// Whether a member's set can differ from that of its team.
     pub(super) fn needs_own_row(&self) -> bool {
-        self.linger > 0 || self.cap.is_some()
+        self.linger > 0
+            || self.cap.is_some()
+            || self.party.is_some()
+            || self.sees_into() != Self::OFF.phases
     }
 
     /// The farthest that direct sight can go.

@@ -69,9 +69,9 @@ impl Map {
                     .filter(|_| from.layer != to.layer)
                     .ok_or(MapError::NotARamp { from, to })?;
                 self.mark_special(&[from, to, from.on_layer(to.layer), to.on_layer(from.layer)])?;
-                self.wiring.ramps.insert((from, direction), to.layer);
+                Arc::make_mut(&mut self.wiring).ramps.insert((from, direction), to.layer);
                 if !one_way {
-                    self.wiring.ramps.insert((to, direction.opposite()), from.layer);
+                    Arc::make_mut(&mut self.wiring).ramps.insert((to, direction.opposite()), from.layer);
                 }
                 Ok(())
             }
@@ -83,7 +83,7 @@ impl Map {
                 for (from, to) in
                     [(from, to), (to, from)].into_iter().take(if one_way { 1 } else { 2 })
                 {
-                    let ends = self.wiring.portals.entry(from).or_default();
+                    let ends = Arc::make_mut(&mut self.wiring).portals.entry(from).or_default();
                     if let Err(place) = ends.binary_search(&to) {
                         ends.insert(place, to);
                     }
@@ -92,7 +92,7 @@ impl Map {
             }
             Edit::Link { at, direction, layer } => {
                 self.mark_special(&[at])?;
-                self.wiring.overwritten.insert((at, direction), layer);
+                Arc::make_mut(&mut self.wiring).overwritten.insert((at, direction), layer);
                 Ok(())
             }
             Edit::Heights { at, heights } => {

@@ -1,5 +1,6 @@
 //! The map itself: its chunks, channels and rules.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -23,7 +24,7 @@ pub struct Map {
     pub(super) chunks: Vec<Vec<Option<Arc<Block>>>>,
     pub(super) block_count: usize,
     pub(super) top_layer: u8,
-    pub(super) wiring: Wiring,
+    pub(super) wiring: Arc<Wiring>,
     diagonal: bool,
     channel_names: Vec<String>,
     cross_layer: [CrossLayer; MAX_CHANNELS],
@@ -47,7 +48,7 @@ impl Map {
             chunks: vec![Vec::new(); chunks_across * usize::from(height).div_ceil(CHUNK)],
             block_count: 0,
             top_layer: 0,
-            wiring: Wiring::default(),
+            wiring: Arc::default(),
             diagonal: false,
             channel_names: ["sight", "projectile", "sound"].map(String::from).into(),
             cross_layer: Default::default(),
@@ -164,16 +165,26 @@ impl Map {
         self.heights(at).profile(self.cell(at), at.layer, self.storey)
     }
 
-    /// Whether any cell in the chunks of `area`, which is on the map, may have heights of its own.
-    pub(crate) fn has_heights_in(&self, area: Rect) -> bool {
+    /// The blocks in the chunks of `area`, which is on the map, each with its layer.
+    fn blocks_in(&self, area: Rect) -> impl Iterator<Item = (&Block, u8)> {
         let starts = |cells: Range<u16>| {
             (cells.start / CHUNK as u16 * CHUNK as u16..cells.end).step_by(CHUNK)
         };
-        let mut chunks =
-            starts(area.rows()).flat_map(|y| starts(area.columns()).map(move |x| (x, y)));
-        chunks.any(|(x, y)| {
-            self.chunks[self.chunk_index(x, y)].iter().flatten().any(|it| it.has_heights())
-        })
+        let chunks =
+            starts(area.rows()).flat_map(move |y| starts(area.columns()).map(move |x| (x, y)));
+        let all =
+            chunks.flat_map(|(x, y)| self.chunks[self.chunk_index(x, y)].iter().zip(1..=u8::MAX));
+        all.filter_map(|(block, layer)| Some((block.as_deref()?, layer)))
+    }
+
+    /// Whether any cell in the chunks of `area` may have heights of its own.
+    pub(crate) fn has_heights_in(&self, area: Rect) -> bool {
+        self.blocks_in(area).any(|(block, _)| block.has_heights())
+    }
+
+    /// The layers that the chunks of `area` store.
+    pub(crate) fn layers_in(&self, area: Rect) -> BTreeSet<u8> {
+        self.blocks_in(area).map(|(_, layer)| layer).collect()
     }
 
     /// The part of the map within `margin` of `area`.
@@ -269,6 +280,11 @@ impl Map {
             first | row(x - shift + CHUNK as i32) << (CHUNK as i32 - shift)
         }
     }
+
+    /// Drops the memory of recent changes, which every clone would copy.
+    pub(crate) fn forget_changes(&mut self) {
+ self.journal.forget();
+ }
 
     /// The state that a cache remembers, to ask [`Map::changes_since`] later.
     pub(crate) fn revision(&self) -> Revision {

@@ -27,7 +27,7 @@ impl Map {
         }
         let mut to = from.towards(direction);
         if self.is_special(from) {
-            let Wiring { ramps, overwritten, .. } = &self.wiring;
+            let Wiring { ramps, overwritten, .. } = &*self.wiring;
             match overwritten.get(&(from, direction)).or_else(|| ramps.get(&(from, direction))) {
                 Some(&layer) => to.layer = layer,
                 None if ramps.contains_key(&(to, direction.opposite())) => return None,

@@ -1,233 +1,43 @@
 //! The view masks of one square of cells, built when first needed. No result depends on what is
 //! kept here.
 
-use super::lookahead::Lookahead;
-use super::uneven::{self, LANES, UnevenCaster};
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::layer_masks::LayerMasks;
 use super::walls::Walls;
-use super::{Caster, MaskLine, Square, Terrain, Tier};
-use crate::bits::bits_of;
-use crate::map::{Channel, Map, Pos, Rect};
+use super::{MaskLibrary, Viewpoints};
+use crate::map::{Map, Pos};
 
-/// Whose masks a cache holds.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Viewpoints {
-    pub(crate) square: Square,
-    pub(crate) layer: u8,
-    pub(crate) tier: Tier,
-    pub(crate) lookahead: u8,
+pub(crate) enum Entry {
+    Own(LayerMasks),
+    /// All that there are, from a library.
+    Borrowed(Arc<LayerMasks>),
 }
 
-/// A mask among those towards one layer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct MaskId(u16);
+impl Deref for Entry {
+    type Target = LayerMasks;
 
-impl MaskId {
-    const UNBUILT: Self = Self(u16::MAX);
-    /// Blocks nothing, and takes no room.
-    pub(crate) const OPEN: Self = Self(0x7fff);
-    /// Blocks everything, and takes no room.
-    pub(crate) const DARK: Self = Self(0x7ffe);
-    /// Marks a mask that an edit has outdated, whose room can be used again.
-    const STALE: u16 = 0x8000;
-
-    /// Whether this mask has yet to be built.
     #[inline(always)]
-    pub(crate) fn is_missing(self) -> bool {
-        self.0 & Self::STALE != 0
+    fn deref(&self) -> &LayerMasks {
+        match self {
+            Self::Own(masks) => masks,
+            Self::Borrowed(masks) => masks,
+        }
     }
 }
 
-/// Masks are stored in pages, which never move and which the allocator can use again.
-type Page = [MaskLine; PAGE];
-const PAGE: usize = 64;
-
-/// What masks are built from.
-enum Ground {
-    Flat(Walls),
-    /// Building is slow, and single lines are not. So lines are walked until they have taken as
-    /// long as building would.
-    Uneven {
-        walked: u64,
-        cost: u64,
-    },
-}
-
-/// The masks towards one layer.
-pub(crate) struct LayerMasks {
-    layer: u8,
-    lines_a_mask: usize,
-    ground: Option<Ground>,
-    /// By cell of the square; empty until a mask is needed.
-    ids: Vec<MaskId>,
-    pages: Vec<Box<Page>>,
-    stored: u16,
-}
-
-impl LayerMasks {
-    /// Empty for a mask that takes no room, and for a missing one.
+impl Entry {
     #[inline(always)]
-    pub(crate) fn mask(&self, id: MaskId) -> &[MaskLine] {
-        let start = usize::from(id.0) * self.lines_a_mask;
-        self.pages.get(start / PAGE).map_or(&[], |page| &page[start % PAGE..][..self.lines_a_mask])
-    }
-
-    /// Appends the mask of each of `cells`, which count row by row within the square, and says
-    /// whether all were there.
-    #[inline(always)]
-    pub(crate) fn find(
-        &mut self,
-        map: &Map,
-        from: Viewpoints,
-        cells: &[u16],
-        found: &mut Vec<MaskId>,
-    ) -> bool {
-        let is_open = from.lookahead == 0 && self.walls(map, from).is_some_and(Walls::is_clear);
-        if is_open || self.ids.is_empty() {
-            let id = if is_open { MaskId::OPEN } else { MaskId::UNBUILT };
-            found.extend(cells.iter().map(|_| id));
-            return is_open;
-        }
-        let (start, ids) = (found.len(), &self.ids[..]);
-        found.extend(cells.iter().map(|&cell| ids[usize::from(cell)]));
-        found[start..].iter().fold(0, |all, id| all | id.0) & MaskId::STALE == 0
-    }
-
-    /// What building a mask reads most.
-    #[inline]
-    pub(crate) fn wall_words(&self) -> &[u64] {
-        if let Some(Ground::Flat(walls)) = &self.ground { walls.words() } else { &[] }
-    }
-
-    /// If so, the masks are only for ends that can be stood on, and none can be improvised.
-    #[inline(always)]
-    pub(crate) fn is_uneven(&self) -> bool {
-        matches!(self.ground, Some(Ground::Uneven { .. }))
-    }
-
-    /// Notes that `lines` will be walked for lack of masks, and says whether to build them instead.
-    pub(crate) fn is_worth_building(&mut self, lines: u64) -> bool {
-        let Some(Ground::Uneven { walked, cost }) = &mut self.ground else { return true };
-        // Who has come twice is likely to stay.
-        *walked += if *walked == 0 { lines } else { 4 * lines };
-        lines > 0 && *walked >= *cost
-    }
-
-    /// Builds every mask that is missing over uneven ground.
-    #[inline(always)]
-    pub(crate) fn build_uneven(&mut self, terrain: Terrain<'_>, from: Viewpoints) {
-        let Some(Ground::Uneven { walked, .. }) = &mut self.ground else { return };
-        *walked = 0;
-        let Viewpoints { square, layer, tier, .. } = from;
-        let Some(caster) = UnevenCaster::new(terrain, square, [layer, self.layer], tier) else {
-            return;
-        };
-        let mut built = vec![MaskLine::CLEAR; LANES * tier.lines()];
-        self.ids.resize(LANES * LANES, MaskId::UNBUILT);
-        for row in 0..LANES {
-            let mut cells =
-                Vec::from_iter(bits_of(uneven::footing(terrain.map, square, row, layer).into()));
-            cells.retain(|lane| self.ids[row * LANES + lane].is_missing());
-            let lit = if cells.is_empty() { 0 } else { caster.build_row(row, &mut built) };
-            for lane in cells {
-                let (cell, mask) =
-                    (row * LANES + lane, &built[lane * tier.lines()..][..tier.lines()]);
-                self.ids[cell] = self.store(
-                    self.ids[cell],
-                    mask,
-                    (lit >> lane & 1 == 0).then_some(MaskId::DARK),
-                );
-            }
-        }
-    }
-
-    /// Writes a mask that [`LayerMasks::find`] found missing, without keeping it, and says
-    /// whether it blocks anything. Not for `lookahead`.
-    #[inline(always)]
-    pub(crate) fn improvise(
-        &self,
-        caster: impl Caster,
-        from: Viewpoints,
-        cell: u16,
-        mask: &mut [MaskLine],
-    ) -> bool {
-        let Some(Ground::Flat(walls)) = &self.ground else {
-            unreachable!("`find` has seen flat ground")
-        };
-        walls.build(caster, from.square.column(cell), mask)
-    }
-
-    /// Builds the masks that `found`, which is what [`LayerMasks::find`] gave for `cells`, lacks.
-    #[inline(always)]
-    pub(crate) fn build(
-        &mut self,
-        caster: impl Caster,
-        map: &Map,
-        from: Viewpoints,
-        cells: &[u16],
-        found: &mut [MaskId],
-    ) {
-        let Viewpoints { square, tier, .. } = from;
-        let mut lookahead = Lookahead::new(map, square, tier, from.lookahead);
-        let mut built = [MaskLine::CLEAR; Tier::R64.lines()];
-        let built = &mut built[..self.lines_a_mask];
-        self.ids.resize(square.side.pow(2), MaskId::UNBUILT);
-        for (&cell, id) in cells.iter().zip(found).filter(|(_, id)| id.is_missing()) {
-            let ((x, y), cell) = (square.column(cell), usize::from(cell));
-            if self.ids[cell].is_missing() {
-                let blocks = if from.lookahead == 0 {
-                    self.improvise(caster, from, cell as u16, built)
-                } else {
-                    lookahead.build(Pos::new(x as u16, y as u16, from.layer), self.layer, built)
-                };
-                self.ids[cell] =
-                    self.store(self.ids[cell], built, (!blocks).then_some(MaskId::OPEN));
-            }
-            *id = self.ids[cell];
-        }
-    }
-
-    /// `None` if the ground is uneven.
-    #[inline]
-    fn walls(&mut self, map: &Map, from: Viewpoints) -> Option<&Walls> {
-        let (Viewpoints { square, tier, .. }, layers) = (from, [from.layer, self.layer]);
-        let ground = self.ground.get_or_insert_with(|| {
-            let tile =
-                Rect::new(square.x as u16, square.y as u16, square.side as u16, square.side as u16);
-            match map.rule(Channel::SIGHT).is_flat(map.around(tile, tier.radius() as u16), layers) {
-                true => Ground::Flat(Walls::new(map, square, layers, tier, tier.radius())),
-                false => Ground::Uneven {
-                    walked: 0,
-                    cost: uneven::cost_in_lines(map, square, layers, tier),
-                },
-            }
-        });
-        if let Ground::Flat(walls) = ground { Some(walls) } else { None }
-    }
-
-    /// `same_as` is an id that would do, and takes no room.
-    #[inline(always)]
-    fn store(&mut self, old: MaskId, mask: &[MaskLine], same_as: Option<MaskId>) -> MaskId {
-        let mut id = MaskId(old.0 & !MaskId::STALE);
-        if id == MaskId::OPEN || id == MaskId::DARK {
-            if let Some(same) = same_as {
-                return same;
-            }
-            id = MaskId(self.stored);
-            self.stored += 1;
-        }
-        let start = usize::from(id.0) * mask.len();
-        if start / PAGE == self.pages.len() {
-            self.pages.push(Box::new([MaskLine::CLEAR; PAGE]));
-        }
-        self.pages[start / PAGE][start % PAGE..][..mask.len()].copy_from_slice(mask);
-        id
+    pub(crate) fn own(&mut self) -> Option<&mut LayerMasks> {
+        if let Self::Own(masks) = self { Some(masks) } else { None }
     }
 }
 
 /// Masks towards each layer that has had targets.
 #[derive(Default)]
 pub(crate) struct MaskCache {
-    layers: Vec<LayerMasks>,
+    layers: Vec<Entry>,
 }
 
 /// A copy starts cold, so that it takes nothing from the budget.
@@ -238,78 +48,50 @@ impl Clone for MaskCache {
 }
 
 impl MaskCache {
-    /// The number of the masks towards `layer`. Layers behind the same walls share theirs,
-    /// as a road and an open deck over it do.
+    /// The number of the masks towards targets of a `size` on `layer`. Layers behind the same walls
+    /// share theirs, as a road and an open deck over it do. A `library` must agree with `map` here.
     #[inline]
-    pub(crate) fn open_layer(&mut self, map: &Map, from: Viewpoints, layer: u8) -> usize {
-        let own = self.layers.iter().position(|masks| masks.layer == layer).unwrap_or_else(|| {
-            let (ground, ids, pages) = Default::default();
-            let lines_a_mask = from.tier.lines();
+    pub(crate) fn open_layer(&mut self, (map, library): (&Map, Option<&MaskLibrary>), from: Viewpoints, layer: u8, size: u8) -> usize {
+        let own = self.layers.iter().take_while(|it| (it.layer, it.size) != (layer, size)).count();
+        if own == self.layers.len() {
+            let borrowed = library.and_then(|library| library.lend(from, layer, size));
             self.layers.reserve_exact(1);
-            self.layers.push(LayerMasks { layer, lines_a_mask, ground, ids, pages, stored: 0 });
-            self.layers.len() - 1
-        });
-        if from.lookahead > 0 {
-            return own;
+            self.layers.push(borrowed.map_or_else(|| Entry::Own(LayerMasks::new(from.tier, layer, size)), Entry::Borrowed));
         }
-        let (earlier, rest) = self.layers.split_at_mut(own);
-        let Some(words) = rest[0].walls(map, from).map(Walls::words) else { return own };
-        let is_alike = |other: &LayerMasks| matches!(&other.ground, Some(Ground::Flat(it)) if it.words() == words);
-        earlier.iter().position(is_alike).unwrap_or(own)
+        self.layers[own].own().into_iter().for_each(|masks| masks.survey(map, from));
+        let Some(words) = self.layers[own].walls().map(Walls::words) else { return own };
+        self.layers[..own].iter().position(|it| it.walls().map(Walls::words) == Some(words)).unwrap_or(own)
     }
 
     #[inline]
-    pub(crate) fn layers(&self) -> &[LayerMasks] {
+    pub(crate) fn layers(&self) -> &[Entry] {
         &self.layers
     }
 
     #[inline]
-    pub(crate) fn layer_mut(&mut self, number: usize) -> &mut LayerMasks {
+    pub(crate) fn layer_mut(&mut self, number: usize) -> &mut Entry {
         &mut self.layers[number]
     }
 
-    /// Keeps only the walls, from which masks are built.
     pub(crate) fn drop_masks(&mut self) {
-        for masks in &mut self.layers {
-            (masks.ids, masks.pages, masks.stored) = Default::default();
-        }
+        self.layers.iter_mut().filter_map(Entry::own).for_each(LayerMasks::drop_masks);
+    }
+
+    fn own_layers(&self) -> impl Iterator<Item = &LayerMasks> {
+        self.layers.iter().filter(|it| matches!(it, Entry::Own(_))).map(Deref::deref)
     }
 
     pub(crate) fn has_masks(&self) -> bool {
-        self.layers.iter().any(|masks| !masks.ids.is_empty())
+        self.own_layers().any(LayerMasks::has_masks)
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let bytes = |masks: &LayerMasks| {
-            size_of::<LayerMasks>()
-                + size_of_val(masks.wall_words())
-                + masks.ids.capacity() * size_of::<MaskId>()
-                + masks.pages.len() * size_of::<Page>()
-                + masks.pages.capacity() * size_of::<Box<Page>>()
-        };
-        self.layers.iter().map(bytes).sum()
+        self.own_layers().map(|masks| size_of::<Entry>() + masks.bytes()).sum()
     }
 
-    /// Outdates the masks that a change to the cell at `at`, or to its links, may affect.
+    /// The cell at `at`, which is near, or its links have changed.
     pub(crate) fn outdate(&mut self, map: &Map, from: Viewpoints, at: Pos) {
-        let Square { x: left, y: top, side } = from.square;
-        let reach = (from.tier.radius() + 3 * usize::from(from.lookahead)) as i32;
-        let (x, y) = (i32::from(at.x) - left, i32::from(at.y) - top);
-        for masks in &mut self.layers {
-            if from.lookahead == 0
-                && !map.rule(Channel::SIGHT).heeds(at.layer, [from.layer, masks.layer])
-            {
-                continue;
-            }
-            masks.ground = None;
-            for (row, ids) in (0..).zip(masks.ids.chunks_mut(side)) {
-                // A line passes within a cell of the centre of each column that matters to it.
-                let Some(across) = ((reach + 1).pow(2) - (row - y).pow(2)).checked_isqrt() else {
-                    continue;
-                };
-                let [start, end] = [x - across, x + across + 1].map(|x| x.clamp(0, side as i32));
-                ids[start as usize..end as usize].iter_mut().for_each(|id| id.0 |= MaskId::STALE);
-            }
-        }
+        self.layers.retain(|it| matches!(it, Entry::Own(_)));
+        self.layers.iter_mut().filter_map(Entry::own).for_each(|masks| masks.outdate(map, from, at));
     }
 }

@@ -20,28 +20,41 @@ impl Map {
         cells
     }
 
-    /// The ends of a clear sight line within `steps` link steps of `from` and of `to`.
-    pub(crate) fn line_ahead(&self, from: Pos, to: Pos, steps: u8) -> Option<(Pos, Pos)> {
+    /// The ends of a clear sight line within `steps` link steps of `from`, and of `to`.
+    pub(crate) fn line_ahead(&self, from: Pos, to: Pos, steps: [u8; 2]) -> Option<(Pos, Pos)> {
         let is_clear =
             |&(from, to): &(Pos, Pos)| self.trace_line(from, to, Channel::SIGHT).is_clear();
         Some((from, to)).filter(is_clear).or_else(|| {
-            if steps == 0 {
+            if steps == [0; 2] {
                 return None;
             }
-            let ends = self.cells_near(to, steps);
-            let starts = self.cells_near(from, steps).into_iter();
+            let ends = self.cells_near(to, steps[1]);
+            let starts = self.cells_near(from, steps[0]).into_iter();
             starts.flat_map(|start| ends.iter().map(move |&end| (start, end))).find(is_clear)
         })
     }
 }
 
-/// The side of the largest frame: 48 cells and 3 steps each way.
-const FRAME: usize = 103;
+/// Whether masks can serve a watcher with `lookahead` and a target of `size`. Lines grow by the
+/// steps at both ends.
+pub(crate) fn has_masks(map: &Map, tier: Tier, lookahead: u8, size: u8) -> bool {
+    let fits = tier.radius() + usize::from(2 * lookahead + size) <= LONGEST_LINE;
+    lookahead + size == 0 || fits && !map.rule(Channel::SIGHT).uses_heights()
+}
+
+/// How far beyond the range a cell or a link can matter.
+pub(crate) fn margin_for(lookahead: u8, size: u8) -> u16 {
+    u16::from(3 * lookahead + 2 * size)
+}
+
+const LONGEST_LINE: usize = 54;
+/// The side of the largest frame.
+const FRAME: usize = 2 * LONGEST_LINE + 1;
 
 /// A bit for each column of a square round the watcher, a word a row.
 type Frame = [u128; FRAME];
 
-/// Builds the masks of watchers with `lookahead` in one square.
+/// Builds the masks of one square, for watchers with `lookahead` or targets with a `size`.
 ///
 /// It unites the views from the cells near the watcher, then spreads the result backwards along
 /// the links, so that a cell is lit if a few steps from it reach a lit one.
@@ -50,21 +63,24 @@ pub(super) struct Lookahead<'a> {
     /// The watchers' square, widened by the steps.
     sources: Square,
     tier: Tier,
+    /// From the watcher.
     steps: u8,
+    /// From the target.
+    end_steps: u8,
     walls: Vec<([u8; 2], Walls)>,
 }
 
 impl<'a> Lookahead<'a> {
-    /// `tier` is not the largest: lines grow by the steps at both ends.
-    pub(super) fn new(map: &'a Map, square: Square, tier: Tier, steps: u8) -> Self {
+    /// Only where it [has masks](has_masks).
+    pub(super) fn new(map: &'a Map, square: Square, tier: Tier, steps: u8, size: u8) -> Self {
         let (x, y) = (square.x - i32::from(steps), square.y - i32::from(steps));
         let sources = Square { x, y, side: square.side + 2 * usize::from(steps) };
-        Self { map, sources, tier, steps, walls: Vec::new() }
+        Self { map, sources, tier, steps, end_steps: steps + size, walls: Vec::new() }
     }
 
     /// The distance from the watcher to the frame's edge.
     fn half(&self) -> i32 {
-        self.tier.radius() as i32 + i32::from(self.steps)
+        self.tier.radius() as i32 + i32::from(self.end_steps)
     }
 
     /// Writes the mask from `from` to `layer`, and says whether anything is blocked.
@@ -116,7 +132,7 @@ impl<'a> Lookahead<'a> {
                 self.light(from, sources, layer, lit);
             }
         }
-        for _ in 0..self.steps {
+        for _ in 0..self.end_steps {
             let before = lit.clone();
             for ((lit, before), (footing, walkable)) in lit.iter_mut().zip(&before).zip(&plain) {
                 let goal = |y: usize| before.get(y).map_or(0, |row| row & walkable[y]);
@@ -141,7 +157,7 @@ impl<'a> Lookahead<'a> {
         if !rule.joins(layer, own_layer) {
             return;
         }
-        let radius = self.tier.radius() + 2 * usize::from(self.steps);
+        let radius = self.tier.radius() + usize::from(self.steps + self.end_steps);
         let tier = Tier::holding(radius).unwrap_or(Tier::R64);
         let layers = [own_layer, layer];
         let known = self.walls.iter().take_while(|(known, _)| *known != layers).count();

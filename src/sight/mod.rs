@@ -2,6 +2,8 @@
 
 mod cache;
 mod cast;
+mod layer_masks;
+mod library;
 mod line;
 mod lookahead;
 mod paths;
@@ -16,11 +18,14 @@ mod viewshed;
 mod walk;
 mod walls;
 
-pub(crate) use cache::{MaskCache, MaskId, Viewpoints};
+pub(crate) use cache::MaskCache;
+pub(crate) use layer_masks::{MaskId, Viewpoints};
+pub(crate) use library::MaskLibrary;
 pub(crate) use cast::Caster;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use cast::Quadrant;
 pub use line::Line;
+pub(crate) use lookahead::{has_masks, margin_for};
 pub use ray::SpanHit;
 pub(crate) use relief::{Eye, Relief, Terrain};
 #[cfg(target_arch = "x86_64")]

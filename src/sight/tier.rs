@@ -15,7 +15,7 @@ impl MaskLine {
 }
 
 /// The sizes that masks come in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Tier {
     R16,
     R32,

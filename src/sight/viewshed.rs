@@ -15,6 +15,23 @@ struct Between {
     eyes: Vec<Eye>,
 }
 
+impl Between {
+    #[inline(always)]
+    fn reaches(&self, terrain: Terrain<'_>, at: Pos) -> bool {
+        let [from, to] = self.layers;
+        match &self.flat {
+            Some([_, lit]) => {
+                lit.has(at)
+                    & (to >= from || terrain.map.rule(Channel::SIGHT).cover(at, from).is_none())
+            }
+            None => {
+                let end = terrain.eye(at);
+                self.eyes.iter().any(|eye| terrain.is_clear(eye, &end))
+            }
+        }
+    }
+}
+
 /// Answers for lines that lie within one rectangle of the map. Layers are swept as they are asked for.
 pub(crate) struct Viewshed<'a> {
     terrain: Terrain<'a>,
@@ -34,14 +51,13 @@ impl<'a> Viewshed<'a> {
     /// Forgets the last sources, and looks from these as far as `radius`.
     pub(crate) fn look_from(&mut self, sources: &[Pos], radius: u16) {
         sources.clone_into(&mut self.sources);
+        self.sources.sort_unstable_by_key(|source| source.layer);
         self.radius = radius;
         self.views.iter_mut().for_each(|view| view.is_current = false);
     }
 
-    /// A test of whether any source on layer `from` has a clear line to a cell on layer `to`,
-    /// which is within the radius.
-    #[inline]
-    pub(crate) fn towards(&mut self, from: u8, to: u8) -> impl Fn(Pos) -> bool {
+    /// Brings one view up to date, and gives its number.
+    fn sweep(&mut self, from: u8, to: u8) -> usize {
         let (terrain, area, radius, layers) = (self.terrain, self.area, self.radius, [from, to]);
         let rule = terrain.map.rule(Channel::SIGHT);
         let known = self.views.iter().take_while(|view| view.layers != layers).count();
@@ -64,18 +80,41 @@ impl<'a> Viewshed<'a> {
                 *eyes = sources.map(|source| terrain.eye(source)).collect();
             }
         }
-        let (flat, eyes) = (&*flat, &eyes[..]);
+        known
+    }
+
+    /// A test of whether any source on layer `from` has a clear line to a cell on layer `to`,
+    /// which is within the radius.
+    #[inline]
+    pub(crate) fn towards(&mut self, from: u8, to: u8) -> impl Fn(Pos) -> bool {
+        let number = self.sweep(from, to);
+        let (view, terrain) = (&self.views[number], self.terrain);
         #[inline(always)]
-        move |at| match flat {
-            Some([_, lit]) => lit.has(at) & (to >= from || rule.cover(at, from).is_none()),
-            None => {
-                let end = terrain.eye(at);
-                eyes.iter().any(|eye| terrain.is_clear(eye, &end))
-            }
+        move |at| view.reaches(terrain, at)
+    }
+
+    /// Looks towards every layer that has cells in the area.
+    pub(crate) fn sweep_all(&mut self) {
+        let mut from = Vec::from_iter(self.sources.iter().map(|source| source.layer));
+        from.dedup();
+        for to in self.terrain.map.layers_in(self.area) {
+            from.iter().for_each(|&from| _ = self.sweep(from, to));
         }
     }
 
-    /// Whether any source has a clear line to any of `ends`. The sources are in order of layer.
+    /// After [`Viewshed::sweep_all`]: as [`Viewshed::towards`] from every source, if `layer` has cells.
+    #[inline]
+    pub(crate) fn swept_towards(&self, layer: u8) -> Option<impl Fn(Pos) -> bool> {
+        let first = self.views.iter().position(|view| view.layers[1] == layer)?;
+        let views =
+            self.views[first..].chunk_by(|one, other| one.layers[1] == other.layers[1]).next()?;
+        Some(
+            #[inline(always)]
+            move |at| views.iter().any(|view| view.reaches(self.terrain, at)),
+        )
+    }
+
+    /// Whether any source has a clear line to any of `ends`.
     pub(crate) fn sees_any(&mut self, ends: &[Pos]) -> bool {
         let mut next = 0;
         while let Some(&Pos { layer, .. }) = self.sources.get(next) {

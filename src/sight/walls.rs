@@ -6,7 +6,7 @@ use super::{MaskLine, Tier};
 use crate::map::{Channel, Map};
 
 /// A square of columns.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Square {
     pub(crate) x: i32,
     pub(crate) y: i32,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use layersim::{Interest, InterestError, Leave, Members, Pos, Simd};
+use layersim::{Interest, InterestError, Leave, Members, Pin, Pos, SharedMap, Simd};
 use rayon::prelude::*;
 
 use crate::reference::{Entity, Reference, Who, ids};
@@ -17,10 +17,11 @@ pub struct Plan<'a> {
     pub entities: usize,
     pub ticks: usize,
     pub ranges: &'a [u8],
-    pub policies: u8,
+    pub policies: u16,
     /// Every third update is first tried with a pair limit that is one too low.
     pub refusals: bool,
     pub has_heights: bool,
+    pub is_instance: bool,
 }
 
 pub const SMALL: Plan = Plan {
@@ -31,6 +32,7 @@ pub const SMALL: Plan = Plan {
     policies: 0,
     refusals: false,
     has_heights: false,
+    is_instance: false,
 };
 
 struct Game<'a> {
@@ -103,12 +105,30 @@ impl Game<'_> {
         }
     }
 
+    fn pin(&mut self, watcher: Who, target: Who) {
+        let pin = self.dice.pick(&[
+            None,
+            Some(Pin::Always),
+            Some(Pin::Never),
+            Some(Pin::Allow),
+            Some(Pin::Allow),
+        ]);
+        if [watcher, target].iter().all(|who| self.reference.entities.contains_key(who)) {
+            self.reference.pins.remove(&(watcher, target));
+            self.reference.pins.extend(pin.map(|pin| ((watcher, target), pin)));
+            self.tell(|engine| engine.pin(watcher.0, target.0, pin));
+        }
+    }
+
     /// Some ticks are still, some have a single change, and in some a crowd gathers.
     fn change_some(&mut self) {
         let everyone: Vec<Who> = self.reference.entities.keys().copied().collect();
         let gathering = self.dice.percent(10).then(|| self.dice.pos(&self.reference.map));
         for _ in 0..self.dice.pick(&[0, 1, 3, everyone.len(), 2 * everyone.len()]) {
             let who = self.dice.pick(&everyone);
+            if self.plan.policies & 1 << 13 != 0 && self.dice.percent(30) {
+                self.pin(who, everyone[self.dice.below(4.min(everyone.len()))]);
+            }
             self.change(who, gathering);
         }
     }
@@ -133,7 +153,9 @@ pub fn play(seed: u64, plan: Plan) {
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads([1, 2, 7][turn % 3]).build().unwrap();
         let budget = [usize::MAX, 0, usize::MAX, 20_000][turn % 4];
-        Interest::new(map.clone())
+        let shared = SharedMap::new(map.clone()).with_cache_budget([usize::MAX, 300_000][turn % 2]);
+        // Whole squares of masks are slow to build without optimisation, so few plans share them.
+        (if plan.is_instance { shared.instance() } else { Interest::new(map.clone()) })
             .with_simd(simd)
             .with_pool(Arc::new(pool))
             .with_cache_budget(budget)
@@ -148,7 +170,7 @@ pub fn play(seed: u64, plan: Plan) {
     }
     let mut clients = BTreeMap::new();
     for tick in 0..plan.ticks {
-        println!("seed {seed}, policies {:08b}, tick {tick}", plan.policies);
+        println!("seed {seed}, policies {:015b}, tick {tick}", plan.policies);
         game.change_some();
         game.reference.update();
         if plan.refusals && tick % 3 == seed as usize % 3 {
@@ -284,13 +306,23 @@ fn every_size_of_mask_and_ranges_beyond_them() {
 #[test]
 fn every_mix_of_policies() {
     on_two_threads(100..356, |seed| {
-        play(seed, Plan { entities: 20, ticks: 8, policies: seed as u8, ..SMALL });
+        play(seed, Plan { entities: 20, ticks: 8, policies: seed as u16 % 256, ..SMALL });
+    });
+}
+
+#[test]
+fn mixes_of_phases_pins_and_the_other_policies() {
+    on_two_threads(3000..3100, |seed| {
+        // Steps round corners are slow in the reference, so they are in only a few.
+        let policies =
+            Dice::new(seed).below(1 << 15) as u16 & if seed % 8 == 0 { !0 } else { !0x280 };
+        play(seed, Plan { entities: 16, ticks: 10, policies, ..SMALL });
     });
 }
 
 #[test]
 fn each_policy_over_many_ticks() {
-    for policy in 0..8 {
+    for policy in 0..14 {
         play(400 + policy, Plan { size: (130, 40, 2), ticks: 30, policies: 1 << policy, ..SMALL });
     }
 }
@@ -316,8 +348,10 @@ fn crowds_large_enough_to_be_split_among_threads() {
 #[test]
 fn rays_with_every_policy() {
     on_two_threads(700..724, |seed| {
-        let (policies, ranges) =
-            ((seed * 37) as u8 & 127 | u8::from(seed % 6 == 0) << 7, &[0, 9, 16, 20, 70]);
+        let (policies, ranges) = (
+            (seed * 40_503) as u16 & 0x7d7f | [1 << 7, 1 << 9, 0, 0, 0, 0][seed as usize % 6],
+            &[0, 9, 16, 20, 70],
+        );
         play(seed, Plan { entities: 24, ticks: 6, ranges, policies, has_heights: true, ..SMALL });
     });
 }
@@ -345,6 +379,16 @@ fn masks_of_every_size_over_uneven_ground() {
 }
 
 #[test]
+fn an_instance_with_its_own_edits() {
+    on_two_threads(900..904, |seed| {
+        play(
+            seed,
+            Plan { size: (200, 20, 2), ranges: &[9, 16], ticks: 6, is_instance: true, ..SMALL },
+        );
+    });
+}
+
+#[test]
 fn an_update_one_pair_past_the_limit_changes_nothing() {
     for (seed, policies) in (600..).zip([0, 0, 0b0000_0110, 0b0101_0111, 255]) {
         play(seed, Plan { policies, refusals: true, ..SMALL });
@@ -359,7 +403,7 @@ fn thousands_of_worlds() {
         let size =
             (dice.pick(&[1, 17, 64, 129, 260]), dice.pick(&[5, 33, 140]), dice.pick(&[1, 2, 4]));
         let ranges = dice.pick(&[SMALL.ranges, &[16], &[0, 32, 40], &[5, 50, 64, 70]]);
-        let policies = (dice.below(256) & dice.below(256)) as u8;
+        let policies = (dice.below(1 << 15) & dice.below(1 << 15)) as u16;
         let (entities, refusals) = (dice.pick(&[2, 10, 40, 120]), dice.percent(10));
         play(
             seed,
@@ -371,6 +415,7 @@ fn thousands_of_worlds() {
                 policies,
                 refusals,
                 has_heights: seed % 3 == 0,
+                is_instance: seed % 10 == 0,
             },
         );
     });

@@ -1,6 +1,7 @@
 //! The library without any feature: lines, and the pass against a plain reference.
 
 mod agreement;
+mod instances;
 mod limits;
 mod lines;
 mod misuse;

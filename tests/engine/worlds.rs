@@ -134,11 +134,11 @@ impl Dice {
         }
     }
 
-    /// Bit n of `policies` allows the nth policy.
-    pub fn settings(&mut self, ranges: &[u8], policies: u8) -> Settings {
+    /// Bit n of `policies` allows the nth policy. Bit 13 is for pins, and bit 14 makes prominence common.
+    pub fn settings(&mut self, ranges: &[u8], policies: u16) -> Settings {
         let range = self.pick(ranges);
         let mut settings = Settings::new(range);
-        for policy in (0..8).filter(|policy| policies >> policy & 1 == 1) {
+        for policy in (0..13).filter(|policy| policies >> policy & 1 == 1) {
             settings = match policy {
                 0 if self.percent(60) => {
                     settings.with_keep_range(range.saturating_add(self.pick(&[0, 2, 5, 17])))
@@ -154,6 +154,19 @@ impl Dice {
                     settings.with_cap(Some(self.pick(&[0, 1, 2, 5, 12, u32::MAX])))
                 }
                 7 if self.percent(25) => settings.with_lookahead(self.pick(&[1, 1, 2, 3])),
+                8 if self.percent(if policies & 1 << 14 == 0 { 12 } else { 70 }) => {
+                    settings.with_prominence(self.pick(&[1, 50, 99, 120, 150, 200, 700, 10_000]))
+                }
+                9 if self.percent(25) => settings.with_size(self.pick(&[1, 1, 2, 3])),
+                10 if self.percent(50) => {
+                    settings.with_phases(self.pick(&[0, 1, 2, 3, 1 << 63])).with_sees_phases(
+                        self.pick(&[None, None, Some(0), Some(1), Some(2), Some(u64::MAX)]),
+                    )
+                }
+                11 if self.percent(60) => settings.with_priority(self.pick(&[1, 5, 9, 20, 255])),
+                12 if self.percent(40) => {
+                    settings.with_party(Some(self.pick(&[0, 1, 2, u32::MAX])))
+                }
                 _ => settings,
             };
         }

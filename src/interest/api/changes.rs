@@ -6,14 +6,15 @@ use std::sync::{Arc, OnceLock};
 use rayon::ThreadPool;
 
 use super::limits::{self, DEFAULT_PAIR_LIMIT};
+use crate::interest::error::MAX_PINS;
 use crate::interest::pending::{Census, PendingEntities};
 use crate::interest::spatial::PackedEntity;
 use crate::interest::world::{Tuning, WatcherIndex, World};
-use crate::interest::{Handle, InterestError, Key, Settings};
+use crate::interest::{Handle, InterestError, Key, Pin, Settings};
 use crate::map::{Channel, Edit, Map, Pos};
 use crate::simd::{Level, Simd};
 
-const DEFAULT_CACHE_BUDGET: usize = 256 << 20;
+pub(super) const DEFAULT_CACHE_BUDGET: usize = 256 << 20;
 
 /// Entities on a map, and who sees whom.
 ///
@@ -53,6 +54,8 @@ impl Interest {
             tuning: Tuning {
                 level: Level::at_most(Simd::best()),
                 cache_budget: DEFAULT_CACHE_BUDGET,
+                window_prominence: Settings::OFF.prominence,
+                widest_reach: 0,
             },
             pair_limit: DEFAULT_PAIR_LIMIT,
             pool: None,
@@ -159,6 +162,32 @@ impl Interest {
         Ok(())
     }
 
+    /// Sets or clears the exception for one watcher and one target. It holds until it is replaced,
+    /// or either of the two is removed. An entity's pin on itself does nothing.
+    pub fn pin(
+        &mut self,
+        watcher: impl Key,
+        target: impl Key,
+        pin: Option<Pin>,
+    ) -> Result<(), InterestError> {
+        let (watcher, target) =
+            (self.pending.living(watcher.name())?, self.pending.living(target.name())?);
+        if pin.is_some() && self.most_pins() >= MAX_PINS {
+            return Err(InterestError::TooManyPins);
+        }
+        if watcher != target {
+            let settings = self.pending.settings[watcher.index()];
+            self.census.change_settings(&settings, &settings);
+            self.pending.pin(watcher, target, pin);
+        }
+        Ok(())
+    }
+
+    /// The next update will have no more.
+    fn most_pins(&self) -> u64 {
+        self.world.settled.ties.pin_count() + self.pending.pins.len() as u64
+    }
+
     /// Removes an entity. Its id is free at once.
     pub fn remove(&mut self, who: impl Key) -> Result<(), InterestError> {
         let handle = self.pending.living(who.name())?;
@@ -173,8 +202,11 @@ impl Interest {
     /// It fails only past the pair limit, or the memory that goes with that. The results of the last update then stand and the
     /// changes stay pending, so you can remove entities or shorten ranges, and call it again.
     pub fn update(&mut self) -> Result<(), InterestError> {
+        let pins = self.most_pins();
         let Self { world, pending, census, map, pending_edits, tuning, pool, .. } = self;
-        let limits = limits::to_watch(census, pending, world.sums, self.pair_limit)?;
+        tuning.window_prominence = census.choose_window_prominence(pending.len());
+        tuning.widest_reach = census.widest_reach();
+        let limits = limits::to_watch(census, pending, world.sums, pins, self.pair_limit)?;
         let backup = limits.map(|_| world.clone());
         let outcome = install(pool.as_deref(), || {
             world.update(pending, (map, pending_edits), *tuning, limits)
@@ -186,7 +218,8 @@ impl Interest {
         self.census.commit();
         self.pending.commit(&self.world.changes.removed);
         self.edits = std::mem::take(&mut self.pending_edits);
-        self.is_symmetric = self.census.is_symmetric(self.pending.len());
+        self.is_symmetric =
+            self.census.is_symmetric(self.pending.len()) && self.world.settled.ties.is_empty();
         self.has_memory = self.census.has_memory();
         self.watcher_index = OnceLock::new();
         Ok(())

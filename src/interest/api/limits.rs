@@ -16,31 +16,34 @@ pub(super) fn to_watch(
     census: &mut Census,
     pending: &PendingEntities,
     last: Sums,
+    pins: u64,
     pairs: u64,
 ) -> Result<Option<Limits>, InterestError> {
     let scale = pairs.max(DEFAULT_PAIR_LIMIT);
     let limits = Limits { pairs, bytes: scale.saturating_mul(BYTES_A_PAIR) };
     let fits = |load: &Load| {
-        load.pairs + last.lingering <= pairs && bytes(load, last) <= limits.bytes.into()
+        load.pairs + last.lingering + pins <= pairs
+            && bytes(load, last, pins) <= limits.bytes.into()
     };
     if fits(&census.rough_load(pending.len())) {
         return Ok(None);
     }
     let (load, certain_pairs) = census.recount(pending);
-    if certain_pairs > pairs || load.near_pairs / NEAR_PAIRS_A_PAIR > scale {
+    if certain_pairs.saturating_sub(pins) > pairs || load.near_pairs / NEAR_PAIRS_A_PAIR > scale {
         return Err(InterestError::TooManyPairs { limit: pairs });
     }
     Ok((!fits(&load)).then_some(limits))
 }
 
 /// More than the sets will take.
-fn bytes(load: &Load, last: Sums) -> u128 {
+fn bytes(load: &Load, last: Sums, pins: u64) -> u128 {
     let bits = 3 + u128::from(planes_for(load.longest_linger));
     let carried = |watchers: u64| {
         u128::from(watchers.saturating_mul(last.widest).min(last.pairs + last.lingering))
     };
-    // Whom a watcher brings along from afar widens the rows of all in its new group.
-    let rows = u128::from(load.slot_pairs) + carried(load.jumps) * u128::from(load.most_rows);
+    // Whom a watcher brings along from afar, or pins, widens the rows of all in its new group.
+    let rows = u128::from(load.slot_pairs)
+        + (carried(load.jumps) + u128::from(pins)) * u128::from(load.most_rows);
     u128::from(last.bytes)
         + rows * bits / 8
         + 24 * carried(load.transfers)

@@ -8,7 +8,7 @@ use crate::bits::bits_in;
 use crate::interest::pass::StoredSet;
 use crate::interest::pending::PendingEntity;
 use crate::interest::spatial::PackedEntity;
-use crate::interest::{Handle, InterestError, Settings};
+use crate::interest::{Handle, InterestError, Pin, Settings};
 use crate::map::{Edit, Pos};
 
 /// What `keep_range` and `linger` carry from one update to the next for one entity.
@@ -54,7 +54,32 @@ impl Interest {
                 || before != entity.is(PendingEntity::LIVING).then_some(now)
         };
         let moved = bits_in(self.pending.moved()).map(|index| self.pending.handle_at(index));
-        !self.pending_edits.is_empty() || self.pending.changed().chain(moved).any(differs)
+        let is_new = |&(watcher, target, pin): &_| settled.ties.pin(watcher, target) != pin;
+        !self.pending_edits.is_empty()
+            || self.pending.last_pins().iter().any(is_new)
+            || self.pending.changed().chain(moved).any(differs)
+    }
+
+    /// The pins of the last update, by the ids of watcher and target, ascending.
+    pub(crate) fn pins(&self) -> Vec<(u64, u64, Pin)> {
+        let (ties, ids) = (&self.world.settled.ties, &self.pending.ids);
+        let watchers = self.entities().take(if ties.pin_count() == 0 { 0 } else { usize::MAX });
+        let own = |(watcher, id, ..): (Handle, u64, Pos, Settings)| {
+            ties.pins_of(watcher).iter().map(move |&(target, pin)| (id, ids[target.index()], pin))
+        };
+        let mut pins = Vec::from_iter(watchers.flat_map(own));
+        pins.sort_unstable_by_key(|pin| (pin.0, pin.1));
+        pins
+    }
+
+    /// The pins that the last update set, replaced or cleared, in the same order. Those that went
+    /// with a removed entity are not among them.
+    pub(crate) fn changed_pins(&self) -> Vec<(u64, u64, Option<Pin>)> {
+        let id = |handle: Handle| self.pending.ids[handle.index()];
+        let mut pins =
+            Vec::from_iter(self.world.changes.pins.iter().map(|it| (id(it.0), id(it.1), it.2)));
+        pins.sort_unstable_by_key(|pin| (pin.0, pin.1));
+        pins
     }
 
     pub(crate) fn needs_memories(&self) -> bool {

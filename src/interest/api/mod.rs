@@ -9,6 +9,7 @@ mod members;
 mod memory;
 mod read;
 mod reason;
+mod shared;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -20,4 +21,5 @@ pub use members::Members;
 pub(crate) use memory::Memory;
 pub use read::Totals;
 pub use reason::Reason;
+pub use shared::SharedMap;
 pub use view::{Leave, View};

@@ -5,7 +5,8 @@ use std::fmt;
 use crate::map::Pos;
 use crate::sight::SpanHit;
 
-/// The answer of [`Interest::why`](crate::Interest::why). Of several reasons that hold, it is the first one here.
+/// The answer of [`Interest::why`](crate::Interest::why). Of several reasons that hold, it is that of the
+/// earliest step, except that those which rest on the past come last.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reason {
@@ -49,6 +50,24 @@ pub enum Reason {
     Covered(Pos),
     /// Not seen: they are on different layers, and layers are isolated.
     Isolated,
+    /// Seen: it is concealed from others, but the watcher has pinned it `allow`.
+    Allowed,
+    /// Seen: out of the watcher's own range, but its `prominence` shows it from this far.
+    Prominent(u8),
+    /// Seen by its `size`: the line between these two nearby cells is clear.
+    Large(Pos, Pos),
+    /// Seen: they are in one party.
+    PartyMember,
+    /// Seen: the watcher has pinned it `always`.
+    PinnedAlways,
+    /// Not seen: the watcher has pinned it `never`.
+    PinnedNever,
+    /// Not seen: it is in no phase that the watcher sees into.
+    OtherPhase,
+    /// Not seen: within the watcher's own range, but its `prominence` shows it from only this far.
+    Inconspicuous(u8),
+    /// Not seen: this `cap` is filled by those who are nearer for their `priority`.
+    Outranked(u32),
 }
 
 impl Reason {
@@ -63,6 +82,11 @@ impl Reason {
                 | Self::SeenByMate(_)
                 | Self::AlwaysVisible
                 | Self::Kept
+                | Self::Allowed
+                | Self::Prominent(_)
+                | Self::Large(..)
+                | Self::PartyMember
+                | Self::PinnedAlways
                 | Self::Lingering(_)
         )
     }
@@ -95,6 +119,22 @@ impl fmt::Display for Reason {
                 hit.map_or(Ok(()), |hit| write!(f, ": {hit}"))
             }
             Self::Covered(at) => write!(f, "the floor at {at} covers the lower of the two"),
+            Self::Allowed => write!(f, "in sight, and an `allow` pin reveals it to this watcher"),
+            Self::Prominent(range) => write!(f, "its prominence shows it from {range} cells away"),
+            Self::Large(from, to) => {
+                write!(f, "in range, and its size gives a clear line from {from} to {to}")
+            }
+            Self::PartyMember => write!(f, "they are in the same party"),
+            Self::PinnedAlways => write!(f, "the watcher has pinned it `always`"),
+            Self::PinnedNever => write!(f, "the watcher has pinned it `never`"),
+            Self::OtherPhase => write!(f, "it is in no phase that the watcher sees into"),
+            Self::Inconspicuous(range) => {
+                write!(f, "out of range: its prominence shows it from only {range} cells away")
+            }
+            Self::Outranked(cap) => write!(
+                f,
+                "the cap of {cap} is filled by entities that are nearer for their priority"
+            ),
             Self::Isolated => write!(f, "they are on different layers, and layers are isolated"),
         }
     }

@@ -1,8 +1,8 @@
 //! Finding the reason, by taking the steps of the policies for one pair.
 
 use super::{Interest, Reason};
-use crate::interest::spatial::PackedEntity;
-use crate::interest::{Handle, InterestError, Key};
+use crate::interest::policy::{Concealment, Pair};
+use crate::interest::{Handle, InterestError, Key, Pin};
 use crate::map::Channel;
 use crate::sight::Line;
 
@@ -11,81 +11,107 @@ impl Interest {
     pub fn why(&self, watcher: impl Key, target: impl Key) -> Result<Reason, InterestError> {
         let (watcher, target) =
             (self.handle_at_last_update(watcher)?, self.handle_at_last_update(target)?);
-        let (settled, level) = (&self.world.settled, self.tuning.level);
-        let (own, sets) = (&settled.settings[watcher.index()], self.world.sets_of(watcher));
+        let (settled, level, sets) =
+            (&self.world.settled, self.tuning.level, self.world.sets_of(watcher));
+        let (pair, pin) = (Pair::new(settled, watcher, target), settled.ties.pin(watcher, target));
+        let [own, its] = pair.settings();
         if watcher == target {
             return Ok(Reason::Itself);
-        }
-        if own.range == 0 {
+        } else if own.range == 0 {
             return Ok(Reason::NotWatching);
+        } else if pin == Some(Pin::Never) {
+            return Ok(Reason::PinnedNever);
         }
-        let is_in_set = sets.sees().contains(level, target);
+        let (is_in_set, is_allowed) =
+            (sets.sees().contains(level, target), pin == Some(Pin::Allow));
 
         // Steps 1 and 2: direct sight, and the team.
-        let direct = self.direct_sight(watcher, target, false);
-        let is_mate = own.team.is_some() && own.team == settled.settings[target.index()].team;
+        let direct = self.direct_sight(pair, false, is_allowed);
         let given = Some(direct.clone())
             .filter(Reason::sees)
-            .or(is_mate.then_some(Reason::TeamMate))
+            .or((own.team.is_some() && own.team == its.team).then_some(Reason::TeamMate))
             .or_else(|| self.seen_by_mate(watcher, target, false));
         let stay = sets.lingering().find(|stay| stay.0 == target).map_or(0, |stay| stay.1);
         // The last set is gone, but a linger at its full length was begun by this update.
         let may_be_kept =
             if is_in_set { stay == own.linger } else { sets.left().contains(level, target) };
-        let kept = (may_be_kept && given.is_none()).then(|| self.kept(watcher, target)).flatten();
+        let kept = || {
+            let by_itself = self.direct_sight(pair, true, is_allowed).sees();
+            by_itself.then_some(Reason::Kept).or_else(|| self.seen_by_mate(watcher, target, true))
+        };
 
         // Step 3: `linger`.
-        let held =
-            given.clone().or(kept).or((is_in_set || stay > 0).then_some(Reason::Lingering(stay)));
+        let held = (given.clone())
+            .or_else(|| may_be_kept.then(kept).flatten())
+            .or((is_in_set || stay > 0).then_some(Reason::Lingering(stay)));
 
         // Step 4: `cap`.
         if !is_in_set {
-            return Ok(own.cap.filter(|_| held.is_some()).map_or(direct, Reason::Capped));
+            let differs = |any, other: Handle| {
+                any || settled.settings[other.index()].priority != its.priority
+            };
+            let reason = if sets.sees().fold(level, false, differs) {
+                Reason::Outranked
+            } else {
+                Reason::Capped
+            };
+            return Ok(own.cap.filter(|_| held.is_some()).map_or(direct, reason));
         }
 
-        // Step 5: `always_visible`, which is a plainer reason than any that rests on the past.
-        let always =
-            settled.entity(target).is(PackedEntity::ALWAYS).then_some(Reason::AlwaysVisible);
-        Ok(given.or(always).or(held).unwrap_or(direct))
+        // Step 5, whose reasons are plainer than any that rests on the past.
+        let is_always = its.always_visible && (is_allowed || pair.concealment().is_none());
+        let added = (is_always.then_some(Reason::AlwaysVisible))
+            .or((own.party.is_some() && own.party == its.party).then_some(Reason::PartyMember))
+            .or((pin == Some(Pin::Always)).then_some(Reason::PinnedAlways));
+        Ok(given.or(added).or(held).unwrap_or(direct))
     }
 
-    /// Steps 1 and 2 for a target that was in the last set.
-    fn kept(&self, watcher: Handle, target: Handle) -> Option<Reason> {
-        let by_itself = self.direct_sight(watcher, target, true).sees();
-        by_itself.then_some(Reason::Kept).or_else(|| self.seen_by_mate(watcher, target, true))
+    /// `keep_range` counts if the target `was_in_set`.
+    fn direct_sight(&self, pair: Pair<'_>, was_in_set: bool, is_allowed: bool) -> Reason {
+        let (plain_range, range) = (pair.plain_range(was_in_set), pair.range(was_in_set));
+        match pair.concealment().filter(|_| !is_allowed) {
+            Some(Concealment::Hidden) => Reason::Hidden,
+            Some(Concealment::Phases) => Reason::OtherPhase,
+            None if !pair.is_within(range) && pair.is_within(plain_range) => {
+                Reason::Inconspicuous(range)
+            }
+            None if !pair.is_within(range) => Reason::OutOfRange(range.max(plain_range)),
+            None => match self.line_of_sight(pair) {
+                hindrance if !hindrance.sees() => hindrance,
+                _ if pair.concealment().is_some() => Reason::Allowed,
+                _ if !pair.is_within(plain_range) => Reason::Prominent(range),
+                line => line,
+            },
+        }
     }
 
-    /// Direct sight as far as the range, or if `kept`, as far as `keep_range`.
-    fn direct_sight(&self, watcher: Handle, target: Handle, kept: bool) -> Reason {
-        let settled = &self.world.settled;
-        let own = &settled.settings[watcher.index()];
-        let (from, to) = (settled.entity(watcher).pos(), settled.entity(target).pos());
-        let range = if kept { own.reach() } else { own.range };
-        if !settled.entity(target).is(PackedEntity::SHOWN) {
-            return Reason::Hidden;
-        }
-        if range == 0 || from.distance_squared(to) > u64::from(range).pow(2) {
-            return Reason::OutOfRange(range);
-        }
-        let hindrance = match settled.map.trace_line(from, to, Channel::SIGHT) {
+    fn line_of_sight(&self, pair: Pair<'_>) -> Reason {
+        let (map, [own, its], [from, to]) =
+            (&self.world.settled.map, pair.settings(), pair.positions());
+        let hindrance = match map.trace_line(from, to, Channel::SIGHT) {
             Line::Clear => return Reason::InSight,
             _ if own.xray => return Reason::Xray,
             Line::Blocked(at) => {
-                let hit = settled.map.span_hit(from, to, Channel::SIGHT, at);
-                Reason::Blocked { at, what: settled.map.blocker_noun(at, hit), hit }
+                let hit = map.span_hit(from, to, Channel::SIGHT, at);
+                Reason::Blocked { at, what: map.blocker_noun(at, hit), hit }
             }
             Line::Covered(at) => Reason::Covered(at),
             Line::Isolated => Reason::Isolated,
         };
-        let ahead = settled.map.line_ahead(from, to, own.lookahead);
-        ahead.map_or(hindrance, |(from, to)| Reason::Lookahead(from, to))
+        let ahead = |size| map.line_ahead(from, to, [own.lookahead, own.lookahead + size]);
+        (ahead(0).map(|(from, to)| Reason::Lookahead(from, to)))
+            .or_else(|| ahead(its.size).map(|(from, to)| Reason::Large(from, to)))
+            .unwrap_or(hindrance)
     }
 
     /// Names the mate with the lowest id.
-    fn seen_by_mate(&self, watcher: Handle, target: Handle, kept: bool) -> Option<Reason> {
-        self.world.settled.settings[watcher.index()].team?;
+    fn seen_by_mate(&self, watcher: Handle, target: Handle, was_in_set: bool) -> Option<Reason> {
+        let settled = &self.world.settled;
+        let sees = |&mate: &Handle| {
+            settled.ties.pin(mate, target) != Some(Pin::Never)
+                && self.direct_sight(Pair::new(settled, mate, target), was_in_set, false).sees()
+        };
         let mates = self.world.teams.team_of(watcher)?.seats().map(|seat| seat.handle());
-        let seeing = mates.filter(|&mate| self.direct_sight(mate, target, kept).sees());
-        seeing.map(|mate| self.pending.ids[mate.index()]).min().map(Reason::SeenByMate)
+        mates.filter(sees).map(|mate| self.pending.ids[mate.index()]).min().map(Reason::SeenByMate)
     }
 }

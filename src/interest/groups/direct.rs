@@ -1,12 +1,14 @@
 //! Whom the watchers of one group see directly.
 
 use super::key::Method;
+use super::near::Near;
 use super::target_layers::{PACKED_WORDS, TargetLayers};
 use super::upcoming::Upcoming;
 use super::{GroupKey, far};
 use crate::interest::pass::Pass;
-use crate::interest::policy::{Watcher, keep};
+use crate::interest::policy::{Pair, Watcher, conceal, keep};
 use crate::interest::rows::Stretch;
+use crate::interest::settings::range_for;
 use crate::interest::slots::{Candidates, Slot};
 use crate::sight::{Eye, MaskCache, MaskId, MaskLine, Tier};
 use crate::simd::{Lanes, Viewer, prefetch};
@@ -26,82 +28,114 @@ pub(super) struct DirectSight<'a> {
 impl DirectSight<'_> {
     #[inline(always)]
     pub(super) fn give(&self, lanes: impl Lanes, rows: &mut Stretch<'_>) {
-        let (method, words) =
-            (self.key.method(&self.pass.settled.map), self.candidates.visible.len());
+        let (settled, candidates) = (self.pass.settled, self.candidates);
+        let (method, words) = (self.key.method(&settled.map), candidates.visible.len());
         match method {
             Method::Masks(tier) => {
                 self.see_by_masks(lanes, tier, rows);
                 if self.cache.layers().iter().any(|masks| masks.is_uneven()) {
                     self.walk_the_rest(lanes, tier, rows);
                 }
+                if !self.layers.too_large.is_empty() {
+                    far::see(lanes, settled, self.key, (candidates, &self.layers.too_large), rows);
+                }
             }
             Method::Sweeps => {
-                far::see(lanes, self.pass.settled.terrain(), self.key, self.candidates, rows)
+                far::see(lanes, settled, self.key, (candidates, &candidates.visible), rows)
             }
-            Method::RangeOnly(tier) => {
-                self.find_near(lanes, tier, rows.watchers, |it| it.reach, rows.now)
+            Method::RangeOnly => rows.now.fill(u64::MAX),
+        }
+        let needs_reach = match method {
+            Method::Masks(_) => !candidates.traits.prominences.is_empty(),
+            Method::Sweeps => false,
+            Method::RangeOnly => true,
+        };
+        if needs_reach {
+            let (mut ranges, mut near) = (Near::new(candidates), vec![0; words]);
+            for (watcher, row) in rows.watchers.iter().zip(rows.now.chunks_exact_mut(words)) {
+                ranges.find(lanes, watcher, watcher.reach, &mut near);
+                row.iter_mut().zip(&near).for_each(|(row, near)| *row &= near);
             }
         }
-        for (watcher, row) in rows.watchers.iter().zip(rows.now.chunks_exact_mut(words)) {
+        if !candidates.exceptions.beacons.is_empty() {
+            self.see_beacons(rows);
+        }
+        let conceals = candidates.traits.has_phases() || candidates.exceptions.has_ties();
+        for (number, (watcher, row)) in
+            (rows.first..).zip(rows.watchers.iter().zip(rows.now.chunks_exact_mut(words)))
+        {
             watcher.slot.clear_in(row);
-        }
-        if !rows.keeps() {
-            return;
-        }
-        let mut near = vec![0; rows.now.len()];
-        self.find_near(
-            lanes,
-            Tier::holding(self.key.radius()),
-            rows.watchers,
-            |it| it.range,
-            &mut near,
-        );
-        if self.key.teamed {
-            // Only the team knows a member's last set.
-            for ((now, fringe), near) in rows.now.iter_mut().zip(&mut *rows.planes).zip(near) {
-                (*now, *fringe) = (keep(*now, near, 0), *now & !near);
+            if conceals {
+                conceal(settled, candidates, (number, watcher), row);
             }
-        } else {
-            for ((now, &before), near) in rows.now.iter_mut().zip(rows.before).zip(near) {
-                *now = keep(*now, near, before);
+        }
+        if rows.keeps() {
+            self.apply_keep_range(lanes, rows);
+        }
+    }
+
+    /// So far the rows hold all who are seen within reach.
+    #[inline(never)]
+    fn apply_keep_range(&self, lanes: impl Lanes, rows: &mut Stretch<'_>) {
+        let (candidates, words) = (self.candidates, self.candidates.visible.len());
+        let (mut ranges, mut near) = (Near::new(candidates), vec![0; words]);
+        for (number, watcher) in rows.watchers.iter().enumerate() {
+            ranges.find(lanes, watcher, watcher.range, &mut near);
+            for &(slot, beacon) in &candidates.exceptions.beacons {
+                if self.is_beacon_within(watcher, watcher.range, beacon) {
+                    slot.set_in(&mut near);
+                }
+            }
+            for (word, &near) in (number * words..).zip(&near) {
+                // Only the team knows a member's last set, so it is left the fringe to decide.
+                let (seen, last) =
+                    (rows.now[word], if self.key.teamed { 0 } else { rows.before[word] });
+                rows.now[word] = keep(seen, near, last);
+                if self.key.teamed {
+                    rows.planes[word] = seen & !near;
+                }
             }
         }
     }
 
     #[inline(always)]
-    fn viewer(&self, watcher: &Watcher, range: u8, tier: Tier) -> Viewer<'static> {
-        let (x, y) = self.candidates.offset(watcher.slot);
-        Viewer { x, y, range, tier, mask: &[] }
+    fn is_beacon_within(&self, watcher: &Watcher, range: u8, beacon: usize) -> bool {
+        let beacon = self.pass.beacons.get(beacon);
+        let range = range_for(range, beacon.prominence);
+        self.candidates.position(watcher.slot).distance_squared(beacon.at)
+            <= u64::from(range).pow(2)
     }
 
-    /// Writes into empty `rows` who is within the `range` of each watcher.
     #[inline(never)]
-    fn find_near(
-        &self,
-        lanes: impl Lanes,
-        tier: Option<Tier>,
-        watchers: &[Watcher],
-        range: fn(&Watcher) -> u8,
-        rows: &mut [u64],
-    ) {
-        let Candidates { columns, visible, .. } = self.candidates;
-        lanes.enter(
-            #[inline(always)]
-            || {
-                let far = far::Positions::new(self.candidates, tier.is_none());
-                for (watcher, row) in watchers.iter().zip(rows.chunks_exact_mut(visible.len())) {
-                    match tier {
-                        Some(tier) => lanes.see(
-                            self.viewer(watcher, range(watcher), tier),
-                            columns,
-                            visible,
-                            row,
-                        ),
-                        None => far.find_near(lanes, watcher, range(watcher), row),
-                    }
-                }
-            },
-        );
+    fn see_beacons(&self, rows: &mut Stretch<'_>) {
+        let is_plain = self.key.lookahead == 0 && self.key.layer != 0;
+        for &(slot, number) in &self.candidates.exceptions.beacons {
+            let beacon = self.pass.beacons.get(number);
+            let is_lit = beacon.view.swept_towards(self.key.layer).filter(|_| is_plain);
+            for (watcher, row) in
+                rows.watchers.iter().zip(rows.now.chunks_exact_mut(self.candidates.visible.len()))
+            {
+                let is_seen = self.is_beacon_within(watcher, watcher.reach, number)
+                    && match &is_lit {
+                        Some(is_lit) => is_lit(self.candidates.position(watcher.slot)),
+                        None => {
+                            Pair::new(self.pass.settled, watcher.handle, beacon.handle).has_line()
+                        }
+                    };
+                row[slot.word()] |= u64::from(is_seen) << slot.lane();
+            }
+        }
+    }
+
+    /// It looks as far as the most prominent candidate can be seen from.
+    #[inline(always)]
+    fn viewer(&self, watcher: &Watcher, tier: Tier) -> Viewer<'static> {
+        let (x, y) = self.candidates.offset(watcher.slot);
+        let range = match self.candidates.traits.prominences.is_empty() {
+            true => watcher.reach,
+            false => range_for(watcher.reach, self.pass.settled.window_prominence),
+        };
+        Viewer { x, y, range, tier, mask: &[] }
     }
 
     #[inline(never)]
@@ -134,8 +168,7 @@ impl DirectSight<'_> {
                         } else {
                             masks.mask(ids[at])
                         };
-                        let viewer =
-                            Viewer { mask, ..self.viewer(&watchers[at], watchers[at].reach, tier) };
+                        let viewer = Viewer { mask, ..self.viewer(&watchers[at], tier) };
                         let seen = if targets.runs.is_empty() {
                             &mut *row
                         } else {
@@ -180,7 +213,7 @@ impl DirectSight<'_> {
                 near.clear();
                 near.resize(words, 0);
                 eyes.resize(64 * words, None);
-                let viewer = self.viewer(watcher, watcher.reach, tier);
+                let viewer = self.viewer(watcher, tier);
                 lanes.apart(
                     #[inline(always)]
                     || lanes.see(viewer, &candidates.columns, &among, &mut near),

@@ -1,110 +1,83 @@
-//! Direct sight without masks: at long ranges, and with `lookahead` over heights.
+//! Direct sight without masks: at long ranges, and where no mask can reach round corners.
 
 use super::GroupKey;
+use super::near::Near;
 use crate::bits::{bits_of, count_bits};
-use crate::interest::policy::Watcher;
+use crate::interest::MAX_SIZE;
 use crate::interest::rows::Stretch;
+use crate::interest::settings::range_for;
 use crate::interest::slots::{Candidates, Slot};
+use crate::interest::spatial::Settled;
 use crate::map::{Channel, Pos};
-use crate::sight::{Terrain, Viewshed};
+use crate::sight::{Viewshed, margin_for};
 use crate::simd::Lanes;
 
 /// A sweep takes about as long as walking this many lines.
 const LINES_A_SWEEP: u64 = 12;
 
-/// The x and the y of each candidate, which are too far apart for bytes.
-pub(super) struct Positions<'a> {
-    candidates: &'a Candidates,
-    words: Vec<[[u16; 64]; 2]>,
-}
-
-impl<'a> Positions<'a> {
-    #[inline(always)]
-    pub(super) fn new(candidates: &'a Candidates, is_needed: bool) -> Self {
-        let mut words = vec![[[0; 64]; 2]; if is_needed { candidates.visible.len() } else { 0 }];
-        for (word, [xs, ys]) in words.iter_mut().enumerate() {
-            for lane in 0..64 {
-                Pos { x: xs[lane], y: ys[lane], .. } =
-                    candidates.position(Slot::new(64 * word + lane));
-            }
-        }
-        Self { candidates, words }
-    }
-
-    #[inline(always)]
-    pub(super) fn find_near(
-        &self,
-        lanes: impl Lanes,
-        watcher: &Watcher,
-        range: u8,
-        row: &mut [u64],
-    ) {
-        let from = self.candidates.position(watcher.slot);
-        let square = |offset: u16| if offset > 255 { u16::MAX } else { offset * offset };
-        for ((row, visible), [xs, ys]) in
-            row.iter_mut().zip(&self.candidates.visible).zip(&self.words)
-        {
-            let mut distances = [0; 64];
-            for (lane, distance) in distances.iter_mut().enumerate() {
-                *distance = square(xs[lane].abs_diff(from.x))
-                    .saturating_add(square(ys[lane].abs_diff(from.y)));
-            }
-            *row = lanes.at_most(&distances, u16::from(range).pow(2)) & visible;
-        }
-    }
-}
-
+/// Adds to the rows those of `among` whom each watcher sees.
 #[inline(never)]
 pub(super) fn see(
     lanes: impl Lanes,
-    terrain: Terrain<'_>,
+    settled: &Settled,
     key: GroupKey,
-    candidates: &Candidates,
+    (candidates, among): (&Candidates, &[u64]),
     rows: &mut Stretch<'_>,
 ) {
-    let (map, words, steps) = (terrain.map, candidates.visible.len(), key.lookahead);
-    let mut viewshed =
-        Viewshed::new(terrain, map.around(key.tile(), key.radius() as u16 + 3 * u16::from(steps)));
-    let (mut near, mut on_layer) = (vec![0; words], vec![0; words]);
-    let mut ends = vec![Vec::new(); if steps > 0 { 64 * words } else { 0 }];
-    lanes.enter(
-        #[inline(always)]
-        || {
-            let positions = Positions::new(candidates, true);
-            for (watcher, row) in rows.watchers.iter().zip(rows.now.chunks_exact_mut(words)) {
-                let from = candidates.position(watcher.slot);
-                positions.find_near(lanes, watcher, watcher.reach, &mut near);
-                row.copy_from_slice(&near);
-                viewshed.look_from(&[from], watcher.reach.into());
-                let mut unsorted = near.clone();
-                while let Some(layer) = candidates.take_layer(lanes, &mut unsorted, &mut on_layer) {
+    let (map, words, steps) = (&settled.map, among.len(), key.lookahead);
+    let size = if count_bits(&candidates.sized) > 0 { MAX_SIZE } else { 0 };
+    let area = map.around(key.tile(), key.radius() as u16 + margin_for(steps, size));
+    let (mut viewshed, mut ranges) =
+        (Viewshed::new(settled.terrain(), area), Near::new(candidates));
+    let [mut near, mut seen, mut unsorted, mut on_layer] = [(); 4].map(|()| vec![0; words]);
+    let mut ends = vec![Vec::new(); if steps + size > 0 { 64 * words } else { 0 }];
+    for (watcher, row) in rows.watchers.iter().zip(rows.now.chunks_exact_mut(words)) {
+        let from = candidates.position(watcher.slot);
+        let radius =
+            u16::from(range_for(watcher.reach, settled.window_prominence)) + u16::from(size);
+        ranges.find(lanes, watcher, watcher.reach, &mut near);
+        near.iter_mut()
+            .zip(among)
+            .zip(&*row)
+            .for_each(|((near, among), row)| *near &= among & !row);
+        viewshed.look_from(&[from], radius);
+        seen.clone_from(&near);
+        unsorted.clone_from(&near);
+        lanes.enter(
+            #[inline(always)]
+            || {
+                while let Some((layer, _)) =
+                    candidates.take_layer(lanes, &mut unsorted, &mut on_layer)
+                {
                     if count_bits(&on_layer) < LINES_A_SWEEP {
-                        sift(candidates, &on_layer, row, |to| {
+                        sift(candidates, &on_layer, &mut seen, |to| {
                             map.trace_line(from, to, Channel::SIGHT).is_clear()
                         });
                     } else {
-                        sift(candidates, &on_layer, row, viewshed.towards(from.layer, layer));
+                        sift(candidates, &on_layer, &mut seen, viewshed.towards(from.layer, layer));
                     }
                 }
-                near.iter_mut().zip(&*row).for_each(|(near, seen)| *near &= !seen);
-                if steps == 0 || count_bits(&near) == 0 {
-                    continue;
-                }
-                let mut sources = map.cells_near(from, steps);
-                sources.sort_unstable_by_key(|source| source.layer);
-                viewshed.look_from(&sources, u16::from(watcher.reach) + 2 * u16::from(steps));
-                for slot in Slot::all_in(&near) {
-                    let ends = &mut ends[slot.index()];
-                    if ends.is_empty() {
-                        *ends = map.cells_near(candidates.position(slot), steps);
-                    }
-                    if viewshed.sees_any(ends) {
-                        slot.set_in(row);
-                    }
-                }
+            },
+        );
+        for (((row, near), seen), sized) in
+            row.iter_mut().zip(&mut near).zip(&seen).zip(&candidates.sized)
+        {
+            *row |= seen;
+            *near &= !seen & if steps > 0 { u64::MAX } else { *sized };
+        }
+        if steps > 0 && count_bits(&near) > 0 {
+            viewshed.look_from(&map.cells_near(from, steps), radius + 2 * u16::from(steps));
+        }
+        for slot in Slot::all_in(&near) {
+            let ends = &mut ends[slot.index()];
+            if ends.is_empty() {
+                *ends = map.cells_near(candidates.position(slot), steps + candidates.size(slot));
             }
-        },
-    );
+            if viewshed.sees_any(ends) {
+                slot.set_in(row);
+            }
+        }
+    }
 }
 
 /// Takes out of `row` those of `among` whose positions fail `is_seen`.

@@ -79,7 +79,11 @@ impl Group {
             return Sums::default();
         }
         self.last_awake = pass.number;
+        let key = self.key;
+        let beacons = || pass.beacons.near(key.tile(), key.widest_reach());
+        let has_beacons = !pass.settled.beacons.is_empty() && beacons().next().is_some();
         let is_busy = is_edited
+            || has_beacons
             || self.rows.is_restless
             || pass.settled.always_changed
             || !self.rows.joiners.is_empty()
@@ -99,12 +103,22 @@ impl Group {
         }
         self.cache.layers().iter().for_each(|masks| prefetch(masks.wall_words()));
         self.rows.let_go(context.home);
-        self.take_arrivals(pass, &mut scratch.intake.finder, &mut scratch.newcomers);
+        let has_exceptions = has_beacons || !pass.settled.ties.is_empty();
+        self.take_arrivals(
+            pass,
+            has_exceptions,
+            &mut scratch.intake.finder,
+            &mut scratch.newcomers,
+        );
         self.rows.take_joiners(lanes, pass, context.home, &mut scratch.intake);
-        if pass.is_overdrawn() {
+        let (finder, exceptions) = (&mut scratch.intake.finder, &mut scratch.candidates.exceptions);
+        exceptions.clear();
+        if pass.is_overdrawn()
+            || has_exceptions && !self.rows.take_exceptions(pass, finder, beacons(), exceptions)
+        {
             return Sums::default();
         }
-        scratch.candidates.take(lanes, &self.rows.slots, self.key.window(), &pass.settled.entities);
+        scratch.candidates.take(lanes, &self.rows.slots, key.window(), pass.settled);
         self.look(lanes, pass, context, scratch);
         if self.key.teamed && !pass.is_overdrawn() {
             self.unpacked.refill(&self.rows, pass.level);
@@ -151,7 +165,13 @@ impl Group {
 
     /// Gives a slot to each new candidate, and leaves the finder ready for the joiners.
     #[inline(always)]
-    fn take_arrivals(&mut self, pass: &Pass<'_>, finder: &mut Finder, newcomers: &mut Vec<Handle>) {
+    fn take_arrivals(
+        &mut self,
+        pass: &Pass<'_>,
+        needs_finder: bool,
+        finder: &mut Finder,
+        newcomers: &mut Vec<Handle>,
+    ) {
         let (settled, rows) = (pass.settled, &mut self.rows);
         let (area, window) = (self.key.regions(settled.regions.grid), self.key.window());
         let is_new = rows.slots.words() == 0;
@@ -176,7 +196,7 @@ impl Group {
         if (is_new || settled.always_changed) && rows.is_final {
             newcomers.extend(&settled.always);
         }
-        if !newcomers.is_empty() || !rows.joiners.is_empty() {
+        if needs_finder || !newcomers.is_empty() || !rows.joiners.is_empty() {
             finder.learn(&rows.slots);
         }
         for handle in newcomers.drain(..) {
@@ -196,7 +216,7 @@ impl Group {
         let (key, charged) = (self.key, self.cache.bytes());
         let (is_shunned, has_room) = (pass.number < self.shunned_until, budget.has_room());
         let group = (key, &self.rows.watchers[..], &mut self.cache);
-        layers.prepare(lanes, pass.settled.terrain(), group, candidates, has_room && !is_shunned);
+        layers.prepare(lanes, pass.settled, group, candidates, has_room && !is_shunned);
         let upcoming = context.next.map_or_else(Upcoming::default, |Self { rows, .. }| Upcoming {
             candidates: rows.targets().as_flattened(),
             tables: [&rows.now.bits, &rows.before.bits],

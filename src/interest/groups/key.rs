@@ -1,11 +1,12 @@
 //! What the watchers of one group have in common.
 
-use crate::interest::Settings;
 use crate::interest::policy::planes_for;
+use crate::interest::settings::range_for;
 use crate::interest::slots::Window;
 use crate::interest::spatial::{Grid, PackedEntity};
-use crate::map::{Channel, Map, Rect};
-use crate::sight::{Square, Tier, Viewpoints};
+use crate::interest::{MAX_SIZE, Settings};
+use crate::map::{Map, Rect};
+use crate::sight::{Square, Tier, Viewpoints, has_masks, margin_for};
 
 const SMALL_TILE: u16 = 32;
 const LARGE_TILE: u16 = 64;
@@ -36,14 +37,14 @@ pub(super) enum Method {
     Masks(Tier),
     /// Each watcher sweeps the map, or walks its lines, since no mask can serve it.
     Sweeps,
-    /// With `xray`. The tier says that the candidates' offsets fit in bytes.
-    RangeOnly(Option<Tier>),
+    /// With `xray`.
+    RangeOnly,
 }
 
 impl GroupKey {
     #[inline]
-    pub(crate) fn of(entity: PackedEntity, settings: &Settings) -> Self {
-        let sixteens = settings.reach().div_ceil(16);
+    pub(crate) fn of(entity: PackedEntity, settings: &Settings, window_prominence: u16) -> Self {
+        let sixteens = range_for(settings.reach(), window_prominence).div_ceil(16);
         let reach = if sixteens <= 4 { sixteens } else { sixteens.next_multiple_of(4) };
         let (at, corner, teamed) = (entity.pos(), !(tile_side(reach) - 1), settings.team.is_some());
         let planes = match teamed {
@@ -89,24 +90,28 @@ impl GroupKey {
         grid.around_square(self.x, self.y, self.side(), self.radius())
     }
 
+    /// No watcher has a greater reach.
+    #[inline]
+    pub(super) fn widest_reach(self) -> u8 {
+        self.radius().min(255) as u8
+    }
+
+    #[inline]
     pub(super) fn tile(self) -> Rect {
         Rect::new(self.x, self.y, self.side() as u16, self.side() as u16)
     }
 
     /// Where an edit may change what the watchers see.
     pub(super) fn surroundings(self, grid: Grid) -> Rect {
-        let margin = self.radius() + 3 * usize::from(self.lookahead);
+        let margin = self.radius() + usize::from(margin_for(self.lookahead, MAX_SIZE));
         grid.around_square(self.x, self.y, self.side(), margin)
     }
 
     #[inline]
     pub(super) fn method(self, map: &Map) -> Method {
-        let has_masks = |tier| {
-            self.lookahead == 0 || tier != Tier::R64 && !map.rule(Channel::SIGHT).uses_heights()
-        };
         match Tier::holding(self.radius()) {
-            tier if self.layer == 0 => Method::RangeOnly(tier),
-            Some(tier) if has_masks(tier) => Method::Masks(tier),
+            _ if self.layer == 0 => Method::RangeOnly,
+            Some(tier) if has_masks(map, tier, self.lookahead, 0) => Method::Masks(tier),
             _ => Method::Sweeps,
         }
     }

@@ -6,6 +6,7 @@ mod direct;
 mod far;
 mod group;
 mod key;
+mod near;
 mod target_layers;
 mod unpacked;
 mod upcoming;

@@ -7,7 +7,9 @@ use super::key::Method;
 use crate::bits::{bits_of, count_bits};
 use crate::interest::policy::Watcher;
 use crate::interest::slots::{Candidates, Slot};
-use crate::sight::{MaskCache, MaskId, Terrain};
+use crate::interest::spatial::Settled;
+use crate::map::Channel;
+use crate::sight::{MaskCache, MaskId, has_masks};
 use crate::simd::{Columns, Lanes};
 
 #[derive(Default)]
@@ -21,6 +23,8 @@ pub(super) struct TargetLayers {
     pub(super) cells: Vec<u16>,
     unsorted: Vec<u64>,
     on_layer: Vec<u64>,
+    /// Those with a `size` that no mask can allow for.
+    pub(super) too_large: Vec<u64>,
     /// The masks that have candidates, by their numbers in the cache, and the slots of those.
     numbers: Vec<usize>,
     by_number: Vec<u64>,
@@ -66,7 +70,7 @@ impl TargetLayers {
     pub(super) fn prepare(
         &mut self,
         lanes: impl Lanes,
-        terrain: Terrain<'_>,
+        settled: &Settled,
         (key, watchers, cache): (GroupKey, &[Watcher], &mut MaskCache),
         candidates: &Candidates,
         may_grow: bool,
@@ -76,7 +80,8 @@ impl TargetLayers {
         self.masks.clear();
         self.packed.clear();
         self.runs.clear();
-        let map = terrain.map;
+        let (map, terrain) = (&settled.map, settled.terrain());
+let library = settled.library_for(|grid| key.surroundings(grid));
         let Method::Masks(tier) = key.method(map) else { return };
         self.unsorted.clone_from(&candidates.visible);
         if let [alone] = watchers {
@@ -92,9 +97,23 @@ impl TargetLayers {
         self.numbers.clear();
         self.by_number.clear();
         self.on_layer.resize(words, 0);
-        while let Some(layer) = candidates.take_layer(lanes, &mut self.unsorted, &mut self.on_layer)
+        self.too_large.clear();
+        while let Some((layer, mut size)) =
+            candidates.take_layer(lanes, &mut self.unsorted, &mut self.on_layer)
         {
-            let number = cache.open_layer(map, from, layer);
+            if size > 0 && !has_masks(map, tier, key.lookahead, size) {
+                self.too_large.resize(words, 0);
+                self.too_large
+                    .iter_mut()
+                    .zip(&self.on_layer)
+                    .for_each(|(all, these)| *all |= these);
+                // Masks know nothing of roofs, but without those they find most of the lines.
+                if !map.rule(Channel::SIGHT).uses_heights() {
+                    continue;
+                }
+                size = 0;
+            }
+            let number = cache.open_layer((map, library), from, layer, size);
             let known = self.numbers.iter().take_while(|&&other| other != number).count();
             if known == self.numbers.len() {
                 self.numbers.push(number);
@@ -119,8 +138,9 @@ impl TargetLayers {
                 runs: runs..self.runs.len(),
             });
             let (masks, first) = (cache.layer_mut(number), self.masks.len());
-            let is_whole = masks.find(map, from, &self.cells, &mut self.masks);
-            if !is_whole && masks.is_uneven() {
+            let is_whole = masks.find(&self.cells, &mut self.masks);
+let Some(masks) = masks.own().filter(|_| !is_whole) else { continue };
+            if masks.is_uneven() {
                 let lacking = watchers.iter().zip(&self.masks[first..]);
                 let lacking = lacking
                     .filter(|(it, id)| id.is_missing() && !it.slot.is_in(&candidates.off_ground));
@@ -132,9 +152,9 @@ impl TargetLayers {
                         || masks.build_uneven(terrain, from),
                     );
                     self.masks.truncate(first);
-                    masks.find(map, from, &self.cells, &mut self.masks);
+                    masks.find(&self.cells, &mut self.masks);
                 }
-            } else if !is_whole && (may_grow || key.lookahead > 0) {
+            } else if may_grow || masks.is_spread(from) {
                 lanes.apart(
                     #[inline(always)]
                     || masks.build(lanes, map, from, &self.cells, &mut self.masks[first..]),

@@ -3,7 +3,7 @@
 use std::ops::Add;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::Transfers;
+use super::{Beacons, Transfers};
 use crate::interest::InterestError;
 use crate::interest::spatial::Settled;
 use crate::simd::Level;
@@ -12,6 +12,7 @@ pub(crate) struct Pass<'a> {
     pub(crate) settled: &'a Settled,
     /// By handle index.
     pub(crate) ids: &'a [u64],
+    pub(crate) beacons: &'a Beacons<'a>,
     pub(crate) transfers: &'a Transfers,
     pub(crate) level: Level,
     pub(crate) cache_budget: usize,

@@ -1,9 +1,12 @@
 //! Counts of the pending entities, which bound the work of an update before it is run.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::PendingEntities;
 use crate::interest::Settings;
+use crate::interest::settings::range_for;
 use crate::interest::spatial::{Grid, REGION};
 use crate::map::{Map, Pos};
 
@@ -13,9 +16,13 @@ pub(crate) struct Census {
     /// No region holds more. It only falls in a recount.
     fullest: u32,
     by_reach: [u32; 256],
-    by_team: FxHashMap<u32, u32>,
-    /// No team is larger. It only falls in a recount.
-    largest_team: u32,
+    teams: Sizes,
+    parties: Sizes,
+    /// How many have each prominence over the default.
+    prominent: BTreeMap<u16, u32>,
+    /// See [`Census::choose_window_prominence`].
+    window_prominence: u16,
+    beacons: u64,
     always_visible: u32,
     with_policies: u32,
     remembering: u32,
@@ -27,6 +34,37 @@ pub(crate) struct Census {
     jumps: u64,
 }
 
+/// How many members each team or party has.
+#[derive(Default)]
+struct Sizes {
+    by_name: FxHashMap<u32, u32>,
+    /// None is larger. It only falls in a recount.
+    largest: u32,
+}
+
+impl Sizes {
+    fn count(&mut self, name: Option<u32>, change: i32) {
+        let Some(name) = name else { return };
+        let size = self.by_name.entry(name).or_default();
+        *size = size.wrapping_add_signed(change);
+        self.largest = self.largest.max(*size);
+        if *size == 0 {
+            self.by_name.remove(&name);
+        }
+    }
+
+    fn recount(&mut self) {
+        self.largest = self.by_name.values().copied().max().unwrap_or(0);
+    }
+
+    /// The other members.
+    fn mates(&self, name: Option<u32>) -> u64 {
+        name.map_or(0, |name| u64::from(self.by_name[&name]) - 1)
+    }
+}
+
+/// Each beacon has a view of its own worked out in every update.
+const MOST_BEACONS: usize = 2048;
 /// A watcher's candidates are no farther than this beyond its reach.
 const TILE_MARGIN: usize = 64;
 
@@ -55,8 +93,11 @@ impl Census {
             by_region: vec![0; grid.len()],
             fullest: 0,
             by_reach: [0; 256],
-            by_team: FxHashMap::default(),
-            largest_team: 0,
+            teams: Sizes::default(),
+            parties: Sizes::default(),
+            prominent: BTreeMap::new(),
+            window_prominence: Settings::OFF.prominence,
+            beacons: 0,
             always_visible: 0,
             with_policies: 0,
             remembering: 0,
@@ -111,14 +152,34 @@ impl Census {
         add(&mut self.with_policies, *settings != Settings::new(settings.range));
         add(&mut self.remembering, settings.keep_range > 0 || settings.linger > 0);
         self.longest_linger = self.longest_linger.max(settings.linger);
-        if let Some(team) = settings.team {
-            let size = self.by_team.entry(team).or_default();
-            add(size, true);
-            self.largest_team = self.largest_team.max(*size);
-            if *size == 0 {
-                self.by_team.remove(&team);
-            }
+        self.teams.count(settings.team, change);
+        self.parties.count(settings.party, change);
+        if settings.prominence > Settings::OFF.prominence {
+            add(self.prominent.entry(settings.prominence).or_default(), true);
         }
+    }
+
+    /// The prominence that groups' windows must be wide enough for. The few who have more are
+    /// beacons. A change regroups everyone, so the last choice stands while it is not far off.
+    pub(crate) fn choose_window_prominence(&mut self, living: usize) -> u16 {
+        self.prominent.retain(|_, count| *count > 0);
+        let leaving_at_most = |beacons: usize| {
+            let mut above = 0;
+            let too_many = |(_, count): &(&u16, &u32)| {
+                above += **count as usize;
+                above > beacons
+            };
+            self.prominent.iter().rev().find(too_many).map_or(Settings::OFF.prominence, |it| *it.0)
+        };
+        let beacons = (2 + living / 32).min(MOST_BEACONS);
+        if !(leaving_at_most(2 * beacons)..=leaving_at_most(beacons / 2))
+            .contains(&self.window_prominence)
+        {
+            self.window_prominence = leaving_at_most(beacons);
+        }
+        self.beacons =
+            self.prominent.range(self.window_prominence + 1..).map(|it| u64::from(*it.1)).sum();
+        self.window_prominence
     }
 
     /// Whether everyone sees exactly those who see them.
@@ -134,13 +195,16 @@ impl Census {
     /// A bound that takes no time, as if every region were the fullest.
     pub(crate) fn rough_load(&self, living: usize) -> Load {
         let (team, watchers) =
-            (u64::from(self.largest_team), living as u64 - u64::from(self.by_reach[0]));
-        let widest = self.by_reach.iter().rposition(|&count| count > 0).unwrap_or(0);
+            (u64::from(self.teams.largest), living as u64 - u64::from(self.by_reach[0]));
+        let widest = usize::from(range_for(self.widest_reach(), self.window_prominence));
         let near = |margin: usize| {
             u64::from(self.fullest) * (2 * margin.div_ceil(REGION) as u64 + 1).pow(2)
         };
         let all = |direct: u64| {
-            let each = direct.saturating_mul(team.max(1)) + team + u64::from(self.always_visible);
+            let each = direct.saturating_mul(team.max(1))
+                + team
+                + self.anywhere()
+                + u64::from(self.parties.largest);
             watchers * each.min(living.saturating_sub(1) as u64)
         };
         let window = near(if widest <= 64 { widest + REGION } else { widest + TILE_MARGIN });
@@ -148,9 +212,18 @@ impl Census {
         Load { pairs: all(near(widest)), slot_pairs: all(window), team_pairs, ..self.empty_load() }
     }
 
+    pub(crate) fn widest_reach(&self) -> u8 {
+        self.by_reach.iter().rposition(|&count| count > 0).unwrap_or(0) as u8
+    }
+
+    /// Those who may be in any set, wherever they stand.
+    fn anywhere(&self) -> u64 {
+        u64::from(self.always_visible) + self.beacons
+    }
+
     fn empty_load(&self) -> Load {
         let Self { longest_linger, transfers, jumps, .. } = *self;
-        let most_rows = (u64::from(self.fullest) * 16).max(self.largest_team.into());
+        let most_rows = (u64::from(self.fullest) * 16).max(self.teams.largest.into());
         let [pairs, near_pairs, slot_pairs, team_pairs] = [0; 4];
         Load {
             pairs,
@@ -164,10 +237,12 @@ impl Census {
         }
     }
 
-    /// A closer bound, from the regions round each watcher, and the pairs that teams make certain.
+    /// A closer bound, from the regions round each watcher, and the pairs that teams and parties
+    /// make certain. Both leave out pins.
     pub(crate) fn recount(&mut self, pending: &PendingEntities) -> (Load, u64) {
         self.fullest = self.by_region.iter().copied().max().unwrap_or(0);
-        self.largest_team = self.by_team.values().copied().max().unwrap_or(0);
+        self.teams.recount();
+        self.parties.recount();
         self.longest_linger = pending.all_living().map(|(_, it)| it.linger).max().unwrap_or(0);
         let Grid { columns, rows } = self.grid;
         let stride = columns + 1;
@@ -188,20 +263,22 @@ impl Census {
                 - sum(across.start, down.end)
         };
         let watchers = pending.all_living().filter(|(_, settings)| settings.range > 0);
+        let reach =
+            |settings: &Settings| usize::from(range_for(settings.reach(), self.window_prominence));
         let mut near_team = FxHashMap::<u32, u64>::default();
         for (at, settings) in watchers.clone() {
             if let Some(team) = settings.team {
-                let near = within(at, settings.reach().into());
-                *near_team.entry(team).or_insert(self.by_team[&team].into()) += near;
+                let near = within(at, reach(settings));
+                *near_team.entry(team).or_insert(self.teams.mates(Some(team))) += near;
             }
         }
         let (mut load, mut certain, others) =
             (self.empty_load(), 0, pending.len().saturating_sub(1) as u64);
-        let always = u64::from(self.always_visible);
         for (at, settings) in watchers {
-            let (reach, cap) =
-                (usize::from(settings.reach()), settings.cap.map_or(u64::MAX, u64::from));
+            let (reach, cap) = (reach(settings), settings.cap.map_or(u64::MAX, u64::from));
             let near = within(at, reach);
+            let party = self.parties.mates(settings.party);
+            let always = self.anywhere() + party;
             let by_team = settings.team.map(|team| near_team[&team].min(others));
             load.pairs += (by_team.unwrap_or(near).min(cap) + always).min(others);
             load.near_pairs += near;
@@ -209,7 +286,7 @@ impl Census {
             let in_own_row = by_team.filter(|_| settings.needs_own_row() || self.jumps > 0);
             let margin = if reach <= 64 { TILE_MARGIN / 2 } else { TILE_MARGIN };
             load.slot_pairs += within(at, reach + margin) + in_own_row.unwrap_or(0) + always;
-            certain += settings.team.map_or(0, |team| u64::from(self.by_team[&team] - 1).min(cap));
+            certain += self.teams.mates(settings.team).min(cap).max(party);
         }
         (load, certain)
     }

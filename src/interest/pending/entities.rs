@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::interest::error::MAX_ENTITIES;
 use crate::interest::handle::{GENERATIONS, INDEXES, Name};
-use crate::interest::{Handle, InterestError, Settings};
+use crate::interest::spatial::PinChange;
+use crate::interest::{Handle, InterestError, Pin, Settings};
 use crate::map::Pos;
 
 /// Indexes wait in a queue this long, so that generations come round slowly.
@@ -71,6 +72,8 @@ pub(crate) struct PendingEntities {
     /// A bit for each index whose place the next update must look at.
     moved: Vec<u64>,
     free: VecDeque<u32>,
+    /// In the order of the calls.
+    pub(crate) pins: Vec<PinChange>,
 }
 
 impl PendingEntities {
@@ -85,6 +88,7 @@ impl PendingEntities {
             changed: Vec::new(),
             moved: vec![0],
             free: VecDeque::new(),
+            pins: Vec::new(),
         }
     }
 
@@ -205,6 +209,26 @@ impl PendingEntities {
         self.mark(handle, PendingEntity::SET | relingered);
     }
 
+    pub(crate) fn pin(&mut self, watcher: Handle, target: Handle, pin: Option<Pin>) {
+        self.mark(watcher, PendingEntity::SET);
+        self.pins.push((watcher, target, pin));
+    }
+
+    /// The last pin of each pair of the living, in order of watcher and target.
+    pub(crate) fn last_pins(&self) -> Vec<PinChange> {
+        let lives = |handle| self.living(Name::Handle(handle)).is_ok();
+        let mut pins =
+            Vec::from_iter(self.pins.iter().rev().copied().filter(|it| lives(it.0) && lives(it.1)));
+        pins.sort_by_key(|pin| (pin.0.to_bits(), pin.1.to_bits()));
+        pins.dedup_by_key(|pin| (pin.0, pin.1));
+        pins
+    }
+
+    /// Every index that has been given out, as its latest handle.
+    pub(crate) fn all_handles(&self) -> impl Iterator<Item = Handle> {
+        (1..self.entities.len()).map(|index| self.handle_at(index))
+    }
+
     pub(crate) fn remove(&mut self, handle: Handle) {
         let id = self.ids[handle.index()];
         self.by_id.remove(&id);
@@ -230,6 +254,7 @@ impl PendingEntities {
             self.entities[index as usize].marks &= PendingEntity::LIVING;
         }
         self.moved.fill(0);
+        self.pins = Vec::new();
         self.departing.clear();
         while let Some(index) = self.departed.pop() {
             self.release(index);

@@ -1,4 +1,4 @@
-//! `cap`: the nearest stay, and ties go to the lower id.
+//! `cap`: those with the lowest (dx² + dy² + 1) / priority² stay, and ties go to the lower id.
 
 use super::Watcher;
 use crate::bits::{bits_of, count_bits};
@@ -10,9 +10,28 @@ pub(super) struct Capper<'a> {
     candidates: &'a Candidates,
     slots: &'a Slots,
     ids: &'a [u64],
+    /// By slot: a number that never falls as the rank gets worse.
     distances: Vec<[u16; 64]>,
-    /// Slots, each after its squared distance and its id.
-    ranked: Vec<((u64, u64), Slot)>,
+    ranked: Vec<Ranked>,
+}
+
+#[derive(Clone, Copy)]
+struct Ranked {
+    /// dx² + dy² + 1, over the priority squared.
+    fraction: [u64; 2],
+    id: u64,
+    slot: Slot,
+}
+
+/// No [`weighed`] distance is greater.
+const FARTHEST_WEIGHED: u16 = 33 << 6;
+
+/// The top bits of the rank as a float. Division rounds, but never turns an order round, and
+/// those who get the same bits are then compared exactly.
+#[inline(always)]
+fn weighed(distance: u16, priority: u8) -> u16 {
+    let rank = (f32::from(distance) + 1.0) / (f32::from(priority) * f32::from(priority));
+    ((rank.to_bits() - (1.0f32 / 65_536.0).to_bits()) >> 17) as u16
 }
 
 impl<'a> Capper<'a> {
@@ -38,9 +57,16 @@ impl<'a> Capper<'a> {
         for (distances, columns) in self.distances.iter_mut().zip(&candidates.columns) {
             *distances = lanes.distances(columns, x, y);
         }
+        let mut farthest = u16::from(watcher.reach).pow(2);
+        if watcher.linger > 0 || !candidates.traits.prominences.is_empty() {
+            farthest = u16::MAX / 2;
+        }
+        for (distances, priorities) in self.distances.iter_mut().zip(&candidates.traits.priorities)
+        {
+            *distances = std::array::from_fn(|lane| weighed(distances[lane], priorities[lane]));
+            farthest = FARTHEST_WEIGHED;
+        }
         // Finds, bit by bit, the greatest distance with no more than the cap nearer than it.
-        let farthest =
-            if watcher.linger > 0 { u16::MAX / 2 } else { u16::from(watcher.reach).pow(2) };
         let (mut edge, mut nearer) = (0u16, 0);
         for bit in (0..u16::BITS - farthest.leading_zeros()).rev() {
             let (tried, mut count) = (edge | 1 << bit, 0);
@@ -56,26 +82,41 @@ impl<'a> Capper<'a> {
             if nearer < cap {
                 for lane in bits_of(lanes.at_most(distances, edge) & !inside & *row) {
                     let slot = Slot::new(word * 64 + lane);
-                    self.ranked.push(((0, self.ids[self.slots.handle(slot).index()]), slot));
+                    self.ranked.push(self.rank(watcher, slot));
                 }
             }
             *row &= inside;
         }
         let room = (cap - nearer) as usize;
         if room > 0 {
-            self.ranked.select_nth_unstable(room - 1);
-            self.ranked[..room].iter().for_each(|&(_, slot)| slot.set_in(row));
+            self.select(room - 1);
+            self.ranked[..room].iter().for_each(|ranked| ranked.slot.set_in(row));
         }
     }
 
     #[inline(never)]
     fn cut_by_positions(&mut self, watcher: &Watcher, row: &mut [u64]) {
-        let (from, cap) = (self.candidates.position(watcher.slot), watcher.cap as usize);
-        let distance = |slot| from.distance_squared(self.candidates.position(slot));
-        let rank = |slot| ((distance(slot), self.ids[self.slots.handle(slot).index()]), slot);
         self.ranked.clear();
-        self.ranked.extend(Slot::all_in(row).map(rank));
-        self.ranked.select_nth_unstable(cap);
-        self.ranked[cap..].iter().for_each(|&(_, slot)| slot.clear_in(row));
+        for slot in Slot::all_in(row) {
+            self.ranked.push(self.rank(watcher, slot));
+        }
+        self.select(watcher.cap as usize);
+        self.ranked[watcher.cap as usize..].iter().for_each(|ranked| ranked.slot.clear_in(row));
+    }
+
+    #[inline(always)]
+    fn rank(&self, watcher: &Watcher, slot: Slot) -> Ranked {
+        let distance =
+            self.candidates.position(watcher.slot).distance_squared(self.candidates.position(slot));
+        let fraction = [distance + 1, u64::from(self.candidates.traits.priority(slot)).pow(2)];
+        Ranked { fraction, id: self.ids[self.slots.handle(slot).index()], slot }
+    }
+
+    /// Puts the one with this rank in its place, after all who are better.
+    #[inline]
+    fn select(&mut self, rank: usize) {
+        let key = |one: &Ranked, other: &Ranked| (one.fraction[0] * other.fraction[1], one.id);
+        self.ranked
+            .select_nth_unstable_by(rank, |one, other| key(one, other).cmp(&key(other, one)));
     }
 }

@@ -2,9 +2,11 @@
 
 mod cap;
 mod linger;
+mod pair;
 mod steps;
 mod watcher;
 
 pub(super) use linger::{planes_for, put_stay, stays};
-pub(super) use steps::{Policies, keep};
+pub(super) use pair::{Concealment, Pair};
+pub(super) use steps::{Policies, conceal, keep};
 pub(super) use watcher::Watcher;

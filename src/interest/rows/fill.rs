@@ -62,6 +62,8 @@ impl Rows {
         } else {
             filler.fill_in_tasks(lanes, all)
         };
+        // Nothing tells these rows when someone far away changes.
+        self.is_restless |= !candidates.exceptions.is_empty();
         (self.sums.bytes, self.sums.widest) = (self.bytes(), 64 * self.slots.words() as u64);
         // If it is overdrawn, the rows may be vast, and were never written.
         if !pass.is_overdrawn() {
@@ -88,7 +90,7 @@ impl Rows {
                 watcher.slot.set_in(needed);
             }
         }
-        if self.planes.depth > 0 || pass.frozen {
+        if self.planes.depth > 0 || pass.frozen || !candidates.exceptions.is_empty() {
             for table in [&self.now, &self.planes] {
                 for plane in table.bits.chunks_exact(needed.len()) {
                     needed.iter_mut().zip(plane).for_each(|(needed, bits)| *needed |= bits);
@@ -131,13 +133,19 @@ impl Filler<'_> {
                 if !self.is_final {
                     return (Sums { lingering: 0, ..rows.sums() }, false);
                 }
-                let mut policies = Policies::new(self.candidates, self.slots, self.pass.ids);
+                let mut policies = Policies::new(self.pass, self.candidates, self.slots);
                 let (words, mut is_restless) = (self.slots.words(), false);
                 if policies.concern(rows.watchers) {
                     let stride = rows.planes.len() / rows.watchers.len();
                     for (number, row) in rows.now.chunks_exact_mut(words).enumerate() {
                         let planes = &mut rows.planes[number * stride..][..stride];
-                        is_restless |= policies.apply(lanes, &rows.watchers[number], row, planes);
+                        is_restless |= policies.apply(
+                            lanes,
+                            (rows.first + number, &rows.watchers[number]),
+                            &rows.before[number * words..][..words],
+                            row,
+                            planes,
+                        );
                     }
                 }
                 let sums = rows.sums();

@@ -3,7 +3,7 @@
 use super::Rows;
 use crate::interest::pass::{Addresses, Pass};
 use crate::interest::policy::{Watcher, put_stay};
-use crate::interest::slots::{Finder, Slot};
+use crate::interest::slots::{Exceptions, Finder, Slot};
 use crate::simd::Lanes;
 
 /// One thread's working memory.
@@ -50,6 +50,27 @@ impl Rows {
                 }
             }
         }
+    }
+
+    /// Gives slots to those whom the watchers are tied to, and to these `beacons`. The finder must
+    /// know the slots. It says whether the pass can go on.
+    #[inline(never)]
+    pub(crate) fn take_exceptions(
+        &mut self,
+        pass: &Pass<'_>,
+        finder: &mut Finder,
+        beacons: impl Iterator<Item = usize>,
+        exceptions: &mut Exceptions,
+    ) -> bool {
+        let charged = self.bytes();
+        if !pass.settled.ties.is_empty() {
+            let watchers = self.watchers.iter().map(|watcher| watcher.handle);
+            exceptions.take_ties(pass.settled, watchers, self.is_final, (finder, &mut self.slots));
+        }
+        let slot =
+            |number| (finder.find_or_add(&mut self.slots, pass.beacons.get(number).handle), number);
+        exceptions.beacons.extend(beacons.map(slot));
+        self.fit_slots(pass, charged)
     }
 
     /// Widens the rows to the slots, unless that overdraws the pass. They have been `charged` for

@@ -1,7 +1,7 @@
 //! Fetching where the candidates stand, once for all the watchers that share them.
 
-use super::{Slot, Slots};
-use crate::interest::spatial::PackedEntity;
+use super::{Exceptions, Slot, Slots, Traits};
+use crate::interest::spatial::{PackedEntity, Settled};
 use crate::map::Pos;
 use crate::simd::{Columns, Lanes};
 
@@ -18,6 +18,11 @@ pub(crate) struct Candidates {
     pub(crate) shown: Vec<u64>,
     pub(crate) always: Vec<u64>,
     pub(crate) off_ground: Vec<u64>,
+    sizes: Vec<[u8; 64]>,
+    /// Those of the visible that have a `size`.
+    pub(crate) sized: Vec<u64>,
+    pub(crate) traits: Traits,
+    pub(crate) exceptions: Exceptions,
     entities: Vec<[u64; 64]>,
 }
 
@@ -28,12 +33,20 @@ impl Candidates {
         lanes: impl Lanes,
         slots: &Slots,
         window: Window,
-        entities: &[PackedEntity],
+        settled: &Settled,
     ) {
-        let words = slots.words();
+        let (words, entities) = (slots.words(), &settled.entities[..]);
+        self.sizes.resize(words, [0; 64]);
+        self.traits.clear(words);
         self.columns.resize(words, Columns { x: [0; 64], y: [0; 64] });
         self.layers.resize(words, [0; 64]);
-        for mask in [&mut self.visible, &mut self.shown, &mut self.always, &mut self.off_ground] {
+        for mask in [
+            &mut self.visible,
+            &mut self.shown,
+            &mut self.always,
+            &mut self.off_ground,
+            &mut self.sized,
+        ] {
             mask.resize(words, 0);
         }
         // A loop of its own, so that the processor has many of these cache misses under way.
@@ -45,38 +58,55 @@ impl Candidates {
         }
         self.has_offsets = (1..=Window::WIDEST_WITH_OFFSETS).contains(&window.side);
         for (word, entities) in self.entities[..words].iter().enumerate() {
-            let [x_low, x_high, y_low, y_high, layers, open_to, flags, _] = lanes.split(entities);
+            let [x_low, x_high, y_low, y_high, layers, open_to, flags, sizes] =
+                lanes.split(entities);
             let (mut columns, mut admitted) = (Columns { x: [0; 64], y: [0; 64] }, [0; 64]);
             for lane in 0..64 {
                 let x = u16::from(x_low[lane]) | u16::from(x_high[lane]) << 8;
                 let y = u16::from(y_low[lane]) | u16::from(y_high[lane]) << 8;
                 columns.x[lane] = x_low[lane].wrapping_sub(window.west as u8);
                 columns.y[lane] = y_low[lane].wrapping_sub(window.north as u8);
-                admitted[lane] = u8::from(window.holds(x, y, layers[lane], open_to[lane]));
+                admitted[lane] =
+                    u8::from(window.holds(x, y, layers[lane], open_to[lane], sizes[lane]));
             }
-            (self.columns[word], self.layers[word]) = (columns, layers);
+            (self.columns[word], self.layers[word], self.sizes[word]) = (columns, layers, sizes);
             self.shown[word] = lanes.having(&flags, PackedEntity::SHOWN);
-            self.visible[word] = lanes.having(&admitted, 1) & self.shown[word];
+            self.visible[word] = lanes.having(&admitted, 1)
+                & self.shown[word]
+                & !lanes.having(&flags, PackedEntity::BEACON);
+            self.sized[word] = lanes.having(&sizes, u8::MAX) & self.visible[word];
+            let peculiar = lanes.having(&flags, PackedEntity::PECULIAR);
+            if peculiar != 0 {
+                self.traits.take(word, peculiar, &slots.handles[word], &settled.settings);
+            }
             self.always[word] = lanes.having(&flags, PackedEntity::ALWAYS);
             self.off_ground[word] = lanes.having(&flags, PackedEntity::OFF_GROUND);
         }
     }
 
-    /// Moves the slots of one layer from `unsorted` to `sorted`, and says which layer that is.
+    /// Moves the slots of one layer and one size from `unsorted` to `sorted`, and says which those are.
     #[inline(always)]
     pub(crate) fn take_layer(
         &self,
         lanes: impl Lanes,
         unsorted: &mut [u64],
         sorted: &mut [u64],
-    ) -> Option<u8> {
+    ) -> Option<(u8, u8)> {
         let word = unsorted.iter().position(|&bits| bits != 0)?;
-        let layer = self.layers[word][unsorted[word].trailing_zeros() as usize % 64];
-        for ((unsorted, sorted), layers) in unsorted.iter_mut().zip(sorted).zip(&self.layers) {
-            *sorted = *unsorted & lanes.equal(layers, layer);
+        let lane = unsorted[word].trailing_zeros() as usize % 64;
+        let (layer, size) = (self.layers[word][lane], self.sizes[word][lane]);
+        for (word, (unsorted, sorted)) in unsorted.iter_mut().zip(sorted).enumerate() {
+            *sorted = *unsorted
+                & lanes.equal(&self.layers[word], layer)
+                & lanes.equal(&self.sizes[word], size);
             *unsorted &= !*sorted;
         }
-        Some(layer)
+        Some((layer, size))
+    }
+
+    #[inline(always)]
+    pub(crate) fn size(&self, slot: Slot) -> u8 {
+        self.sizes[slot.word()][slot.lane()]
     }
 
     /// Where the entity in `slot` stands within the window.
@@ -111,16 +141,18 @@ impl Window {
     const WIDEST_WITH_OFFSETS: u16 = 160;
 
     #[inline(always)]
-    fn holds(self, x: u16, y: u16, layer: u8, open_to: u8) -> bool {
+    fn holds(self, x: u16, y: u16, layer: u8, open_to: u8, size: u8) -> bool {
         (x.wrapping_sub(self.west) < self.side)
             & (y.wrapping_sub(self.north) < self.side)
-            & (layer <= self.top)
-            & (open_to >= self.floor)
+            // Someone large may reach out from under a roof.
+            & ((layer <= self.top) & (open_to >= self.floor) | (size > 0))
     }
 
     #[inline(always)]
     pub(crate) fn admits(self, entity: PackedEntity) -> bool {
         let at = entity.pos();
-        self.holds(at.x, at.y, at.layer, entity.open_to()) & entity.is(PackedEntity::SHOWN)
+        self.holds(at.x, at.y, at.layer, entity.open_to(), entity.size())
+            & entity.is(PackedEntity::SHOWN)
+            & !entity.is(PackedEntity::BEACON)
     }
 }

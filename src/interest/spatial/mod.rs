@@ -6,9 +6,11 @@ mod packed;
 mod region_set;
 mod regions;
 mod settled;
+mod ties;
 
 pub(super) use arrivals::Arrival;
 pub(super) use grid::{Grid, REGION};
 pub(super) use packed::PackedEntity;
 pub(super) use region_set::RegionSet;
 pub(super) use settled::Settled;
+pub(super) use ties::PinChange;

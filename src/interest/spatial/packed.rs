@@ -3,7 +3,7 @@
 use crate::interest::Settings;
 use crate::map::{Channel, Map, Pos};
 
-/// From the low end: x, y, layer, `open_to` and flags. All zero for nobody.
+/// From the low end: x, y, layer, `open_to`, flags and `size`. All zero for nobody.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct PackedEntity(u64);
 
@@ -18,20 +18,31 @@ impl PackedEntity {
     /// Sight has heights, and its cell cannot be stood on. Masks of uneven ground leave those out.
     pub(crate) const OFF_GROUND: u8 = 16;
 
-    pub(crate) fn flags_of(settings: &Settings) -> u8 {
+    /// Its phases, its prominence or its priority must be read from its settings.
+    pub(crate) const PECULIAR: u8 = 32;
+    /// It is so prominent that watchers see it from beyond their group's window.
+    pub(crate) const BEACON: u8 = 64;
+
+    /// Windows are wide enough for `window_prominence`.
+    pub(crate) fn flags_of(settings: &Settings, window_prominence: u16) -> u16 {
         let flag = |flag, holds| if holds { flag } else { 0 };
-        Self::LIVING
+        let traits = |it: &Settings| (it.phases, it.sees_into(), it.prominence, it.priority);
+        let flags = Self::LIVING
             | flag(Self::SHOWN, !settings.hidden)
             | flag(Self::ALWAYS, settings.always_visible && !settings.hidden)
             | flag(Self::WATCHES, settings.range > 0)
+            | flag(Self::PECULIAR, traits(settings) != traits(&Settings::OFF))
+            | flag(Self::BEACON, settings.prominence > window_prominence && !settings.hidden);
+        u16::from_le_bytes([flags, settings.size])
     }
 
     #[inline(always)]
-    pub(crate) fn new(map: &Map, at: Pos, flags: u8) -> Self {
+    pub(crate) fn new(map: &Map, at: Pos, flags: u16) -> Self {
+        let [flags, size] = flags.to_le_bytes();
         let rule = map.rule(Channel::SIGHT);
         let is_off_ground = rule.uses_heights() && !map.cell(at).has_footing();
         let flags = flags & !Self::OFF_GROUND | (Self::OFF_GROUND * u8::from(is_off_ground));
-        let rest = u32::from_le_bytes([at.layer, rule.open_to(at), flags, 0]);
+        let rest = u32::from_le_bytes([at.layer, rule.open_to(at), flags, size]);
         Self(u64::from(at.x) | u64::from(at.y) << 16 | u64::from(rest) << 32)
     }
 
@@ -57,13 +68,18 @@ impl PackedEntity {
     }
 
     #[inline(always)]
-    pub(crate) fn flags(self) -> u8 {
-        (self.0 >> 48) as u8
+    pub(crate) fn flags(self) -> u16 {
+        (self.0 >> 48) as u16
+    }
+
+    #[inline(always)]
+    pub(crate) fn size(self) -> u8 {
+        (self.0 >> 56) as u8
     }
 
     #[inline(always)]
     pub(crate) fn is(self, flag: u8) -> bool {
-        self.flags() & flag != 0
+        self.flags() as u8 & flag != 0
     }
 
     /// Whether the two stand on one cell.

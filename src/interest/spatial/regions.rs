@@ -15,6 +15,7 @@ pub(crate) struct Regions {
     /// Those in which any entity has changed.
     pub(crate) stirred: RegionSet,
     edited: RegionSet,
+    ever_edited: RegionSet,
     /// The cells that were edited, in order of region.
     edits: Vec<(usize, Pos)>,
 }
@@ -22,9 +23,9 @@ pub(crate) struct Regions {
 impl Regions {
     pub(crate) fn new(map: &Map) -> Self {
         let grid = Grid::over(map);
-        let [stirred, edited] = [(); 2].map(|()| RegionSet::new(grid));
+        let [stirred, edited, ever_edited] = [(); 3].map(|()| RegionSet::new(grid));
         let (links, edits) = Default::default();
-        Self { grid, heads: vec![Handle::NOBODY; grid.len()], links, stirred, edited, edits }
+        Self { grid, heads: vec![Handle::NOBODY; grid.len()], links, stirred, edited, ever_edited, edits }
     }
 
     /// Starts an update with room for `indexes` entities, in which `edited` have changed.
@@ -38,6 +39,7 @@ impl Regions {
         self.edits.dedup();
         for &(region, _) in &self.edits {
             self.edited.insert(region);
+            self.ever_edited.insert(region);
         }
     }
 
@@ -83,6 +85,10 @@ impl Regions {
     pub(crate) fn is_stirred(&self, area: Rect) -> bool {
         self.stirred.rows(self.grid, area).any(|(_, bits)| bits != 0)
     }
+
+    pub(crate) fn was_ever_edited(&self, area: Rect) -> bool {
+ self.ever_edited.rows(self.grid, area).any(|(_, bits)| bits != 0)
+ }
 
     #[inline(always)]
     pub(crate) fn has_edits(&self) -> bool {

@@ -1,16 +1,21 @@
 //! The map and the entities as of the last update.
 
+use std::sync::Arc;
+
 use super::arrivals::Arrivals;
 use super::regions::Regions;
-use super::{Arrival, PackedEntity};
+use super::ties::Ties;
+use super::{Arrival, Grid, PackedEntity};
 use crate::interest::{Handle, Settings};
-use crate::map::{Edit, Map, Pos};
-use crate::sight::{Relief, Terrain};
+use crate::map::{Edit, Map, Pos, Rect};
+use crate::sight::{MaskLibrary, Relief, Terrain};
 
 #[derive(Clone)]
 pub(crate) struct Settled {
     pub(crate) map: Map,
     relief: Relief,
+    /// Of the map before any edit.
+    pub(crate) library: Option<Arc<MaskLibrary>>,
     /// By handle index.
     pub(crate) entities: Vec<PackedEntity>,
     /// By handle index.
@@ -20,6 +25,11 @@ pub(crate) struct Settled {
     /// Those who are in every set.
     pub(crate) always: Vec<Handle>,
     pub(crate) always_changed: bool,
+    /// Groups look as far as entities of this prominence are seen from. It is at least 100.
+    pub(crate) window_prominence: u16,
+    /// Those who are more prominent than that, and shown.
+    pub(crate) beacons: Vec<Handle>,
+    pub(crate) ties: Ties,
 }
 
 impl Settled {
@@ -29,12 +39,16 @@ impl Settled {
         Self {
             arrivals: Arrivals::new(regions.grid),
             regions,
+library: None,
             relief: Relief::new(&map, map.area()),
             map,
             entities,
             settings,
             always,
             always_changed: false,
+            window_prominence: Settings::OFF.prominence,
+            beacons: Vec::new(),
+            ties: Ties::default(),
         }
     }
 
@@ -53,6 +67,12 @@ impl Settled {
                 .flatten()
                 .for_each(|at| self.relief.outdate(at));
         }
+    }
+
+    /// The library, if its masks still hold in these regions.
+    #[inline(always)]
+    pub(crate) fn library_for(&self, regions: impl Fn(Grid) -> Rect) -> Option<&MaskLibrary> {
+        self.library.as_deref().filter(|_| !self.regions.was_ever_edited(regions(self.regions.grid)))
     }
 
     #[inline(always)]
@@ -76,15 +96,25 @@ impl Settled {
             self.regions.arrive(handle, new.pos());
             self.arrivals.add(Arrival { handle, old, new });
         }
-        if old.is(PackedEntity::ALWAYS) != new.is(PackedEntity::ALWAYS) {
-            self.always_changed = true;
-            self.always.extend(new.is(PackedEntity::ALWAYS).then_some(handle));
+        // Its phases may have changed, too.
+        self.always_changed |= old.is(PackedEntity::ALWAYS) | new.is(PackedEntity::ALWAYS);
+        for (flag, list) in
+            [(PackedEntity::ALWAYS, &mut self.always), (PackedEntity::BEACON, &mut self.beacons)]
+        {
+            list.extend((new.is(flag) && !old.is(flag)).then_some(handle));
         }
     }
 
     /// Ends the changes of an update.
     pub(crate) fn finish(&mut self) {
         self.arrivals.sort();
+        let Self { entities, settings, .. } = self;
+        self.beacons.retain(|handle| entities[handle.index()].is(PackedEntity::BEACON));
+        self.ties.finish(|handle| {
+            entities[handle.index()]
+                .is(PackedEntity::LIVING)
+                .then(|| settings[handle.index()].party)
+        });
         if self.always_changed {
             self.always.retain(|handle| self.entities[handle.index()].is(PackedEntity::ALWAYS));
         }
@@ -95,9 +125,16 @@ impl Settled {
         let listed = self.regions.validate(|handle| self.entity(handle).pos());
         assert_eq!(listed, living.clone().count(), "the regions list the living");
         assert_eq!(self.always.len(), living.filter(|it| it.is(PackedEntity::ALWAYS)).count());
+        assert_eq!(
+            self.beacons.len(),
+            self.entities.iter().filter(|it| it.is(PackedEntity::BEACON)).count()
+        );
         for (entity, settings) in self.entities.iter().zip(&self.settings) {
-            let fresh =
-                PackedEntity::new(&self.map, entity.pos(), PackedEntity::flags_of(settings));
+            let fresh = PackedEntity::new(
+                &self.map,
+                entity.pos(),
+                PackedEntity::flags_of(settings, self.window_prominence),
+            );
             assert!(
                 !entity.is(PackedEntity::LIVING) || *entity == fresh,
                 "{} is stale",

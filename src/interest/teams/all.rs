@@ -129,6 +129,10 @@ impl Teams {
         Some(&self.teams[self.seats.get(handle)?.holder()])
     }
 
+    pub(crate) fn seat_of(&self, handle: Handle) -> Option<Seat<'_>> {
+        Some(self.seat(self.seats.get(handle)?))
+    }
+
     #[inline]
     pub(crate) fn holder_of(&self, handle: Handle) -> Option<Holder> {
         let row = self.own_rows.get(handle).map(Holder::TeamRow);

@@ -40,6 +40,11 @@ impl<'a> Seat<'a> {
         self.shares() || self.reads() == Reads::NothingYet
     }
 
+    /// Whether it has a row for as long as its settings and pins stay as they are.
+    pub(crate) fn keeps_own_row(self) -> bool {
+        self.reads() == Reads::Row
+    }
+
     /// Whether its set is the team's.
     #[inline]
     pub(crate) fn shares(self) -> bool {

@@ -1,12 +1,13 @@
 //! One team, whose set is stored once however many members read it.
 
 use super::union::{Lists, Stamps};
-use crate::interest::Handle;
 use crate::interest::groups::Groups;
 use crate::interest::pass::{Addresses, Joiner, Pass, RowAddress, RowNumber, StoredSet, Sums};
 use crate::interest::policy::planes_for;
 use crate::interest::rows::{Home, Intake, Row, Rows};
 use crate::interest::slots::{Candidates, Finder, Slot, Window};
+use crate::interest::spatial::Settled;
+use crate::interest::{Handle, Settings};
 use crate::map::Pos;
 use crate::simd::{Lanes, prefetch, prefetch_item, with_lanes};
 
@@ -70,6 +71,11 @@ pub(super) struct Scratch {
 }
 
 impl Team {
+    /// Whether a member's set can differ from the team's.
+    pub(crate) fn needs_own_row(settled: &Settled, member: Handle) -> bool {
+        settled.settings[member.index()].needs_own_row() || !settled.ties.pins_of(member).is_empty()
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.members.is_empty() && self.rows.is_none()
     }
@@ -168,7 +174,7 @@ impl Team {
             let settings = &pass.settled.settings[joiner.handle.index()];
             let reads = match pass.transfers.past(joiner).sees {
                 _ if settings.range == 0 => Reads::Nothing,
-                _ if settings.needs_own_row() => Reads::Row,
+                _ if Self::needs_own_row(pass.settled, joiner.handle) => Reads::Row,
                 [] => Reads::NothingYet,
                 _ => Reads::RowWithPast,
             };
@@ -201,7 +207,9 @@ impl Team {
     /// Whether the set is just the members and their direct sights, with nobody in it twice.
     fn is_scattered(&self, pass: &Pass<'_>) -> bool {
         let settled = pass.settled;
-        if self.members.len() > SMALL_TEAM || !settled.always.is_empty() {
+        let is_any_prominent =
+            settled.window_prominence > Settings::OFF.prominence || !settled.beacons.is_empty();
+        if self.members.len() > SMALL_TEAM || !settled.always.is_empty() || is_any_prominent {
             return false;
         }
         let mut discs = [(Pos::new(0, 0, 0), 0); SMALL_TEAM];
@@ -272,7 +280,10 @@ impl Team {
             });
         }
         let given = union.len();
-        pass.settled.always.iter().for_each(|&other| union.add(other));
+        // Only those who see into just the usual phase read this list.
+        let is_in_phase =
+            |it: &&Handle| pass.settled.settings[it.index()].phases & Settings::OFF.phases != 0;
+        pass.settled.always.iter().filter(is_in_phase).for_each(|&other| union.add(other));
         union.finish();
         given
     }
@@ -310,15 +321,22 @@ impl Team {
         let charged = rows.bytes();
         slots.clear();
         slots.extend(
-            self.shared.sees.iter().map(|&other| intake.finder.find_or_add(&mut rows.slots, other)),
+            self.shared.sees[..given]
+                .iter()
+                .chain(&pass.settled.always)
+                .map(|&other| intake.finder.find_or_add(&mut rows.slots, other)),
         );
-        if !rows.fit_slots(pass, charged) {
+        let exceptions = &mut candidates.exceptions;
+        exceptions.clear();
+        if !rows.fit_slots(pass, charged)
+            || !rows.take_exceptions(pass, &mut intake.finder, 0..0, exceptions)
+        {
             return Sums::default();
         }
         with_lanes!(pass.level, lanes => lanes.apart(
             #[inline(always)]
             || {
-                candidates.take(lanes, &rows.slots, Window::NONE, &pass.settled.entities);
+                candidates.take(lanes, &rows.slots, Window::NONE, pass.settled);
                 slots[..given].iter().for_each(|slot| slot.set_in(&mut candidates.visible));
                 rows.fill(lanes, pass, candidates, needed, &|stretch| {
                     let all = stretch.now.chunks_exact_mut(candidates.visible.len());

@@ -45,6 +45,7 @@ struct Sieve<'a> {
     grid: Grid,
     settings: &'a [Settings],
     addresses: &'a Addresses,
+    window_prominence: u16,
 }
 
 impl Moves {
@@ -58,8 +59,15 @@ impl Moves {
         addresses: &Addresses,
         moved: &mut Vec<Handle>,
     ) -> &[Migrant] {
-        let Settled { map, entities, settings, regions, arrivals, .. } = settled;
-        let sieve = Sieve { pending, map, grid: regions.grid, settings, addresses };
+        let Settled { map, entities, settings, regions, arrivals, window_prominence, .. } = settled;
+        let sieve = Sieve {
+            pending,
+            map,
+            grid: regions.grid,
+            settings,
+            addresses,
+            window_prominence: *window_prominence,
+        };
         self.batches.resize_with(entities.len().div_ceil(BATCH), Batch::default);
         let moves = count_bits(pending.moved()).max(1) as usize;
         let fewest = (self.batches.len() * MOVES_WORTH_A_THREAD).div_ceil(moves);
@@ -146,8 +154,8 @@ impl Batch {
     #[inline]
     fn migrate(&mut self, sieve: Sieve<'_>, handle: Handle, old: PackedEntity, new: PackedEntity) {
         let settings = &sieve.settings[handle.index()];
-        let key = GroupKey::of(new, settings);
-        if key != GroupKey::of(old, settings) {
+        let key = GroupKey::of(new, settings, sieve.window_prominence);
+        if key != GroupKey::of(old, settings, sieve.window_prominence) {
             let from = sieve.addresses.take(handle).expect("a watcher is in a group");
             self.migrants.push(Migrant { handle, from, key });
         }

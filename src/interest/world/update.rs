@@ -4,11 +4,11 @@ use super::Sets;
 use super::moves::{Migrant, Moves};
 use crate::interest::groups::{GroupKey, Groups};
 use crate::interest::pass::{
-    Allowance, Holder, Joiner, Limits, Parcel, Pass, Stay, Sums, Transfer, Transfers,
+    Allowance, Beacons, Holder, Joiner, Limits, Parcel, Pass, Stay, Sums, Transfer, Transfers,
 };
 use crate::interest::pending::{PendingEntities, PendingEntity};
-use crate::interest::spatial::{PackedEntity, Settled};
-use crate::interest::teams::{TeamKey, Teams};
+use crate::interest::spatial::{PackedEntity, PinChange, Settled};
+use crate::interest::teams::{Team, TeamKey, Teams};
 use crate::interest::{Handle, InterestError, Settings};
 use crate::map::{Edit, Map};
 use crate::simd::Level;
@@ -21,6 +21,7 @@ pub(crate) struct Changes {
     pub(crate) moved: Vec<Handle>,
     pub(crate) resettled: Vec<Handle>,
     pub(crate) relingered: Vec<Handle>,
+    pub(crate) pins: Vec<PinChange>,
 }
 
 /// How to run a pass.
@@ -28,6 +29,10 @@ pub(crate) struct Changes {
 pub(crate) struct Tuning {
     pub(crate) level: Level,
     pub(crate) cache_budget: usize,
+    /// See [`Settled::window_prominence`].
+    pub(crate) window_prominence: u16,
+    /// No watcher sees farther, before prominence.
+    pub(crate) widest_reach: u8,
 }
 
 #[derive(Clone)]
@@ -66,7 +71,7 @@ impl World {
         limits: Option<Limits>,
     ) -> Result<(), InterestError> {
         let allowance = limits.map(Allowance::new);
-        self.settle(pending, map, edits);
+        self.settle(pending, map, edits, tuning.window_prominence);
         if let Some(allowance) = &allowance {
             allowance.spend(0, self.bytes_to_transfer(tuning.level));
             allowance.check()?;
@@ -77,11 +82,32 @@ impl World {
     }
 
     /// Takes up the caller's changes, and tells groups and teams who is leaving and joining.
-    fn settle(&mut self, pending: &PendingEntities, map: &Map, edits: &[Edit]) {
+    fn settle(
+        &mut self,
+        pending: &PendingEntities,
+        map: &Map,
+        edits: &[Edit],
+        window_prominence: u16,
+    ) {
         self.begin(pending.ids.len(), map, edits);
-        let Changes { inserted, removed, moved, resettled, relingered } = &mut self.changes;
-        [inserted, removed, &mut *moved, resettled, relingered].into_iter().for_each(Vec::clear);
-        let mut moves = std::mem::take(&mut self.moves);
+        let Changes { inserted, removed, moved, resettled, relingered, pins } = &mut self.changes;
+        [inserted, removed, moved, resettled, relingered].into_iter().for_each(Vec::clear);
+        *pins = pending.last_pins();
+        self.settled.ties.change_pins(pins, pending.ids.len());
+        if std::mem::replace(&mut self.settled.window_prominence, window_prominence)
+            == window_prominence
+        {
+            self.take_up_moves(pending);
+            pending.changed().for_each(|handle| self.settle_changed(handle, pending));
+        } else {
+            pending.all_handles().for_each(|handle| self.settle_changed(handle, pending));
+        }
+        self.settled.finish();
+        self.updates += 1;
+    }
+
+    fn take_up_moves(&mut self, pending: &PendingEntities) {
+        let (mut moves, moved) = (std::mem::take(&mut self.moves), &mut self.changes.moved);
         for &Migrant { handle, from, key } in
             moves.take_up(pending, &mut self.settled, &self.groups.addresses, moved)
         {
@@ -90,11 +116,6 @@ impl World {
             self.groups.join(key, joiner);
         }
         self.moves = moves;
-        for handle in pending.changed() {
-            self.settle_changed(handle, pending.entity(handle), pending.settings[handle.index()]);
-        }
-        self.settled.finish();
-        self.updates += 1;
     }
 
     pub(crate) fn begin(&mut self, indexes: usize, map: &Map, edits: &[Edit]) {
@@ -113,12 +134,20 @@ impl World {
     }
 
     /// An entity that came, went, or may have new settings.
-    fn settle_changed(&mut self, handle: Handle, entity: PendingEntity, settings: Settings) {
+    fn settle_changed(&mut self, handle: Handle, pending: &PendingEntities) {
+        let (entity, settings) = (pending.entity(handle), pending.settings[handle.index()]);
         let (old, lives) = (self.settled.entity(handle), entity.is(PendingEntity::LIVING));
-        let packed =
-            PackedEntity::new(&self.settled.map, entity.pos(), PackedEntity::flags_of(&settings));
+        let packed = PackedEntity::new(
+            &self.settled.map,
+            entity.pos(),
+            PackedEntity::flags_of(&settings, self.settled.window_prominence),
+        );
         self.settled.replace(handle, if lives { packed } else { PackedEntity::default() });
+        let old_party =
+            self.settled.settings[handle.index()].party.filter(|_| old.is(PackedEntity::LIVING));
+        self.settled.ties.change_party(handle, old_party, settings.party.filter(|_| lives));
         if !lives {
+            self.settled.ties.remove(handle);
             self.groups.leave(handle);
             self.teams.leave(handle);
             self.changes.removed.extend(old.is(PackedEntity::LIVING).then_some(handle));
@@ -134,7 +163,10 @@ impl World {
         self.changes.resettled.extend((before != settings).then_some(handle));
         self.changes.relingered.extend(relingered.then_some(handle));
         let seat = |it: Settings| it.team.map(|team| (team, it.range > 0, it.cap));
-        if relingered || settings.team.is_none() || seat(before) != seat(settings) {
+        let needs_row = settings.range > 0 && Team::needs_own_row(&self.settled, handle);
+        let has_its_row =
+            self.teams.seat_of(handle).is_some_and(|it| it.keeps_own_row() == needs_row);
+        if relingered || !has_its_row || seat(before) != seat(settings) {
             self.rehouse(handle, !relingered, false);
         } else if let Some(address) = self.groups.leave(handle) {
             // Its set stays in its team, which spares a large team a copy for each member.
@@ -168,7 +200,14 @@ impl World {
     fn join_group(&mut self, joiner: Joiner) {
         let settings = &self.settled.settings[joiner.handle.index()];
         if settings.range > 0 {
-            self.groups.join(GroupKey::of(self.settled.entity(joiner.handle), settings), joiner);
+            self.groups.join(
+                GroupKey::of(
+                    self.settled.entity(joiner.handle),
+                    settings,
+                    self.settled.window_prominence,
+                ),
+                joiner,
+            );
         }
     }
 
@@ -214,6 +253,7 @@ impl World {
         let pass = Pass {
             settled: &self.settled,
             ids,
+            beacons: &Beacons::new(&self.settled, tuning.widest_reach),
             transfers: &self.transfers,
             level: tuning.level,
             cache_budget: tuning.cache_budget,
@@ -247,7 +287,9 @@ impl World {
         let Self { settled, groups, teams, .. } = self;
         let settings = |handle: Handle| &settled.settings[handle.index()];
         settled.validate();
-        groups.validate(|handle| GroupKey::of(settled.entity(handle), settings(handle)));
+        groups.validate(|handle| {
+            GroupKey::of(settled.entity(handle), settings(handle), settled.window_prominence)
+        });
         teams.validate(|handle| settings(handle).team);
         let watchers = settled.entities.iter().filter(|it| it.is(PackedEntity::WATCHES));
         assert_eq!(watchers.count(), groups.addresses.count(), "every watcher is in a group");
