@@ -40,7 +40,8 @@ mod report;
 mod view;
 
 pub use interest::{
-    Handle, Interest, InterestError, Key, Leave, Members, Pin, Reason, Settings, SharedMap, Totals, View,
+    Handle, Interest, InterestError, Key, Leave, Members, Pin, Reason, Settings, SharedMap, Totals,
+    View,
 };
 pub use map::{Cell, Channel, CrossLayer, Direction, Edit, Heights, Map, MapError, Pos};
 pub use sight::{Line, SpanHit};

@@ -71,7 +71,9 @@ impl Map {
                 self.mark_special(&[from, to, from.on_layer(to.layer), to.on_layer(from.layer)])?;
                 Arc::make_mut(&mut self.wiring).ramps.insert((from, direction), to.layer);
                 if !one_way {
-                    Arc::make_mut(&mut self.wiring).ramps.insert((to, direction.opposite()), from.layer);
+                    Arc::make_mut(&mut self.wiring)
+                        .ramps
+                        .insert((to, direction.opposite()), from.layer);
                 }
                 Ok(())
             }

@@ -283,8 +283,8 @@ impl Map {
 
     /// Drops the memory of recent changes, which every clone would copy.
     pub(crate) fn forget_changes(&mut self) {
- self.journal.forget();
- }
+        self.journal.forget();
+    }
 
     /// The state that a cache remembers, to ask [`Map::changes_since`] later.
     pub(crate) fn revision(&self) -> Revision {

@@ -51,16 +51,28 @@ impl MaskCache {
     /// The number of the masks towards targets of a `size` on `layer`. Layers behind the same walls
     /// share theirs, as a road and an open deck over it do. A `library` must agree with `map` here.
     #[inline]
-    pub(crate) fn open_layer(&mut self, (map, library): (&Map, Option<&MaskLibrary>), from: Viewpoints, layer: u8, size: u8) -> usize {
+    pub(crate) fn open_layer(
+        &mut self,
+        (map, library): (&Map, Option<&MaskLibrary>),
+        from: Viewpoints,
+        layer: u8,
+        size: u8,
+    ) -> usize {
         let own = self.layers.iter().take_while(|it| (it.layer, it.size) != (layer, size)).count();
         if own == self.layers.len() {
             let borrowed = library.and_then(|library| library.lend(from, layer, size));
             self.layers.reserve_exact(1);
-            self.layers.push(borrowed.map_or_else(|| Entry::Own(LayerMasks::new(from.tier, layer, size)), Entry::Borrowed));
+            self.layers.push(borrowed.map_or_else(
+                || Entry::Own(LayerMasks::new(from.tier, layer, size)),
+                Entry::Borrowed,
+            ));
         }
         self.layers[own].own().into_iter().for_each(|masks| masks.survey(map, from));
         let Some(words) = self.layers[own].walls().map(Walls::words) else { return own };
-        self.layers[..own].iter().position(|it| it.walls().map(Walls::words) == Some(words)).unwrap_or(own)
+        self.layers[..own]
+            .iter()
+            .position(|it| it.walls().map(Walls::words) == Some(words))
+            .unwrap_or(own)
     }
 
     #[inline]
@@ -92,6 +104,9 @@ impl MaskCache {
     /// The cell at `at`, which is near, or its links have changed.
     pub(crate) fn outdate(&mut self, map: &Map, from: Viewpoints, at: Pos) {
         self.layers.retain(|it| matches!(it, Entry::Own(_)));
-        self.layers.iter_mut().filter_map(Entry::own).for_each(|masks| masks.outdate(map, from, at));
+        self.layers
+            .iter_mut()
+            .filter_map(Entry::own)
+            .for_each(|masks| masks.outdate(map, from, at));
     }
 }

@@ -16,6 +16,12 @@ pub(crate) struct Quadrant<'a> {
 
 /// A way to build masks. Each gives the same bits.
 pub(crate) trait Caster: Copy {
+    /// The upper half of each product. Compilers do not find the one instruction for it.
+    #[inline(always)]
+    fn high_products(self, one: [u16; 32], other: [u16; 32]) -> [u16; 32] {
+        std::array::from_fn(|lane| ((u32::from(one[lane]) * u32::from(other[lane])) >> 16) as u16)
+    }
+
     /// Writes a mask of the smallest tier, and says whether anything is blocked.
     #[inline(always)]
     fn cast_small(self, quadrants: [Quadrant<'_>; 4], mask: &mut [MaskLine]) -> bool {

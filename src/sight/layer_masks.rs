@@ -1,7 +1,7 @@
 //! The view masks of one square of cells towards one layer.
 
 use super::lookahead::{Lookahead, margin_for};
-use super::uneven::{self, LANES, UnevenCaster};
+use super::uneven::{self, LANES, UnevenWindow};
 use super::walls::Walls;
 use super::{Caster, MaskLine, Square, Terrain, Tier};
 use crate::bits::bits_of;
@@ -80,9 +80,7 @@ impl LayerMasks {
     /// Appends the mask of each of `cells`, which count row by row within the square, and says
     /// whether all were there.
     #[inline(always)]
-    pub(crate) fn find(
-&self, cells: &[u16], found: &mut Vec<MaskId>,
-    ) -> bool {
+    pub(crate) fn find(&self, cells: &[u16], found: &mut Vec<MaskId>) -> bool {
         let is_open = self.walls().is_some_and(Walls::is_clear);
         if is_open || self.ids.is_empty() {
             let id = if is_open { MaskId::OPEN } else { MaskId::UNBUILT };
@@ -127,11 +125,16 @@ impl LayerMasks {
 
     /// Builds every mask that is missing over uneven ground.
     #[inline(always)]
-    pub(crate) fn build_uneven(&mut self, terrain: Terrain<'_>, from: Viewpoints) {
+    pub(crate) fn build_uneven(
+        &mut self,
+        caster: impl Caster,
+        terrain: Terrain<'_>,
+        from: Viewpoints,
+    ) {
         let Some(Ground::Uneven { walked, .. }) = &mut self.ground else { return };
         *walked = 0;
         let Viewpoints { square, layer, tier, .. } = from;
-        let Some(caster) = UnevenCaster::new(terrain, square, [layer, self.layer], tier) else {
+        let Some(window) = UnevenWindow::new(terrain, square, [layer, self.layer], tier) else {
             return;
         };
         let mut built = vec![MaskLine::CLEAR; LANES * tier.lines()];
@@ -140,7 +143,7 @@ impl LayerMasks {
             let mut cells =
                 Vec::from_iter(bits_of(uneven::footing(terrain.map, square, row, layer).into()));
             cells.retain(|lane| self.ids[row * LANES + lane].is_missing());
-            let lit = if cells.is_empty() { 0 } else { caster.build_row(row, &mut built) };
+            let lit = if cells.is_empty() { 0 } else { window.build_row(caster, row, &mut built) };
             for lane in cells {
                 let (cell, mask) =
                     (row * LANES + lane, &built[lane * tier.lines()..][..tier.lines()]);
@@ -200,7 +203,9 @@ impl LayerMasks {
     /// Reads what masks are built from, unless that is known. It comes before any other use.
     #[inline]
     pub(super) fn survey(&mut self, map: &Map, from: Viewpoints) {
-if self.is_spread(from) { return; }
+        if self.is_spread(from) {
+            return;
+        }
         let (Viewpoints { square, tier, .. }, layers) = (from, [from.layer, self.layer]);
         self.ground.get_or_insert_with(|| {
             let tile =
@@ -253,20 +258,22 @@ if self.is_spread(from) { return; }
 
     /// Outdates the masks that a change to the cell at `at`, or to its links, may affect.
     pub(super) fn outdate(&mut self, map: &Map, from: Viewpoints, at: Pos) {
-        if !self.is_spread(from) && !map.rule(Channel::SIGHT).heeds(at.layer, [from.layer, self.layer]) {
+        if !self.is_spread(from)
+            && !map.rule(Channel::SIGHT).heeds(at.layer, [from.layer, self.layer])
+        {
             return;
         }
         let Square { x: left, y: top, side } = from.square;
         let (x, y) = (i32::from(at.x) - left, i32::from(at.y) - top);
         let reach = from.tier.radius() as i32 + i32::from(margin_for(from.lookahead, self.size));
         self.ground = None;
-            for (row, ids) in (0..).zip(self.ids.chunks_mut(side)) {
-                // A line passes within a cell of the centre of each column that matters to it.
-                let Some(across) = ((reach + 1).pow(2) - (row - y).pow(2)).checked_isqrt() else {
-                    continue;
-                };
-                let [start, end] = [x - across, x + across + 1].map(|x| x.clamp(0, side as i32));
-                ids[start as usize..end as usize].iter_mut().for_each(|id| id.0 |= MaskId::STALE);
-            }
+        for (row, ids) in (0..).zip(self.ids.chunks_mut(side)) {
+            // A line passes within a cell of the centre of each column that matters to it.
+            let Some(across) = ((reach + 1).pow(2) - (row - y).pow(2)).checked_isqrt() else {
+                continue;
+            };
+            let [start, end] = [x - across, x + across + 1].map(|x| x.clamp(0, side as i32));
+            ids[start as usize..end as usize].iter_mut().for_each(|id| id.0 |= MaskId::STALE);
+        }
     }
 }

@@ -47,7 +47,7 @@ impl MaskLibrary {
         masks.survey(&self.map, from);
         let cells = Vec::from_iter(0..from.square.side.pow(2) as u16);
         if masks.is_uneven() {
-            masks.build_uneven(Terrain { map: &self.map, relief: &self.relief }, from);
+            masks.build_uneven(Plain, Terrain { map: &self.map, relief: &self.relief }, from);
         } else if !masks.find(&cells, &mut found) {
             masks.build(Plain, &self.map, from, &cells, &mut found);
         }

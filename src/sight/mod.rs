@@ -19,11 +19,11 @@ mod walk;
 mod walls;
 
 pub(crate) use cache::MaskCache;
-pub(crate) use layer_masks::{MaskId, Viewpoints};
-pub(crate) use library::MaskLibrary;
 pub(crate) use cast::Caster;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use cast::Quadrant;
+pub(crate) use layer_masks::{MaskId, Viewpoints};
+pub(crate) use library::MaskLibrary;
 pub use line::Line;
 pub(crate) use lookahead::{has_masks, margin_for};
 pub use ray::SpanHit;

@@ -12,12 +12,15 @@ struct Patch {
     /// Where each column starts in `spans`, row by row, and where the last ends.
     starts: [u32; SIDE * SIDE + 1],
     spans: Vec<Span>,
+    /// Each column's greatest blocked height, over which most lines pass in the open.
+    tops: [i32; SIDE * SIDE],
 }
 
 impl Patch {
     #[inline(never)]
     fn new(map: &Map, left: u16, top: u16) -> Box<Self> {
-        let mut patch = Box::new(Self { starts: [0; _], spans: Vec::new() });
+        let mut patch =
+            Box::new(Self { starts: [0; _], spans: Vec::new(), tops: [Span::ENDLESS; _] });
         let mut column = Vec::new();
         for number in 0..SIDE * SIDE {
             let (x, y) = (left + (number % SIDE) as u16, top + (number / SIDE) as u16);
@@ -30,11 +33,32 @@ impl Patch {
                 last.top = if overlaps { last.top.max(next.top) } else { last.top };
                 overlaps
             });
+            patch.tops[number] = column.last().map_or(Span::ENDLESS, |span| span.top);
             patch.spans.append(&mut column);
             patch.starts[number + 1] = patch.spans.len() as u32;
         }
         patch.spans.shrink_to_fit();
         patch
+    }
+
+    #[inline(always)]
+    fn number(x: usize, y: usize) -> usize {
+        y % SIDE * SIDE + x % SIDE
+    }
+
+    #[inline(always)]
+    fn spans(&self, number: usize) -> &[Span] {
+        &self.spans[self.starts[number] as usize..self.starts[number + 1] as usize]
+    }
+
+    /// Whether a column has a span between two heights, which are `scale` times too large.
+    #[inline(always)]
+    fn blocks(&self, (x, y): (i32, i32), [low, high]: [i64; 2], scale: i64) -> bool {
+        let (number, scaled) =
+            (Self::number(x as usize, y as usize), |height: i32| i64::from(height) * scale);
+        let meets = |span: &Span| (high >= scaled(span.bottom)) & (low <= scaled(span.top));
+        low <= scaled(self.tops[number])
+            && self.spans(number).iter().fold(false, |met, span| met | meets(span))
     }
 }
 
@@ -110,11 +134,14 @@ pub(crate) struct Terrain<'a> {
 
 impl<'a> Terrain<'a> {
     #[inline(always)]
-    pub(super) fn spans(self, x: usize, y: usize) -> &'a [Span] {
+    fn patch(self, x: usize, y: usize) -> &'a Patch {
         let new = || Patch::new(self.map, (x / SIDE * SIDE) as u16, (y / SIDE * SIDE) as u16);
-        let patch = self.relief.patches[self.relief.patch_number(x, y)].get_or_init(new);
-        let number = y % SIDE * SIDE + x % SIDE;
-        &patch.spans[patch.starts[number] as usize..patch.starts[number + 1] as usize]
+        self.relief.patches[self.relief.patch_number(x, y)].get_or_init(new)
+    }
+
+    #[inline(always)]
+    pub(super) fn spans(self, x: usize, y: usize) -> &'a [Span] {
+        self.patch(x, y).spans(Patch::number(x, y))
     }
 
     #[inline]
@@ -143,7 +170,7 @@ impl<'a> Terrain<'a> {
         let course = Course::between(from.at, to.at);
         let (length, rise) = (course.length(), i64::from(to.height - from.height));
         let scaled = |height: i32| i64::from(height) * length;
-        let first = rise * course.inside(0, 0)[1];
+        let first = rise * course.exit(0, 0);
         let is_free = |eye: &Eye, change: i64| {
             (scaled(eye.height) + change.min(0) > scaled(eye.below))
                 & (scaled(eye.height) + change.max(0) < scaled(eye.above))
@@ -151,21 +178,26 @@ impl<'a> Terrain<'a> {
         if !(is_free(from, first) & is_free(to, -first)) {
             return false;
         }
-        let meets = |(x, y): (i32, i32), low: i64, high: i64| {
-            let spans = self.spans(x as usize, y as usize).iter();
-            spans.fold(false, |met, span| {
-                met | (high >= scaled(span.bottom)) & (low <= scaled(span.top))
-            })
-        };
-        let mut entering = scaled(from.height) + first;
+        let patch_of = |(x, y): (i32, i32)| self.patch(x as usize, y as usize);
+        let (mut entering, mut last, mut patch) =
+            (scaled(from.height) + first, start, patch_of(start));
         for Crossing { column, touched } in crossings(start, end) {
-            if touched.is_some_and(|both| both.iter().all(|&it| meets(it, entering, entering))) {
+            if let Some([one, other]) = touched
+                && patch_of(one).blocks(one, [entering; 2], length)
+                && patch_of(other).blocks(other, [entering; 2], length)
+            {
                 return false;
             }
-            let [_, along] =
-                course.inside((column.0 - start.0).abs().into(), (column.1 - start.1).abs().into());
+            if column == end {
+                break;
+            }
+            if (column.0 ^ last.0) | (column.1 ^ last.1) >= SIDE as i32 {
+                (last, patch) = (column, patch_of(column));
+            }
+            let along =
+                course.exit((column.0 - start.0).abs().into(), (column.1 - start.1).abs().into());
             let leaving = scaled(from.height) + rise * along;
-            if column != end && meets(column, entering.min(leaving), entering.max(leaving)) {
+            if patch.blocks(column, [entering.min(leaving), entering.max(leaving)], length) {
                 return false;
             }
             entering = leaving;

@@ -4,11 +4,9 @@
 //! are walked together, a lane each, with no gathering. The masks know only of ends that can be
 //! stood on.
 
-use std::array::from_fn;
-
 use super::paths::{Part, Path, Step};
 use super::relief::{Eye, Terrain};
-use super::{MaskLine, Square, Tier};
+use super::{Caster, MaskLine, Square, Tier};
 use crate::bits::bits_of;
 use crate::map::{Map, Plane, Pos};
 
@@ -29,7 +27,7 @@ struct Ends {
 }
 
 /// The window round a square, with its heights in 16 bits: from just under the lowest eye.
-pub(super) struct UnevenCaster<'a> {
+pub(super) struct UnevenWindow<'a> {
     terrain: Terrain<'a>,
     square: Square,
     layers: [u8; 2],
@@ -62,7 +60,7 @@ pub(super) fn cost_in_lines(map: &Map, square: Square, [from, to]: [u8; 2], tier
     (rows * 2 * tier.radius().pow(2) * target_rows / side + side * side / 4) as u64
 }
 
-impl<'a> UnevenCaster<'a> {
+impl<'a> UnevenWindow<'a> {
     /// `None` if the eyes are too far apart in height.
     #[inline(never)]
     pub(super) fn new(
@@ -143,7 +141,7 @@ impl<'a> UnevenCaster<'a> {
     /// Writes the masks of the cells in one row of the square, one after the other, and says which
     /// of them have any clear line.
     #[inline(always)]
-    pub(super) fn build_row(&self, row: usize, masks: &mut [MaskLine]) -> u32 {
+    pub(super) fn build_row(&self, caster: impl Caster, row: usize, masks: &mut [MaskLine]) -> u32 {
         let (tier, mut any_clear) = (self.tier, [0; LANES]);
         let origin = (row + tier.radius()) * self.side + tier.radius();
         for (down, paths) in (0..).zip(Path::all(tier)) {
@@ -155,7 +153,7 @@ impl<'a> UnevenCaster<'a> {
                     let mut bytes = [0; LANES];
                     for (across, path) in (first..).zip(paths).filter(|it| it.0 > 0 || sign_x > 0) {
                         let offset = (sign_x * across, sign_y * down);
-                        let clear = self.clear_lines(row, origin, offset, strides, path);
+                        let clear = self.clear_lines(caster, row, origin, offset, strides, path);
                         bytes = from_fn(|lane| bytes[lane] | clear[lane] & 1 << (across % 8));
                     }
                     let byte = tier.byte_of(sign_x * first.max(1), sign_y * down);
@@ -173,6 +171,7 @@ impl<'a> UnevenCaster<'a> {
     #[inline(always)]
     fn clear_lines(
         &self,
+        caster: impl Caster,
         row: usize,
         origin: usize,
         offset: (i32, i32),
@@ -182,13 +181,17 @@ impl<'a> UnevenCaster<'a> {
         let end =
             origin.wrapping_add_signed(offset.0 as isize + offset.1 as isize * self.side as isize);
         let ends = [(&self.sources, origin, path.exit), (&self.targets, end, path.exit.mirrored())];
-        let [source, target] = ends.map(|(ends, at, _)| lanes(&ends.below, at));
+        let (source, target) =
+            (lanes(&self.sources.below, origin), lanes(&self.targets.below, end));
         let present: Lanes = from_fn(|lane| all_if(source[lane].max(target[lane]) < NONE));
         if is_none(&present) {
             return present;
         }
-        let lines =
-            Lines::between(lanes(&self.sources.heights, origin), lanes(&self.targets.heights, end));
+        let lines = Lines::between(
+            caster,
+            lanes(&self.sources.heights, origin),
+            lanes(&self.targets.heights, end),
+        );
         let greatest = Part::greatest_rise(self.tier) as u16;
         if offset == (0, 0)
             || self.is_steep && (0..LANES).any(|it| present[it] != 0 && lines.rise[it] > greatest)
@@ -208,7 +211,7 @@ impl<'a> UnevenCaster<'a> {
                 isize::from(step.across) * strides[0] + isize::from(step.down) * strides[1],
             )
         };
-        for steps in path.columns.chunks(4) {
+        for steps in path.columns.chunks(8) {
             if is_none(&clear) {
                 return clear;
             }
@@ -236,7 +239,13 @@ impl<'a> UnevenCaster<'a> {
 
     /// Those of `clear` whose `part` misses every span, in the columns from `at` on.
     #[inline(always)]
-    fn missing(&self, at: usize, lines: &Lines, part: Part, mut clear: Lanes) -> Lanes {
+    fn missing(
+        &self,
+        at: usize,
+        lines: &Lines<impl Caster>,
+        part: Part,
+        mut clear: Lanes,
+    ) -> Lanes {
         let [top, bottom] = lines.heights(part);
         for [bottoms, tops] in &self.spans[..self.depths[at].into()] {
             let (bottoms, tops) = (lanes(bottoms, at), lanes(tops, at));
@@ -270,7 +279,8 @@ impl<'a> UnevenCaster<'a> {
 }
 
 /// A line in each lane.
-struct Lines {
+struct Lines<C> {
+    caster: C,
     low: Lanes,
     high: Lanes,
     rise: [u16; LANES],
@@ -278,28 +288,43 @@ struct Lines {
     is_rising: [u16; LANES],
 }
 
-impl Lines {
+impl<C: Caster> Lines<C> {
     #[inline(always)]
-    fn between(from: &Lanes, to: &Lanes) -> Self {
+    fn between(caster: C, from: &Lanes, to: &Lanes) -> Self {
         let low: Lanes = from_fn(|lane| from[lane].min(to[lane]));
         let high: Lanes = from_fn(|lane| from[lane].max(to[lane]));
         let rise = from_fn(|lane| (high[lane] - low[lane]) as u16);
-        Self { low, high, rise, is_rising: from_fn(|lane| all_if(to[lane] > from[lane]) as u16) }
+        Self {
+            caster,
+            low,
+            high,
+            rise,
+            is_rising: from_fn(|lane| all_if(to[lane] > from[lane]) as u16),
+        }
     }
 
     /// The greatest height in `part`, rounded down, and the least, rounded up. Against whole
     /// heights, those compare as the exact ones do.
     #[inline(always)]
     fn heights(&self, Part { to_end, from_start }: Part) -> [Lanes; 2] {
-        let (mut top, mut bottom) = ([0; LANES], [0; LANES]);
-        for lane in 0..LANES {
-            let share = |share: u16| ((u32::from(self.rise[lane]) * u32::from(share)) >> 16) as i16;
-            let swap = self.is_rising[lane] & (to_end ^ from_start);
-            top[lane] = self.low[lane] + share(from_start ^ swap);
-            bottom[lane] = self.high[lane] - share(to_end ^ swap);
-        }
-        [top, bottom]
+        let swap: [u16; LANES] = from_fn(|lane| self.is_rising[lane] & (to_end ^ from_start));
+        let up = self.caster.high_products(self.rise, from_fn(|lane| from_start ^ swap[lane]));
+        let down = self.caster.high_products(self.rise, from_fn(|lane| to_end ^ swap[lane]));
+        [
+            from_fn(|lane| self.low[lane] + up[lane] as i16),
+            from_fn(|lane| self.high[lane] - down[lane] as i16),
+        ]
     }
+}
+
+/// Unlike the standard one it is always inlined, and so gets the caller's vector instructions.
+#[inline(always)]
+fn from_fn<T: Copy + Default>(value: impl Fn(usize) -> T) -> [T; LANES] {
+    let mut lanes = [T::default(); LANES];
+    for (lane, it) in lanes.iter_mut().enumerate() {
+        *it = value(lane);
+    }
+    lanes
 }
 
 #[inline(always)]

@@ -13,7 +13,7 @@ pub(crate) struct Crossing {
 }
 
 /// The columns of the segment between two centres, in order: not the first, but the last.
-#[inline]
+#[inline(always)]
 pub(crate) fn crossings(from: (i32, i32), to: (i32, i32)) -> impl Iterator<Item = Crossing> {
     let (across, down) = ((to.0 - from.0).abs(), (to.1 - from.1).abs());
     let (step_x, step_y) = ((to.0 - from.0).signum(), (to.1 - from.1).signum());
@@ -28,15 +28,10 @@ pub(crate) fn crossings(from: (i32, i32), to: (i32, i32)) -> impl Iterator<Item 
             let (beside, ahead) = ((x + step_x, y), (x, y + step_y));
             if step_y > 0 { [beside, ahead] } else { [ahead, beside] }
         });
-        let before = lead;
-        if before >= 0 {
-            x += step_x;
-            lead -= 2 * down;
-        }
-        if before <= 0 {
-            y += step_y;
-            lead += 2 * across;
-        }
+        // Without branches, which the processor could not foresee.
+        let (in_x, in_y) = (-i32::from(lead >= 0), -i32::from(lead <= 0));
+        (x, y) = (x + (step_x & in_x), y + (step_y & in_y));
+        lead += ((2 * across) & in_y) - ((2 * down) & in_x);
         Some(Crossing { column: (x, y), touched })
     })
 }
@@ -60,16 +55,21 @@ impl Course {
         2 * self.across.max(1) * self.down.max(1)
     }
 
+    /// Where the line leaves a column other than its last. See [`Course::inside`].
+    #[inline(always)]
+    pub(super) fn exit(self, across: i64, down: i64) -> i64 {
+        // An edge that it never reaches comes out as far as its end, or farther.
+        let edge = |number: i64, count: i64, other: i64| {
+            (2 * number + 1 + i64::from(count == 0)) * other.max(1)
+        };
+        edge(across, self.across, self.down).min(edge(down, self.down, self.across))
+    }
+
     /// Where the line enters and leaves the column this far across and down from its start. For
     /// one that it only touches, both are the corner.
     #[inline]
     pub(super) fn inside(self, across: i64, down: i64) -> [i64; 2] {
-        let edges = |number: i64, count: i64, other: i64| match count {
-            0 => [0, self.length()],
-            _ => [(2 * number - 1) * other.max(1), (2 * number + 1) * other.max(1)],
-        };
-        let [by_x, by_y] =
-            [edges(across, self.across, self.down), edges(down, self.down, self.across)];
-        [by_x[0].max(by_y[0]).max(0), by_x[1].min(by_y[1]).min(self.length())]
+        let entry = ((2 * across - 1) * self.down.max(1)).max((2 * down - 1) * self.across.max(1));
+        [entry.max(0), self.exit(across, down).min(self.length())]
     }
 }

@@ -127,7 +127,8 @@ impl Game<'_> {
         for _ in 0..self.dice.pick(&[0, 1, 3, everyone.len(), 2 * everyone.len()]) {
             let who = self.dice.pick(&everyone);
             if self.plan.policies & 1 << 13 != 0 && self.dice.percent(30) {
-                self.pin(who, everyone[self.dice.below(4.min(everyone.len()))]);
+                let target = self.dice.pick(&everyone[..4.min(everyone.len())]);
+                self.pin(who, target);
             }
             self.change(who, gathering);
         }

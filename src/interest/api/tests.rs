@@ -68,7 +68,9 @@ fn an_instance_keeps_masks_of_its_own_only_near_its_edits() {
     let mut map = Map::open(256, 32).unwrap();
     (0..256).step_by(9).for_each(|x| map.fill(Pos::new(x, 0, 1), 1, 20, Cell::WALL).unwrap());
     let mut instance = crate::SharedMap::new(map).instance();
-    (0..32).for_each(|id| drop(instance.insert(id, Pos::new(8 * id as u16, 25, 1), Settings::new(16))));
+    (0..32).for_each(|id| {
+        drop(instance.insert(id, Pos::new(8 * id as u16, 25, 1), Settings::new(16)))
+    });
     let mut owners = |edit: Option<Edit>| {
         edit.into_iter().for_each(|edit| instance.edit(edit).unwrap());
         instance.update().unwrap();

@@ -81,7 +81,7 @@ impl TargetLayers {
         self.packed.clear();
         self.runs.clear();
         let (map, terrain) = (&settled.map, settled.terrain());
-let library = settled.library_for(|grid| key.surroundings(grid));
+        let library = settled.library_for(|grid| key.surroundings(grid));
         let Method::Masks(tier) = key.method(map) else { return };
         self.unsorted.clone_from(&candidates.visible);
         if let [alone] = watchers {
@@ -139,7 +139,7 @@ let library = settled.library_for(|grid| key.surroundings(grid));
             });
             let (masks, first) = (cache.layer_mut(number), self.masks.len());
             let is_whole = masks.find(&self.cells, &mut self.masks);
-let Some(masks) = masks.own().filter(|_| !is_whole) else { continue };
+            let Some(masks) = masks.own().filter(|_| !is_whole) else { continue };
             if masks.is_uneven() {
                 let lacking = watchers.iter().zip(&self.masks[first..]);
                 let lacking = lacking
@@ -149,7 +149,7 @@ let Some(masks) = masks.own().filter(|_| !is_whole) else { continue };
                 if may_grow && masks.is_worth_building(lines as u64) {
                     lanes.apart(
                         #[inline(always)]
-                        || masks.build_uneven(terrain, from),
+                        || masks.build_uneven(lanes, terrain, from),
                     );
                     self.masks.truncate(first);
                     masks.find(&self.cells, &mut self.masks);

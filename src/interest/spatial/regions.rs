@@ -25,7 +25,15 @@ impl Regions {
         let grid = Grid::over(map);
         let [stirred, edited, ever_edited] = [(); 3].map(|()| RegionSet::new(grid));
         let (links, edits) = Default::default();
-        Self { grid, heads: vec![Handle::NOBODY; grid.len()], links, stirred, edited, ever_edited, edits }
+        Self {
+            grid,
+            heads: vec![Handle::NOBODY; grid.len()],
+            links,
+            stirred,
+            edited,
+            ever_edited,
+            edits,
+        }
     }
 
     /// Starts an update with room for `indexes` entities, in which `edited` have changed.
@@ -87,8 +95,8 @@ impl Regions {
     }
 
     pub(crate) fn was_ever_edited(&self, area: Rect) -> bool {
- self.ever_edited.rows(self.grid, area).any(|(_, bits)| bits != 0)
- }
+        self.ever_edited.rows(self.grid, area).any(|(_, bits)| bits != 0)
+    }
 
     #[inline(always)]
     pub(crate) fn has_edits(&self) -> bool {

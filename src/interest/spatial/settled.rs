@@ -39,7 +39,7 @@ impl Settled {
         Self {
             arrivals: Arrivals::new(regions.grid),
             regions,
-library: None,
+            library: None,
             relief: Relief::new(&map, map.area()),
             map,
             entities,
@@ -72,7 +72,9 @@ library: None,
     /// The library, if its masks still hold in these regions.
     #[inline(always)]
     pub(crate) fn library_for(&self, regions: impl Fn(Grid) -> Rect) -> Option<&MaskLibrary> {
-        self.library.as_deref().filter(|_| !self.regions.was_ever_edited(regions(self.regions.grid)))
+        self.library
+            .as_deref()
+            .filter(|_| !self.regions.was_ever_edited(regions(self.regions.grid)))
     }
 
     #[inline(always)]

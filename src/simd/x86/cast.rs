@@ -101,6 +101,18 @@ impl Avx2 {
 
 impl Caster for Avx2 {
     #[inline(always)]
+    fn high_products(self, one: [u16; 32], other: [u16; 32]) -> [u16; 32] {
+        // SAFETY: `self` proves the instructions, and only integers are transmuted.
+        unsafe {
+            let first = _mm256_mulhi_epu16(load(&one, 0), load(&other, 0));
+            transmute::<[__m256i; 2], [u16; 32]>([
+                first,
+                _mm256_mulhi_epu16(load(&one, 1), load(&other, 1)),
+            ])
+        }
+    }
+
+    #[inline(always)]
     fn cast_small(self, quadrants: [Quadrant<'_>; 4], mask: &mut [MaskLine]) -> bool {
         static TABLES: OnceLock<Tables> = OnceLock::new();
         let tables = TABLES.get_or_init(Tables::new);
@@ -158,6 +170,11 @@ impl Caster for Avx2 {
 }
 
 impl Caster for Avx512 {
+    #[inline(always)]
+    fn high_products(self, one: [u16; 32], other: [u16; 32]) -> [u16; 32] {
+        self.narrower().high_products(one, other)
+    }
+
     #[inline(always)]
     fn cast_small(self, quadrants: [Quadrant<'_>; 4], mask: &mut [MaskLine]) -> bool {
         self.narrower().cast_small(quadrants, mask)
