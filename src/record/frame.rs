@@ -207,6 +207,9 @@ pub(crate) trait EntitySource {
     /// In any order.
     fn entities(&self) -> Vec<Entity<'_>>;
     fn entity(&self, id: u64) -> Option<Entity<'_>>;
+    /// By the ids of watcher and target, ascending.
+    #[cfg(feature = "sim")]
+    fn pins(&self) -> Vec<(u64, u64, crate::Pin)>;
 }
 
 /// Where an entity's lists come from.

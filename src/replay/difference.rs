@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::json;
-use crate::interest::Settings;
+use crate::interest::{Pin, Settings};
 use crate::map::{Edit, Map, WorldFrame};
 use crate::record::{Entity, Frame, List, map_changes};
 
@@ -108,6 +108,7 @@ pub(super) fn between(
     let (entity, (field, values)) = pairs()
         .find_map_first(|(a, b)| own_state(a, b))
         .or_else(unmatched)
+        .or_else(|| pin(frames))
         .or_else(in_sets)
         .map(|(entity, field)| (Some((entity.id(), entity.name().into())), field))
         .or_else(|| Some((None, rest(frames, depth)?)))?;
@@ -149,6 +150,23 @@ fn own_state<'a>(a: &Entity<'a>, b: &Entity<'a>) -> Option<(Entity<'a>, Field)> 
 fn setting(pair: [Settings; 2]) -> Option<Field> {
     let [ours, theirs] = pair.map(|settings| settings.values());
     ours.into_iter().zip(theirs).find_map(|((name, a), (_, b))| differing(name, [a, b], |it| it))
+}
+
+/// The first pair whose pins differ, with its watcher.
+fn pin(frames: [Frame<'_>; 2]) -> Option<(Entity<'_>, Field)> {
+    let lists = frames.map(|frame| frame.world.pins());
+    let alike = lists[0].iter().zip(&lists[1]).take_while(|(a, b)| a == b).count();
+    let next = lists.each_ref().map(|pins| pins.get(alike));
+    let (watcher, target) = next.iter().flatten().map(|it| (it.0, it.1)).min()?;
+    let values = next.map(|next| {
+        let name = next.filter(|it| (it.0, it.1) == (watcher, target)).map(|it| match it.2 {
+            Pin::Always => "always",
+            Pin::Never => "never",
+            Pin::Allow => "allow",
+        });
+        json!({ "target": json::id(target), "as": name })
+    });
+    Some((frames[0].entity(watcher)?, ("pin", values)))
 }
 
 fn sets(pair: [&Entity<'_>; 2], depth: Depth, ids: &mut [Vec<u64>; 2]) -> Option<Field> {

@@ -1,7 +1,7 @@
 //! A running simulation as frames, and into a recording.
 
 use super::error::ReplayError;
-use crate::interest::Handle;
+use crate::interest::{Handle, Pin};
 use crate::record::{
     Counts, Entity, EntitySource, Frame, Info, RecordError, Recorder, StoredScenario, TickResults,
 };
@@ -61,6 +61,10 @@ impl EntitySource for Simulation {
         let sets = self.interest();
         let (position, settings) = (sets.position(id)?, sets.settings(id)?);
         Some(Entity { id, name: self.name(id)?, position, settings, sets })
+    }
+
+    fn pins(&self) -> Vec<(u64, u64, Pin)> {
+        self.interest().pins()
     }
 }
 

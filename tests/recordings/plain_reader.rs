@@ -26,8 +26,8 @@ pub struct Frame {
 
 pub fn read(file: &[u8]) -> Vec<Frame> {
     let (mut frames, mut world) = (Vec::new(), World::default());
-    for (number, Block { kind, values, tail, .. }) in split(file).iter().enumerate() {
-        let mut input = Input { values, tail };
+    for (number, Block { version, kind, values, tail, .. }) in split(file).iter().enumerate() {
+        let mut input = Input { values, tail, version: *version };
         while matches!(kind, b'K' | b'D') && !input.values.is_empty() {
             let (tick, hash, slots) = input.tick();
             let changes = input.lists(slots, 2);
@@ -90,6 +90,7 @@ impl World {
 struct Input<'a> {
     values: &'a [u8],
     tail: &'a [u8],
+    version: u32,
 }
 
 impl<'a> Input<'a> {
@@ -104,6 +105,7 @@ impl<'a> Input<'a> {
         world.store(0, &sets);
         world.store(1, changes.as_ref().unwrap_or(&sets));
         self.list(|input| (input.number(), input.list(|input| input.skip("nn"))));
+        self.since(2, |input| input.list(|pin| pin.skip("nnn")));
         self.option(Self::bytes);
         world
     }
@@ -141,6 +143,7 @@ impl<'a> Input<'a> {
         self.list(|call| (call.skip("nnnbs"), call.option(Self::bytes), call.list(Self::number)));
         self.list(|failure| failure.skip("ss"));
         self.list(Self::number);
+        self.since(2, |input| input.list(|pin| pin.skip("nn?")));
         (number, hash, self.number())
     }
 
@@ -152,6 +155,11 @@ impl<'a> Input<'a> {
 
     fn settings(&mut self) {
         self.skip("bbbbbbn??");
+        self.since(2, |input| input.skip("nbn?b?"));
+    }
+
+    fn since<T>(&mut self, version: u32, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        (self.version >= version).then(|| read(self))
     }
 
     fn cast(&mut self) -> Vec<Entity> {
@@ -176,7 +184,7 @@ impl<'a> Input<'a> {
             let packed = self.tail.split_off(..size as usize).unwrap();
             let mut bits = packed.iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1));
             let mut slot = || (0..width).map(|bit| usize::from(bits.next().unwrap()) << bit).sum();
-            let mut lengths = Input { values: lengths, tail: &[] };
+            let mut lengths = Input { values: lengths, tail: &[], ..*self };
             while !lengths.values.is_empty() {
                 let watcher = slot();
                 let members = (0..each).map(|_| {

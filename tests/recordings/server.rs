@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use layersim::record::{RecordError, Recorder};
-use layersim::{Cell, Channel, CrossLayer, Edit, Interest, Map, Pos, Settings};
+use layersim::{Cell, Channel, CrossLayer, Edit, Interest, Map, Pin, Pos, Settings};
 use serde_json::json;
 
 use crate::support::*;
@@ -41,7 +41,7 @@ impl Server {
     }
 
     fn settings(&mut self) -> Settings {
-        let [range, linger, policy] = [8, 4, 9].map(|limit| self.dice.below(limit));
+        let [range, linger, policy] = [8, 4, 15].map(|limit| self.dice.below(limit));
         let settings = Settings::new(range as u8).with_linger(linger as u32);
         match policy {
             0 => settings.with_keep_range(9),
@@ -51,6 +51,11 @@ impl Server {
             4 => settings.with_always_visible(true),
             5 => settings.with_xray(true),
             6 => settings.with_lookahead(1),
+            7 => settings.with_prominence(250).with_priority(255),
+            8 => settings.with_size(2).with_priority(1),
+            9 => settings.with_phases(1 << 63),
+            10 => settings.with_sees_phases(Some(u64::MAX)),
+            11 | 12 => settings.with_party(Some(0)),
             _ => settings,
         }
     }
@@ -77,6 +82,12 @@ impl Server {
                     world.edit(Edit::Heights { at, heights: self.dice.heights() }).unwrap();
                 }
                 _ => world.move_to(id, at).unwrap(),
+            }
+            // Between any two, so that some are removed before the update and some inserted again.
+            let pair = [(); 2].map(|()| world.handle(FIRST_ID + self.dice.below(16) as u64));
+            let pin = [Pin::Always, Pin::Never, Pin::Allow].get(self.dice.below(4)).copied();
+            if let [Some(watcher), Some(target)] = pair {
+                world.pin(watcher, target, pin).unwrap();
             }
         }
         self.interest.update().unwrap();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 pub(crate) use super::v1::values::{
     ARRIVAL, DEPARTED, DEPARTURE, EMPTY, FileSlot, JUMP, LIVING, ListPart, STILL,
 };
-use crate::interest::Settings;
+use crate::interest::{Pin, Settings};
 use crate::map::{Edit, Map, Pos};
 use crate::record::counts::Counts;
 use crate::record::events::{Broadcast, Failure, Shot};
@@ -39,6 +39,8 @@ pub(crate) struct Tick {
     pub failures: Vec<Failure>,
     /// Those whose lingers ended because `linger` was changed, if only to be changed back.
     pub relingered: Vec<FileSlot>,
+    /// The ids of a watcher and a target whose pin was set, replaced or cleared.
+    pub repinned: Vec<(u64, u64, Option<Pin>)>,
     pub slots: u32,
     /// Each watcher's enters and leaves.
     pub changes: Option<Vec<ListPart>>,
@@ -58,6 +60,8 @@ pub(crate) struct Keyframe {
     pub sets: Option<Vec<ListPart>>,
     /// Each watcher's id, with (id, ticks left) for all who linger in its set.
     pub lingering: Vec<(u64, Vec<(u64, u32)>)>,
+    /// Every pin, by the ids of its watcher and its target.
+    pub pins: Vec<(u64, u64, Pin)>,
     pub snapshot: Option<Vec<u8>>,
 }
 

@@ -27,6 +27,9 @@ impl DerivedSets {
         let interest = Interest::new(map).with_pair_limit(pair_limit);
         let mut derived = Self { interest, has_remembered: false, handles: Vec::new() };
         derived.take_in(table)?;
+        for (watcher, target, pin) in table.pins() {
+            derived.interest.pin(watcher, target, Some(pin))?;
+        }
         match sets {
             Some(sets) => derived.interest.restore(&memories(table, sets, lingering)?)?,
             None => derived.interest.update()?,
@@ -39,6 +42,9 @@ impl DerivedSets {
         tick.edits.iter().try_for_each(|&edit| self.interest.edit(edit))?;
         self.take_in(table)?;
         tick.relingered.iter().try_for_each(|&slot| self.end_lingers(slot))?;
+        for &(watcher, target, pin) in &tick.repinned {
+            self.interest.pin(watcher, target, pin)?;
+        }
         self.interest.update()?;
         self.has_remembered |= self.interest.needs_memories();
         Ok(())

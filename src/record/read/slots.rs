@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::interest::Pin;
 use crate::map::{Map, Pos};
 use crate::record::fault::{Fault, require};
 use crate::record::format::{self, Delta, FileSlot, Keyframe, Occupant};
@@ -18,6 +19,8 @@ pub(super) struct SlotTable {
     /// The slots of the living.
     pub(super) slots: FxHashMap<u64, FileSlot>,
     pub(super) has_departures: bool,
+    /// By watcher and target.
+    pins: FxHashMap<[usize; 2], Pin>,
 }
 
 impl SlotTable {
@@ -38,6 +41,9 @@ impl SlotTable {
         require(departed.next().is_none(), UNEVEN)?;
         table.has_departures = !keyframe.departed.is_empty();
         table.admit(&living, &mut keyframe.living, map)?;
+        for &(watcher, target, pin) in &keyframe.pins {
+            table.pins.insert(table.pinned([watcher, target])?, pin);
+        }
         Ok(table)
     }
 
@@ -71,7 +77,37 @@ impl SlotTable {
             let occupant = self.occupants.get_mut(slot.index()).and_then(Option::as_mut);
             occupant.ok_or(Fault::Bad(UNEVEN))?.settings = settings;
         }
+        if self.has_departures {
+            self.pins.retain(|pair, _| pair.iter().all(|&slot| self.occupants[slot].is_some()));
+        }
+        for &(watcher, target, pin) in &delta.tick.repinned {
+            let pair = self.pinned([watcher, target])?;
+            match pin {
+                Some(pin) => self.pins.insert(pair, pin),
+                None => self.pins.remove(&pair),
+            };
+        }
         Ok(())
+    }
+
+    /// Every pin, by the ids of its watcher and its target, ascending.
+    pub(super) fn pins(&self) -> Vec<(u64, u64, Pin)> {
+        let by_id = |(&[watcher, target], &pin): (&[usize; 2], _)| {
+            (self.ids[watcher], self.ids[target], pin)
+        };
+        let mut pins: Vec<_> = self.pins.iter().map(by_id).collect();
+        pins.sort_unstable_by_key(|&(watcher, target, _)| (watcher, target));
+        pins
+    }
+
+    /// The slots of a pin's two ids.
+    fn pinned(&self, ids: [u64; 2]) -> Result<[usize; 2], Fault> {
+        match ids.map(|id| self.slots.get(&id)) {
+            [Some(watcher), Some(target)] if watcher != target => {
+                Ok([watcher.index(), target.index()])
+            }
+            _ => Err(Fault::Bad("a pin is not between two of the living")),
+        }
     }
 
     pub(super) fn is_living(&self, slot: usize) -> bool {

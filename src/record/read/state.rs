@@ -247,6 +247,11 @@ impl EntitySource for TickState {
     fn entity(&self, id: u64) -> Option<Entity<'_>> {
         self.in_slot(self.table.slots.get(&id)?.index())
     }
+
+    #[cfg(feature = "sim")]
+    fn pins(&self) -> Vec<(u64, u64, crate::Pin)> {
+        self.table.pins()
+    }
 }
 
 impl ListSource for TickState {

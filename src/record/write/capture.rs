@@ -82,6 +82,7 @@ impl Capture {
             departed: departed.iter().filter_map(|&handle| interest.id(handle)).collect(),
             sets,
             lingering: lingering.filter(|(_, lingering)| !lingering.is_empty()).collect(),
+            pins: interest.pins(),
             snapshot: None,
         };
         (keyframe, tail)
@@ -145,6 +146,7 @@ impl Capture {
             broadcasts: results.broadcasts.into(),
             failures: results.failures.into(),
             relingered: relingered.into_iter().map(slot_of).collect(),
+            repinned: interest.changed_pins(),
             slots,
             changes: with_changes
                 .then(|| pack_lists(interest, slots, |view| [view.entered(), view.left()], tail)),

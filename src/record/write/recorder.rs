@@ -252,6 +252,7 @@ impl Recorder {
         let (mut keyframe, tail) = self.capture.keyframe(results);
         let weight = weigh(&keyframe.tick, &tail)
             + size_of::<Occupant>() * keyframe.living.len()
+            + size_of_val(&keyframe.pins[..])
             + snapshot.as_ref().map_or(0, Vec::len);
         keyframe.follows_gap = std::mem::take(&mut self.in_gap);
         keyframe.snapshot = snapshot;
@@ -330,5 +331,9 @@ fn weigh(tick: &Tick, tail: &Tail) -> usize {
     let deliveries: usize = tick.broadcasts.iter().map(|it| it.recipients.len()).sum();
     let events = tick.edits.len() + tick.shots.len() + tick.broadcasts.len();
     let lists: usize = tail.iter().map(Vec::capacity).sum();
-    512 + tick.slots as usize + 8 * deliveries + 80 * events + lists
+    512 + tick.slots as usize
+        + 8 * deliveries
+        + 80 * events
+        + size_of_val(&tick.repinned[..])
+        + lists
 }

@@ -1,6 +1,7 @@
 //! The one place where the stored types and the live ones meet.
 
 use std::cmp::Reverse;
+use std::iter::repeat_n;
 use std::mem::replace;
 use std::sync::Arc;
 
@@ -13,14 +14,14 @@ use crate::sim::entity::{Body, Pace, Role};
 use crate::sim::error::SimError;
 use crate::sim::report::Tally;
 use crate::sim::state::{Progress, Projectile, Simulation};
-use crate::{Pos, Settings};
+use crate::{Pin, Pos, Settings};
 
 pub(super) const DAMAGED: SimError = SimError::BadSnapshot("it is cut short or damaged");
 
 /// A snapshot's content. The jams of version 1 mean nothing now: who was blocked sets out afresh.
 pub(in crate::sim) struct Saved {
     pub(super) state: v1::State,
-    pub(super) journeys: Vec<v2::Journey>,
+    pub(super) additions: v2::Additions,
 }
 
 /// How many bookmarks are stored for each behavior.
@@ -42,10 +43,15 @@ impl Saved {
         let &Simulation { ref people, tick, hash, last_id, mut tally, .. } = simulation;
         let rows = people.world.view::<(&Body, &Pace, &Role, Option<&Mind>)>();
         let (mut groups, mut journeys) = (Vec::new(), Vec::new());
+        let mut policies: Vec<(u32, v2::Policies)> = Vec::new();
         for (members, group) in people.groups.iter().zip(0..) {
             let mut entities = Vec::with_capacity(members.living);
             for (body, pace, role, mind) in people.entities(group).filter_map(|one| rows.get(one)) {
-                let (id, traits) = (body.id, people.traits(body, pace, role).into());
+                let (id, traits) = (body.id, people.traits(body, pace, role));
+                match policies.last_mut() {
+                    Some((length, last)) if *last == traits.settings.into() => *length += 1,
+                    _ => policies.push((1, traits.settings.into())),
+                }
                 if let Some(journey) = mind.and_then(|mind| mind.journey.as_deref()) {
                     let &Journey { rank: Rank { since, lot }, goal, tries, ref way } = journey;
                     let (rank, goal, way) = ((since, lot), goal.into(), each(way.clone()));
@@ -55,7 +61,7 @@ impl Saved {
                 entities.push(v1::Entity {
                     id,
                     at: body.at.into(),
-                    traits,
+                    traits: traits.into(),
                     credit: pace.credit,
                     mind,
                 });
@@ -75,7 +81,9 @@ impl Saved {
             memories: people.interest.needs_memories().then(|| each(people.interest.memories())),
         };
         let head = v1::Head { tick, hash, last_id, tally: sums(&mut tally).map(|sum| *sum) };
-        Ok(Self { state: v1::State { head, groups, tail }, journeys })
+        let pins = people.interest.pins().into_iter().map(|(by, on, pin)| (by, on, pin.into()));
+        let additions = v2::Additions { journeys, policies, pins: pins.collect() };
+        Ok(Self { state: v1::State { head, groups, tail }, additions })
     }
 
     /// Fills a simulation that is empty, and has the map and agendas of the snapshot's tick.
@@ -89,13 +97,18 @@ impl Saved {
         {
             return Err(DAMAGED);
         }
+        let v2::Additions { journeys, policies, pins } = self.additions;
+        let mut policies =
+            policies.into_iter().flat_map(|(length, it)| repeat_n(it, length as usize));
         for (v1::Group { begun, entities }, group) in groups.into_iter().zip(0..) {
             people.groups[group as usize].begun = begun;
             for v1::Entity { id, at, traits, credit, mind: saved } in entities {
                 if id > head.last_id || traits.speed > MAX_SPEED {
                     return Err(DAMAGED);
                 }
-                let entity = people.spawn(&plan, (id, group), at.into(), traits.into(), 0)?;
+                let mut traits = Traits::from(traits);
+                traits.settings = policies.next().into_iter().fold(traits.settings, with_policies);
+                let entity = people.spawn(&plan, (id, group), at.into(), traits, 0)?;
                 let parts = people.world.query_one_mut::<(&mut Pace, Option<&mut Mind>)>(entity);
                 let (pace, mind) = parts.map_err(|_| DAMAGED)?;
                 pace.credit = credit;
@@ -112,12 +125,15 @@ impl Saved {
                 mind.custom = saved.custom.map(start).transpose()?;
             }
         }
-        for v2::Journey { id, rank: (since, lot), goal, tries, way } in self.journeys {
+        for v2::Journey { id, rank: (since, lot), goal, tries, way } in journeys {
             let (_, member) = people.find(id).ok_or(DAMAGED)?;
             let mind =
                 people.world.query_one_mut::<&mut Mind>(member.entity).map_err(|_| DAMAGED)?;
             let (rank, goal, way) = (Rank { since, lot }, goal.into(), each(way));
             mind.journey = Some(Box::new(Journey { rank, goal, tries, way }));
+        }
+        for (watcher, target, pin) in pins {
+            people.interest.pin(watcher, target, Some(pin.into()))?;
         }
         (simulation.hash, simulation.last_id) = (simulation.hash.and(head.hash), head.last_id);
         sums(&mut simulation.tally)
@@ -207,6 +223,49 @@ impl From<v1::Traits> for Traits {
             .with_cap(saved.cap);
         let v1::Traits { speed, sense_range, behavior, .. } = saved;
         Self { settings, speed, sense_range, behavior }
+    }
+}
+
+impl From<Settings> for v2::Policies {
+    fn from(settings: Settings) -> Self {
+        Self {
+            prominence: settings.prominence(),
+            size: settings.size(),
+            phases: settings.phases(),
+            sees_phases: settings.sees_phases(),
+            priority: settings.priority(),
+            party: settings.party(),
+        }
+    }
+}
+
+fn with_policies(settings: Settings, saved: v2::Policies) -> Settings {
+    settings
+        .with_prominence(saved.prominence)
+        .with_size(saved.size)
+        .with_phases(saved.phases)
+        .with_sees_phases(saved.sees_phases)
+        .with_priority(saved.priority)
+        .with_party(saved.party)
+}
+
+impl From<Pin> for v2::Pin {
+    fn from(pin: Pin) -> Self {
+        match pin {
+            Pin::Always => Self::Always,
+            Pin::Never => Self::Never,
+            Pin::Allow => Self::Allow,
+        }
+    }
+}
+
+impl From<v2::Pin> for Pin {
+    fn from(saved: v2::Pin) -> Self {
+        match saved {
+            v2::Pin::Always => Self::Always,
+            v2::Pin::Never => Self::Never,
+            v2::Pin::Allow => Self::Allow,
+        }
     }
 }
 

@@ -19,10 +19,10 @@ use crate::scenario::Scenario;
 const MARK: &[u8] = b"LSIM";
 
 pub(super) fn write(simulation: &Simulation) -> Result<Vec<u8>, SimError> {
-    let (Saved { state, journeys }, mut bytes) = (Saved::of(simulation)?, MARK.to_vec());
+    let (Saved { state, additions }, mut bytes) = (Saved::of(simulation)?, MARK.to_vec());
     v1::put(&(BEHAVIOR_VERSION, simulation.scenario.fingerprint()), &mut bytes);
     state.put(&mut bytes);
-    v1::put(&journeys, &mut bytes);
+    v1::put(&additions, &mut bytes);
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     Ok(bytes)
 }
@@ -44,6 +44,7 @@ pub(super) fn read(snapshot: &[u8], scenario: &Scenario) -> Result<Saved, SimErr
         return Err(SimError::BadSnapshot("it is from another scenario"));
     }
     let state = v1::State::take(bytes, &live::levels(scenario.plan())).ok_or(DAMAGED)?;
-    let journeys = if version == 1 { Vec::new() } else { v1::take(bytes).ok_or(DAMAGED)? };
-    if bytes.is_empty() { Ok(Saved { state, journeys }) } else { Err(DAMAGED) }
+    let additions =
+        if version == 1 { Default::default() } else { v1::take(bytes).ok_or(DAMAGED)? };
+    if bytes.is_empty() { Ok(Saved { state, additions }) } else { Err(DAMAGED) }
 }

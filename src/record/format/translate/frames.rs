@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::map::StoredMap;
-use super::values::{broadcast, edits, settings, shot, store_all};
+use super::values::{broadcast, edits, pins, settings, shot, store_all};
 use crate::record::counts::Counts;
 use crate::record::events::Failure;
 use crate::record::fault::{Fault, require};
@@ -66,6 +66,7 @@ impl From<Tick> for v2::Tick {
             broadcasts,
             failures,
             relingered,
+            repinned: pins(tick.repinned, |pin| pin.map(Into::into)),
             slots,
             changes,
         }
@@ -89,6 +90,7 @@ fn tick(stored: v2::Tick) -> Result<Tick, Fault> {
         broadcasts,
         failures,
         relingered,
+        repinned: pins(stored.repinned, |pin| pin.map(Into::into)),
         slots,
         changes,
     })
@@ -107,6 +109,7 @@ impl From<Keyframe> for v2::Keyframe {
             departed: keyframe.departed,
             sets: keyframe.sets,
             lingering: keyframe.lingering,
+            pins: pins(keyframe.pins, Into::into),
             snapshot: keyframe.snapshot.map(Bytes),
         }
     }
@@ -127,6 +130,7 @@ impl TryFrom<v2::Keyframe> for Keyframe {
             departed: stored.departed,
             sets: stored.sets,
             lingering: stored.lingering,
+            pins: pins(stored.pins, Into::into),
             snapshot: stored.snapshot.map(|bytes| bytes.0),
         })
     }

@@ -1,9 +1,10 @@
 //! Positions, edits, settings and events.
 
-use crate::interest::{MAX_LOOKAHEAD, Settings};
+use crate::interest::{Pin, Settings};
 use crate::map::{Edit, Heights};
 use crate::record::events::{Broadcast, Shot, ShotOutcome};
 use crate::record::fault::{Fault, require};
+use crate::record::format::v1::values as v1;
 use crate::record::format::v2::values::{self as v2, Text};
 use crate::saved::{cell, direction, pos};
 
@@ -64,30 +65,70 @@ fn heights(v2::Heights { floor, raise, depth, height }: v2::Heights) -> Heights 
 impl From<Settings> for v2::Settings {
     fn from(settings: Settings) -> Self {
         Self {
-            range: settings.range(),
-            keep_range: settings.keep_range(),
-            lookahead: settings.lookahead(),
-            hidden: settings.hidden(),
-            always_visible: settings.always_visible(),
-            xray: settings.xray(),
-            linger: settings.linger(),
-            team: settings.team(),
-            cap: settings.cap(),
+            v1: v1::Settings {
+                range: settings.range(),
+                keep_range: settings.keep_range(),
+                lookahead: settings.lookahead(),
+                hidden: settings.hidden(),
+                always_visible: settings.always_visible(),
+                xray: settings.xray(),
+                linger: settings.linger(),
+                team: settings.team(),
+                cap: settings.cap(),
+            },
+            prominence: settings.prominence(),
+            size: settings.size(),
+            phases: settings.phases(),
+            sees_phases: settings.sees_phases(),
+            priority: settings.priority(),
+            party: settings.party(),
         }
     }
 }
 
-pub(super) fn settings(settings: &v2::Settings) -> Result<Settings, Fault> {
-    require(settings.lookahead <= MAX_LOOKAHEAD, "a lookahead is past its limit")?;
-    Ok(Settings::new(settings.range)
-        .with_keep_range(settings.keep_range)
-        .with_lookahead(settings.lookahead)
-        .with_hidden(settings.hidden)
-        .with_always_visible(settings.always_visible)
-        .with_xray(settings.xray)
-        .with_linger(settings.linger)
-        .with_team(settings.team)
-        .with_cap(settings.cap))
+pub(super) fn settings(stored: &v2::Settings) -> Result<Settings, Fault> {
+    let settings = Settings::new(stored.v1.range)
+        .with_keep_range(stored.v1.keep_range)
+        .with_lookahead(stored.v1.lookahead)
+        .with_hidden(stored.v1.hidden)
+        .with_always_visible(stored.v1.always_visible)
+        .with_xray(stored.v1.xray)
+        .with_linger(stored.v1.linger)
+        .with_team(stored.v1.team)
+        .with_cap(stored.v1.cap)
+        .with_prominence(stored.prominence)
+        .with_size(stored.size)
+        .with_phases(stored.phases)
+        .with_sees_phases(stored.sees_phases)
+        .with_priority(stored.priority)
+        .with_party(stored.party);
+    require(settings.check().is_ok(), "a setting is past its limit")?;
+    Ok(settings)
+}
+
+impl From<Pin> for v2::Pin {
+    fn from(pin: Pin) -> Self {
+        match pin {
+            Pin::Always => Self::Always,
+            Pin::Never => Self::Never,
+            Pin::Allow => Self::Allow,
+        }
+    }
+}
+
+impl From<v2::Pin> for Pin {
+    fn from(pin: v2::Pin) -> Self {
+        match pin {
+            v2::Pin::Always => Self::Always,
+            v2::Pin::Never => Self::Never,
+            v2::Pin::Allow => Self::Allow,
+        }
+    }
+}
+
+/// Translates the last of each watcher, target and pin.
+pub(super) fn pins<A, B>(pins: Vec<(u64, u64, A)>, translate: fn(A) -> B) -> Vec<(u64, u64, B)> {
+    pins.into_iter().map(|(watcher, target, pin)| (watcher, target, translate(pin))).collect()
 }
 
 impl From<Shot> for v2::Shot {

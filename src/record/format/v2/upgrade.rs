@@ -36,6 +36,33 @@ impl From<v1::Edit> for v2::Edit {
     }
 }
 
+impl From<v1::Settings> for v2::Settings {
+    fn from(v1: v1::Settings) -> Self {
+        Self {
+            v1,
+            prominence: 100,
+            size: 0,
+            phases: 1,
+            sees_phases: None,
+            priority: 10,
+            party: None,
+        }
+    }
+}
+
+impl From<v1::EntityColumns> for v2::EntityColumns {
+    fn from(old: v1::EntityColumns) -> Self {
+        Self {
+            names: old.names,
+            settings: each(old.settings),
+            id_steps: old.id_steps,
+            name_indices: old.name_indices,
+            settings_indices: old.settings_indices,
+            positions: old.positions,
+        }
+    }
+}
+
 impl From<v1::Tick> for v2::Tick {
     fn from(old: v1::Tick) -> Self {
         Self {
@@ -47,6 +74,7 @@ impl From<v1::Tick> for v2::Tick {
             broadcasts: old.broadcasts,
             failures: old.failures,
             relingered: old.relingered,
+            repinned: Vec::new(),
             slots: old.slots,
             changes: old.changes,
         }
@@ -62,10 +90,11 @@ impl From<v1::Keyframe> for v2::Keyframe {
             totals: old.totals,
             terrain: each(old.terrain),
             states: old.states,
-            living: old.living,
+            living: old.living.into(),
             departed: old.departed,
             sets: old.sets,
             lingering: old.lingering,
+            pins: Vec::new(),
             snapshot: old.snapshot,
         }
     }
@@ -73,6 +102,7 @@ impl From<v1::Keyframe> for v2::Keyframe {
 
 impl From<v1::Delta> for v2::Delta {
     fn from(v1::Delta { tick, moves, jumps, arrivals, resettled }: v1::Delta) -> Self {
-        Self { tick: tick.into(), moves, jumps, arrivals, resettled }
+        let resettled = resettled.into_iter().map(|(slot, old)| (slot, old.into())).collect();
+        Self { tick: tick.into(), moves, jumps, arrivals: arrivals.into(), resettled }
     }
 }

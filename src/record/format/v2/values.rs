@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::record::format::v1::values as v1;
 pub(crate) use crate::record::format::v1::values::{
-    Broadcast, Bytes, EntityColumns, FileSlot, ListPart, Outcome, Pos, Scenario, Settings, Shot,
-    Text,
+    Broadcast, Bytes, FileSlot, ListPart, Outcome, Pos, Scenario, Shot, Text,
 };
 
 /// `M` is the bytes of a saved map, or the map of version 1.
@@ -40,6 +40,25 @@ pub(crate) struct Heights {
     pub height: Option<u16>,
 }
 
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Settings {
+    pub v1: v1::Settings,
+    /// In hundredths.
+    pub prominence: u16,
+    pub size: u8,
+    pub phases: u64,
+    pub sees_phases: Option<u64>,
+    pub priority: u8,
+    pub party: Option<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Pin {
+    Always,
+    Never,
+    Allow,
+}
+
 /// What keyframes and deltas have in common.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Tick {
@@ -51,6 +70,8 @@ pub(crate) struct Tick {
     pub broadcasts: Vec<Broadcast>,
     pub failures: Vec<(Text, Text)>,
     pub relingered: Vec<FileSlot>,
+    /// The ids of a watcher and a target, and their new pin.
+    pub repinned: Vec<(u64, u64, Option<Pin>)>,
     pub slots: u32,
     pub changes: Option<Vec<ListPart>>,
 }
@@ -67,6 +88,7 @@ pub(crate) struct Keyframe {
     pub departed: Vec<u64>,
     pub sets: Option<Vec<ListPart>>,
     pub lingering: Vec<(u64, Vec<(u64, u32)>)>,
+    pub pins: Vec<(u64, u64, Pin)>,
     pub snapshot: Option<Bytes>,
 }
 
@@ -77,4 +99,14 @@ pub(crate) struct Delta {
     pub jumps: Vec<(i32, i32, u8)>,
     pub arrivals: EntityColumns,
     pub resettled: Vec<(FileSlot, Settings)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct EntityColumns {
+    pub names: Vec<Text>,
+    pub settings: Vec<Settings>,
+    pub id_steps: Vec<i64>,
+    pub name_indices: Vec<u32>,
+    pub settings_indices: Vec<u32>,
+    pub positions: Vec<Pos>,
 }
