@@ -2,6 +2,7 @@
 //!
 //! Every position that [`Transform::locate`] and [`Transform::follow`] give is walkable. So a
 //! point that rounds into a wall never puts a watcher inside it, where it would see both sides.
+//! On a map with heights, [`WorldTransform`] needs neither the layer nor the last position.
 //!
 //! ```
 //! use layersim::place::{Placement, Transform};
@@ -18,9 +19,11 @@
 
 mod follow;
 mod transform;
+mod world;
 
 pub use follow::Placement;
 pub use transform::{PlaceError, Transform};
+pub use world::WorldTransform;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/server.md")]

@@ -21,6 +21,18 @@ pub enum PlaceError {
     /// A layer of 0, or a last position that is off the map.
     #[error(transparent)]
     Map(#[from] MapError),
+    /// A unit of height that is not a finite number above 0.
+    #[error("a unit of height must be a finite number above 0, which {0} is not")]
+    HeightUnit(f64),
+    /// As [`PlaceError::NotFinite`], in three dimensions.
+    #[error("the point {0:?} has a coordinate that is not a finite number")]
+    NotFiniteInSpace([f64; 3]),
+    /// A point in three dimensions that is more than a cell outside the map.
+    #[error("the point {0:?} is off the map")]
+    OutsideMap([f64; 3]),
+    /// A point with no walkable floor under it, in its column or in those around.
+    #[error("there is no walkable floor under or beside the point {0:?}")]
+    NoFloor([f64; 3]),
 }
 
 /// How a world's coordinates lie over the map.
@@ -38,9 +50,7 @@ impl Transform {
     /// Puts the map's north-west corner at `origin`, with x growing east and y south.
     pub fn new(origin: [f64; 2], cell_size: f64) -> Result<Self, PlaceError> {
         check_finite(origin)?;
-        if !(cell_size.is_finite() && cell_size > 0.0) {
-            return Err(PlaceError::CellSize(cell_size));
-        }
+        check_cell_size(cell_size)?;
         Ok(Self { origin, pitch: [cell_size; 2] })
     }
 
@@ -76,4 +86,8 @@ impl Transform {
 
 fn check_finite(point: [f64; 2]) -> Result<(), PlaceError> {
     if point.into_iter().all(f64::is_finite) { Ok(()) } else { Err(PlaceError::NotFinite(point)) }
+}
+
+pub(super) fn check_cell_size(size: f64) -> Result<(), PlaceError> {
+    if size.is_finite() && size > 0.0 { Ok(()) } else { Err(PlaceError::CellSize(size)) }
 }

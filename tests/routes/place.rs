@@ -2,8 +2,8 @@
 //! a wall or over void, and a bad point is a typed error.
 
 use layersim::place::Placement::{Blocked, Jumped, OverVoid, Walked};
-use layersim::place::{PlaceError, Transform};
-use layersim::{Channel, Direction, Edit, Map, MapError, Pos};
+use layersim::place::{PlaceError, Transform, WorldTransform};
+use layersim::{Cell, Channel, Direction, Edit, Heights, Map, MapError, Pos};
 
 use crate::reference::World;
 use crate::rules::{bridge, drawn, ground};
@@ -119,4 +119,57 @@ fn on_random_maps_links_are_retraced_and_every_place_is_walkable() {
         }
     }
     assert!(retraced > 4000 && held > 300, "{retraced} retraced, {held} held");
+}
+
+/// 3x3 cells of 1 m from the world's origin, with heights in decimetres. The middle is a wall, and
+/// the north-west has a deck at 3 m on layer 2 and one at 1 m on layer 3.
+fn storeys() -> (Map, WorldTransform) {
+    let mut map = Map::open(3, 3).unwrap();
+    let low = Pos::new(0, 0, 3);
+    map.fill(ground(1, 1), 1, 1, Cell::WALL).unwrap();
+    map.fill(Pos::new(0, 0, 2), 1, 1, Cell::FLOOR).unwrap();
+    map.fill(low, 1, 1, Cell::FLOOR).unwrap();
+    map.edit(Edit::Heights { at: low, heights: Heights::default().with_floor(10) }).unwrap();
+    (map, WorldTransform::new([0.0; 3], 1.0, 0.1).unwrap())
+}
+
+#[test]
+fn a_point_in_space_is_on_the_highest_floor_within_a_climb_or_else_the_nearest_around() {
+    let (map, world) = storeys();
+    let layer = |y: f64| world.locate(&map, [0.5, y, 0.5]).unwrap().layer;
+    assert_eq!([-0.6, 0.3, 0.4, 2.3, 2.4, 1e300].map(layer), [1, 1, 3, 3, 2, 2]);
+    assert_eq!(world.with_climb(0).locate(&map, [0.5, 2.9, 0.5]), Ok(Pos::new(0, 0, 3)));
+    let cases = [
+        ([1.9, 0.0, 1.5], ground(2, 1)),
+        ([1.5, 0.0, 1.5], ground(1, 0)),
+        ([1.5, 3.0, 1.5], Pos::new(0, 0, 2)),
+        ([-0.5, 0.0, 2.5], ground(0, 2)),
+    ];
+    for (point, at) in cases {
+        assert_eq!(world.locate(&map, point), Ok(at), "{point:?}");
+    }
+    let [under, beside] = [[0.5, -0.7, 0.5], [4.0, 0.0, 0.5]];
+    assert_eq!(world.locate(&map, under), Err(PlaceError::NoFloor(under)));
+    assert_eq!(world.locate(&map, beside), Err(PlaceError::OutsideMap(beside)));
+    assert!(matches!(
+        world.locate(&map, [0.0, f64::NAN, 0.0]),
+        Err(PlaceError::NotFiniteInSpace(_))
+    ));
+    assert_eq!(WorldTransform::new([0.0; 3], 1.0, 0.0), Err(PlaceError::HeightUnit(0.0)));
+}
+
+#[test]
+fn a_cell_goes_to_its_point_and_back_with_either_axis_up() {
+    let (mut map, _) = storeys();
+    assert_eq!(WorldTransform::of(&map), None);
+    let y_up = WorldTransform::new([-8.0, 4.0, 2.0], 0.5, 0.25).unwrap();
+    let cases = [(y_up, [-7.75, 11.5, 2.25]), (y_up.with_z_up(), [-7.75, 3.75, 9.5])];
+    for (world, deck) in cases {
+        world.attach_to(&mut map);
+        assert_eq!(WorldTransform::of(&map), Some(world));
+        assert_eq!(world.point(&map, Pos::new(0, 0, 2)), deck);
+        for at in [ground(0, 0), ground(2, 1), ground(1, 2), Pos::new(0, 0, 2), Pos::new(0, 0, 3)] {
+            assert_eq!(world.locate(&map, world.point(&map, at)), Ok(at));
+        }
+    }
 }
