@@ -40,6 +40,10 @@ pub(crate) struct Inspection {
     pub diagonal: bool,
     /// Each channel's cross-layer rule.
     pub channels: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heights: Option<HeightSummary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub world: Option<WorldSummary>,
     pub parts: u64,
     pub largest_part: u32,
     pub places: BTreeMap<String, NamedPlace>,
@@ -57,6 +61,25 @@ pub(crate) struct Layer {
     /// Present cells that are never walkable.
     pub blocked: u32,
     pub chunks: u32,
+}
+
+#[derive(Serialize)]
+pub(crate) struct HeightSummary {
+    /// Whether any channel has the `ray` rule.
+    pub used: bool,
+    pub storey: u16,
+    pub eye: u16,
+    pub lowest_floor: u32,
+    pub highest_floor: u32,
+}
+
+#[derive(Serialize)]
+pub(crate) struct WorldSummary {
+    /// In the world's own units.
+    pub origin: [f64; 3],
+    pub up: char,
+    pub cell_metres: f64,
+    pub height_unit_metres: f64,
 }
 
 #[derive(Serialize)]
@@ -125,6 +148,8 @@ impl Inspection {
             parts: parts.iter().count() as u64,
             largest_part: parts.iter().map(|(_, cells)| cells).max().unwrap_or(0),
             places: places.collect(),
+            heights: None,
+            world: None,
             scenario: None,
             notes: loaded.notes.clone(),
             warnings: loaded.warnings.iter().map(Finding::from).collect(),

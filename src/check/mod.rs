@@ -1,6 +1,7 @@
 //! Describes a map or a scenario, and finds its mistakes.
 
 mod goals;
+mod heights;
 mod inspection;
 mod mistakes;
 mod parts;
@@ -8,7 +9,9 @@ mod stages;
 
 use std::path::Path;
 
-pub(crate) use inspection::{Finding, Inspection, Layer, NamedPlace, ScenarioSummary, counted};
+pub(crate) use inspection::{
+    Finding, HeightSummary, Inspection, Layer, NamedPlace, ScenarioSummary, WorldSummary, counted,
+};
 use parts::Parts;
 use stages::Stages;
 
@@ -21,6 +24,9 @@ pub(crate) fn check(path: &Path) -> Result<Inspection, InputError> {
     let scenario = scenario.map(|source| Scenario::over(source, &loaded)).transpose()?;
     let parts = Parts::new(&loaded.map);
     let mut inspection = Inspection::new(&loaded, &parts);
+    (inspection.heights, inspection.world) =
+        (heights::summary(&loaded.map), heights::world(&loaded.map));
+    inspection.warnings.extend(heights::buried(&loaded.map));
     let Some(scenario) = scenario else {
         inspection.warnings.extend(mistakes::find(&loaded, &parts, &[]));
         return Ok(inspection);

@@ -15,7 +15,7 @@ use crate::{commands, import};
 pub(super) struct Args {
     /// A map or a scenario
     map: PathBuf,
-    /// Where the route starts: X,Y or X,Y,LAYER, or the name of a place
+    /// Where the route starts: X,Y or X,Y,LAYER, @X,Y,Z in the world, or the name of a place
     #[arg(
         long,
         value_name = "X,Y,L",

@@ -2,12 +2,13 @@
 
 use anyhow::Context;
 
-use crate::import::{LoadedMap, find_channel};
+use crate::import::{LoadedMap, find_channel, world_position};
 use crate::path::{Route, Router, scen};
-use crate::{Line, Map, Pos};
+use crate::{Line, Map, Pos, SpanHit};
 
 pub(crate) struct LineAnswer {
     pub line: Line,
+    pub hit: Option<SpanHit>,
     pub reason: String,
     pub warnings: Vec<String>,
 }
@@ -16,9 +17,13 @@ pub(crate) fn line(loaded: &LoadedMap, ends: [&str; 2], name: &str) -> anyhow::R
     let ([from, to], map) = (positions(ends, loaded)?, &loaded.map);
     let channel = find_channel(map, name)?;
     let (line, rule) = (map.line(from, to, channel)?, map.cross_layer(channel));
+    let hit = line.blocked_at().and_then(|at| map.span_hit(from, to, channel, at));
     let reason = match line {
         Line::Clear => format!("nothing blocks {name} from {from} to {to}"),
-        Line::Blocked(at) => format!("{} at {at} blocks {name}", map.cell(at).noun()),
+        Line::Blocked(at) => {
+            let span = hit.map(|hit| format!(": {hit}")).unwrap_or_default();
+            format!("{} at {at} blocks {name}{span}", map.blocker_noun(at, hit))
+        }
         Line::Covered(at) => {
             format!("{} at {at} covers the lower end, and {name} is {rule}", map.cell(at).noun())
         }
@@ -26,7 +31,7 @@ pub(crate) fn line(loaded: &LoadedMap, ends: [&str; 2], name: &str) -> anyhow::R
     };
     let void = [from, to].into_iter().filter(|&end| map.cell(end).is_void());
     let warnings = void.map(|end| format!("{end} is void, so nobody can be there")).collect();
-    Ok(LineAnswer { line, reason, warnings })
+    Ok(LineAnswer { line, hit, reason, warnings })
 }
 
 pub(crate) struct RouteAnswer {
@@ -59,11 +64,14 @@ fn positions([from, to]: [&str; 2], loaded: &LoadedMap) -> anyhow::Result<[Pos; 
     Ok([position(from, loaded).context("--from")?, position(to, loaded).context("--to")?])
 }
 
-/// Reads `X,Y`, `X,Y,LAYER` or the name of a place.
+/// Reads `X,Y`, `X,Y,LAYER`, `@X,Y,Z` or the name of a place.
 fn position(text: &str, loaded: &LoadedMap) -> anyhow::Result<Pos> {
     let is_numeric = text.contains(',') || text.parse::<f64>().is_ok();
     let at = if is_numeric && loaded.places.get(text).is_none() {
-        parse_pos(text).map_err(anyhow::Error::msg)?
+        match text.trim().strip_prefix('@') {
+            Some(point) => world_position(&loaded.map, parse_point(point)?)?,
+            None => parse_pos(text).map_err(anyhow::Error::msg)?,
+        }
     } else {
         loaded.places.find(text)?.position(&loaded.map)
     };
@@ -71,10 +79,20 @@ fn position(text: &str, loaded: &LoadedMap) -> anyhow::Result<Pos> {
     Ok(at)
 }
 
+fn parts(text: &str) -> Vec<&str> {
+    text.trim().trim_matches(['[', ']']).split(',').map(str::trim).collect()
+}
+
+fn parse_point(text: &str) -> anyhow::Result<[f64; 3]> {
+    let [x, y, z] = parts(text)[..] else { anyhow::bail!("a point of the world is @X,Y,Z") };
+    let number =
+        |text: &str| text.parse().ok().with_context(|| format!("`{text}` is not a number"));
+    Ok([number(x)?, number(y)?, number(z)?])
+}
+
 /// Reads `X,Y` or `X,Y,LAYER`.
 fn parse_pos(text: &str) -> Result<Pos, String> {
-    let parts: Vec<&str> = text.trim().trim_matches(['[', ']']).split(',').map(str::trim).collect();
-    let (x, y, layer) = match parts[..] {
+    let (x, y, layer) = match parts(text)[..] {
         [x, y] => (x, y, "1"),
         [x, y, layer] => (x, y, layer),
         _ => return Err("a position is X,Y or X,Y,LAYER".into()),

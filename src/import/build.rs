@@ -4,19 +4,20 @@ use std::path::Path;
 
 use super::context::WholeContext;
 use super::document::Document;
+use super::floors::{floor_error, floor_past_limit};
 use super::formats::{self, CellFile, Contents, WholeFile};
 use super::generate;
 use super::layers::Layers;
 use super::legend::find_channel;
 use super::loaded::LoadedMap;
 use super::places::Place;
-use super::tables::{ChannelTables, GenerateTable, Generator, MapTable, SightTable};
-use super::values::SizeValue;
+use super::tables::{ChannelTables, GenerateTable, Generator, MapTable, PlaceTable, SightTable};
+use super::values::{PosValue, SizeValue};
 use crate::input::{
     FileReader, InputError, MAX_MAP_BYTES, ShortOr, Source, Spanned, Warning, nearest, quoted_list,
     same_name,
 };
-use crate::map::{Direction, Edit, Map, Pos};
+use crate::map::{CrossLayer, Direction, Edit, Map, Pos};
 
 const MAX_INCLUDE_DEPTH: usize = 16;
 
@@ -96,6 +97,12 @@ impl Builder<'_> {
             self.set_rules(&mut loaded.map)?;
         }
         layers.paint(&mut loaded)?;
+        // A file that includes this one may yet change the rule or the storey.
+        if self.includers.is_empty()
+            && let Some(at) = floor_past_limit(&loaded.map)
+        {
+            return Err(layers.locate(floor_error(at, loaded.map.floor(at)), at));
+        }
         let wired = self.add_places(&mut loaded).and_then(|()| self.add_wiring(&mut loaded));
         let shifted = layers.indent_warnings(&loaded.map);
         // A shifted layer is the likely reason why a ramp misses it.
@@ -108,6 +115,13 @@ impl Builder<'_> {
     fn base(&self) -> Result<Base, InputError> {
         let Self { source, table, .. } = *self;
         let built = |loaded| Base::Built(Box::new(loaded));
+        if let Some(heightmap) = &table.heightmap {
+            if table.file.is_some() || table.size.is_some() || table.generate.is_some() {
+                let cause = "a map with a `heightmap` takes no `file`, `size` or `generate`";
+                return Err(source.error(heightmap.span.clone(), cause));
+            }
+            return heightmap.load(source, self.files).map(built);
+        }
         match (&table.file, &table.size, &table.generate) {
             (None, None, None) => Ok(Base::Nothing),
             (None, Some(size), None) => Ok(built(LoadedMap::new(Map::open(size.0, size.1)?))),
@@ -193,7 +207,12 @@ impl Builder<'_> {
                         );
                         warnings.push(Warning::new("similar-channel", None, message));
                     }
-                    map.add_channel(name).map_err(|cause| refused(cause.to_string()))?
+                    let added =
+                        map.add_channel(name).map_err(|cause| refused(cause.to_string()))?;
+                    if map.world.is_some() {
+                        map.set_cross_layer(added, CrossLayer::Ray);
+                    }
+                    added
                 }
             };
             own_rules.extend(table.cross_layer.map(|rule| (channel, rule)));
@@ -206,22 +225,45 @@ impl Builder<'_> {
         if let Some(allowed) = self.table.diagonal {
             map.set_diagonal(allowed);
         }
+        self.set_heights(map)?;
         Ok(warnings)
+    }
+
+    fn set_heights(&self, map: &mut Map) -> Result<(), InputError> {
+        let Self { source, table: MapTable { storey, eye, .. }, .. } = *self;
+        if let Some(key) = storey.as_ref().or(eye.as_ref()).filter(|_| map.world.is_some()) {
+            let cause = "`storey` and `eye` cannot be in `[map]` beside a mesh or a heightmap";
+            let help = "`eye` goes in `[map.mesh]` or `[map.heightmap]`, in metres";
+            return Err(source.error(key.span.clone(), cause).with_help(help));
+        }
+        if let Some(storey) = storey {
+            map.set_storey(storey.0);
+        }
+        let Some(eye) = eye else { return Ok(()) };
+        map.set_eye(eye.0).map_err(|cause| source.error(eye.span.clone(), cause))
     }
 
     fn add_places(&self, loaded: &mut LoadedMap) -> Result<(), InputError> {
         // Entries may name the places of the files, but not each other: tables have no order.
         let (map, known) = (&loaded.map, loaded.places.clone());
         for (name, entry) in &self.table.places {
+            let point = |value| {
+                let at = Spanned::<PosValue> { value, span: entry.span.clone() };
+                at.resolve(self.source, map, &known).map(|at| Place::new(at, 1, 1))
+            };
             let place = match &entry.value {
-                ShortOr::Short(value) => {
-                    let at = Spanned { value: value.clone(), span: entry.span.clone() };
-                    Place::new(at.resolve(self.source, map, &known)?, 1, 1)
+                ShortOr::Short(value) => point(value.clone())?,
+                &ShortOr::Table(PlaceTable { world: Some(world), area: None, layer: None }) => {
+                    point(PosValue::World(world))?
                 }
-                ShortOr::Table(table) => {
-                    let (area, own_layer) = table.area.resolve(self.source, map, &known)?;
-                    let layer = table.layer.map(|layer| layer.0).or(own_layer).unwrap_or(1);
+                ShortOr::Table(PlaceTable { area: Some(area), layer, world: None }) => {
+                    let (area, own_layer) = area.resolve(self.source, map, &known)?;
+                    let layer = layer.map(|layer| layer.0).or(own_layer).unwrap_or(1);
                     Place::new(Pos::new(area.x, area.y, layer), area.width, area.height)
+                }
+                ShortOr::Table(_) => {
+                    let cause = "a place has `area` and perhaps `layer`, or else only `world`";
+                    return Err(self.source.error(entry.span.clone(), cause));
                 }
             };
             loaded.places.insert(name.clone(), place);

@@ -10,10 +10,13 @@ use crate::input::{InputError, Source, Spanned, nearest};
 
 const TABLES: [&str; 3] = ["map", "sight", "channels"];
 /// Keys that lose their table when a `[map]` or `[sight]` header is left out.
-const INNER_KEYS: [(&str, &str); 10] = [
+const INNER_KEYS: [(&str, &str); 13] = [
     ("file", "map"),
     ("size", "map"),
     ("generate", "map"),
+    ("heightmap", "map"),
+    ("storey", "map"),
+    ("eye", "map"),
     ("diagonal", "map"),
     ("layers", "map"),
     ("legend", "map"),

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::places::Place;
 use crate::input::{InputError, Source, Span, Warning};
-use crate::map::{CHUNK, Cell, Edit, MAX_BLOCKS, Map, MapError, Pos};
+use crate::map::{CHUNK, Cell, Edit, Heights, MAX_BLOCKS, Map, MapError, Pos};
 
 /// Twice the cells that a map can hold. It bounds the work of a file drawn over and over.
 const MAX_DRAWN_CELLS: u64 = (2 * MAX_BLOCKS * CHUNK * CHUNK) as u64;
@@ -19,6 +19,8 @@ pub(super) struct Drawing {
     pub(super) height: u16,
     /// From the lowest.
     pub(super) layers: Vec<CellRuns>,
+    /// What the legend gives to cells of the lowest layer.
+    pub(super) heights: CellRuns<Heights>,
     pub(super) joins: Vec<Join>,
     pub(super) places: Vec<(String, Place)>,
     pub(super) warnings: Vec<Warning>,
@@ -50,29 +52,29 @@ impl Drawing {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Run {
+struct Run<T> {
     x: u16,
     length: u16,
-    cell: Cell,
+    cell: T,
 }
 
 /// Neighbouring rows that are alike.
-struct Band {
+struct Band<T> {
     y: u16,
     height: u16,
-    runs: Vec<Run>,
+    runs: Vec<Run<T>>,
 }
 
 /// The cells of one layer, with gaps where nothing is drawn.
 #[derive(Default)]
-pub(super) struct CellRuns {
-    bands: Vec<Band>,
+pub(super) struct CellRuns<T = Cell> {
+    bands: Vec<Band<T>>,
     rows: u16,
 }
 
-impl CellRuns {
+impl<T: Copy + Eq> CellRuns<T> {
     /// Adds the next row. The caller has checked the sides against the map's limit.
-    pub(super) fn push_row(&mut self, cells: &[Option<Cell>]) {
+    pub(super) fn push_row(&mut self, cells: &[Option<T>]) {
         let mut runs = Vec::new();
         let mut x = 0;
         for alike in cells.chunk_by(|a, b| a == b) {
@@ -96,7 +98,7 @@ impl CellRuns {
     }
 
     /// Each rectangle of one kind of cell, with the layer's corner at `origin`.
-    pub(super) fn rectangles(&self, origin: Pos) -> impl Iterator<Item = (Place, Cell)> {
+    pub(super) fn rectangles(&self, origin: Pos) -> impl Iterator<Item = (Place, T)> {
         self.bands.iter().flat_map(move |band| {
             band.runs.iter().map(move |run| {
                 let at = Pos::new(origin.x + run.x, origin.y + band.y, origin.layer);
@@ -104,7 +106,9 @@ impl CellRuns {
             })
         })
     }
+}
 
+impl CellRuns {
     pub(super) fn paint(&self, origin: Pos, map: &mut Map) -> Result<(), MapError> {
         self.rectangles(origin).try_for_each(|(Place { at, width, height }, cell)| {
             if width == 1 && height == 1 {

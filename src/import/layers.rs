@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::context::Context;
 use super::drawing::{BlockCount, Drawing, Indent, Join};
+use super::floors::on_floor;
 use super::formats::{self, CellFile, Contents, rows};
 use super::legend::Legend;
 use super::loaded::LoadedMap;
@@ -13,8 +14,8 @@ use super::places::Place;
 use super::tables::{LayerTable, MapTable};
 use super::values::{OffsetValue, layer_number, map_size};
 use super::wiring::{exits, special_cells};
-use crate::input::{FileReader, InputError, MAX_MAP_BYTES, Source, Spanned, Warning};
-use crate::map::{Edit, Map, Pos};
+use crate::input::{FileReader, InputError, MAX_MAP_BYTES, Source, Span, Spanned, Warning};
+use crate::map::{Edit, Heights, Map, MapError, Pos, Rect};
 
 const TILED_ONLY: &str = "the layer has `tiled` settings, but is not a Tiled file";
 
@@ -26,7 +27,7 @@ pub(super) struct Layers<'a> {
     legend: Legend,
     /// One deck is often drawn many times. The key is all that `read_named` depends on.
     known: BTreeMap<(PathBuf, Option<usize>, bool), Rc<Drawing>>,
-    placed: Vec<(Pos, Rc<Drawing>)>,
+    placed: Vec<PlacedDrawing>,
     indented: Vec<IndentedLayer>,
     block_count: BlockCount,
     size: (u16, u16),
@@ -34,6 +35,54 @@ pub(super) struct Layers<'a> {
     is_sized: bool,
     top_layer: u8,
     has_read_tiled: bool,
+}
+
+struct PlacedDrawing {
+    origin: Pos,
+    drawing: Rc<Drawing>,
+    floor: Option<u16>,
+    /// Its `[[map.layers]]` entry, unless it is the base.
+    entry: Option<Span>,
+}
+
+impl PlacedDrawing {
+    /// Paints the cells with their heights. On a mesh or a heightmap, a cell that is there keeps
+    /// its floor unless the entry has one.
+    fn paint(&self, map: &mut Map) -> Result<(), MapError> {
+        let Self { origin, ref drawing, floor, .. } = *self;
+        let keeps_floors = floor.is_none() && map.world.is_some();
+        let set = |map: &mut Map, Place { at: corner, width, height }, heights| {
+            for y in corner.y..corner.y + height {
+                for at in (corner.x..corner.x + width).map(|x| Pos { x, y, ..corner }) {
+                    let floor = if keeps_floors { map.heights(at).floor() } else { floor };
+                    map.edit(Edit::Heights { at, heights: on_floor(heights, floor) })?;
+                }
+            }
+            Ok(())
+        };
+        let area = Rect::new(origin.x, origin.y, drawing.width, drawing.height);
+        let changes_heights = floor.is_some() || map.has_heights_in(area);
+        for (runs, layer) in drawing.layers.iter().zip(origin.layer..=u8::MAX) {
+            runs.paint(origin.on_layer(layer), map)?;
+            if changes_heights {
+                (runs.rectangles(origin.on_layer(layer)))
+                    .filter(|(_, cell)| !cell.is_void())
+                    .try_for_each(|(place, _)| set(map, place, Heights::default()))?;
+            }
+        }
+        drawing.heights.rectangles(origin).try_for_each(|(place, own)| set(map, place, own))
+    }
+
+    fn draws(&self, at: Pos) -> bool {
+        let runs = at.layer.checked_sub(self.origin.layer).map(usize::from);
+        runs.and_then(|index| self.drawing.layers.get(index)).is_some_and(|runs| {
+            runs.rectangles(self.origin).any(
+                |(Place { at: Pos { x, y, .. }, width, height }, _)| {
+                    (x..x + width).contains(&at.x) && (y..y + height).contains(&at.y)
+                },
+            )
+        })
+    }
 }
 
 struct IndentedLayer {
@@ -87,7 +136,8 @@ impl<'a> Layers<'a> {
         if drawing.width == 0 {
             return Err(InputError::new("there is no map: the file is empty").in_file(name));
         }
-        self.place(Pos::new(0, 0, 1), drawing).map_err(|error| error.in_file(name))?;
+        let base = PlacedDrawing { origin: Pos::new(0, 0, 1), drawing, floor: None, entry: None };
+        self.place(base).map_err(|error| error.in_file(name))?;
         self.is_sized = true;
         Ok(())
     }
@@ -116,7 +166,12 @@ impl<'a> Layers<'a> {
             is_inline: layer.rows.is_some(),
             sticks_out: x + drawing.width > self.size.0,
         }));
-        self.place(origin, drawing).map_err(|error| match indent {
+        if layer.floor.is_some() && drawing.layers.len() > 1 {
+            let cause = "`floor` is that of one layer, but the file has several";
+            return Err(here(InputError::new(cause)).with_help("set `storey` in `[map]`"));
+        }
+        let (floor, entry) = (layer.floor.map(|floor| floor.0), Some(layer.span.clone()));
+        self.place(PlacedDrawing { origin, drawing, floor, entry }).map_err(|error| match indent {
             Some(Indent { spaces, .. }) => {
                 here(error).with_help(format!("its rows start with {spaces} spaces, a cell each"))
             }
@@ -161,7 +216,8 @@ impl<'a> Layers<'a> {
         Ok(Rc::new(drawing))
     }
 
-    fn place(&mut self, origin: Pos, drawing: Rc<Drawing>) -> Result<(), InputError> {
+    fn place(&mut self, placed: PlacedDrawing) -> Result<(), InputError> {
+        let PlacedDrawing { origin, ref drawing, .. } = placed;
         let top = u64::from(origin.layer) + drawing.layers.len() as u64 - 1;
         self.top_layer = self.top_layer.max(layer_number(top).map_err(InputError::new)?);
         if drawing.width == 0 {
@@ -180,19 +236,25 @@ impl<'a> Layers<'a> {
         for (runs, layer) in drawing.layers.iter().zip(origin.layer..=u8::MAX) {
             self.block_count.add(runs, origin.on_layer(layer))?;
         }
-        self.placed.push((origin, drawing));
+        self.placed.push(placed);
         Ok(())
+    }
+
+    /// Points an error about a cell at the entry that drew it last.
+    pub(super) fn locate(&self, error: InputError, at: Pos) -> InputError {
+        let last = self.placed.iter().rfind(|placed| placed.draws(at));
+        let storey = self.table.storey.as_ref().map(|storey| storey.span.clone());
+        match last.and_then(|placed| placed.entry.clone()).or(storey) {
+            Some(span) => error.at(self.source, span),
+            None => error.in_file(self.source.name()),
+        }
     }
 
     /// Paints the cells, and then adds the ramps, portals and places that the files brought.
     pub(super) fn paint(&self, loaded: &mut LoadedMap) -> Result<(), InputError> {
-        for (origin, drawing) in &self.placed {
-            for (runs, layer) in drawing.layers.iter().zip(origin.layer..=u8::MAX) {
-                runs.paint(origin.on_layer(layer), &mut loaded.map)?;
-            }
-        }
+        self.placed.iter().try_for_each(|placed| placed.paint(&mut loaded.map))?;
         let (mut uses_of_name, mut reported) = (BTreeMap::new(), BTreeSet::new());
-        for (origin, drawing) in &self.placed {
+        for PlacedDrawing { origin, drawing, .. } in &self.placed {
             let moved = |at: Pos| {
                 let layer = at.layer.saturating_add(origin.layer - 1);
                 Pos::new(at.x.saturating_add(origin.x), at.y.saturating_add(origin.y), layer)

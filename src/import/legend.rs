@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::drawing::{CellRuns, Drawing};
 use super::tables::{CELL_NAMES, CellEntry, CellTable, MapTable};
 use crate::input::{InputError, ShortOr, Source, Spanned, choose, same_name};
-use crate::map::{Cell, Channel, MAX_CHANNELS, Map};
+use crate::map::{Cell, Channel, Heights, MAX_CHANNELS, Map};
 
 const DEFAULT_SYMBOLS: [(char, Cell); 8] = [
     ('.', Cell::FLOOR),
@@ -17,20 +18,66 @@ const DEFAULT_SYMBOLS: [(char, Cell); 8] = [
     ('>', Cell::STAIRS_DOWN),
 ];
 
+/// What one character or colour stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct LegendCell {
+    pub cell: Cell,
+    pub heights: Heights,
+}
+
+impl From<Cell> for LegendCell {
+    fn from(cell: Cell) -> Self {
+        Self { cell, heights: Heights::default() }
+    }
+}
+
 pub(super) struct Legend {
-    pub(super) symbols: BTreeMap<char, Cell>,
-    pub(super) colours: BTreeMap<[u8; 3], Cell>,
+    pub(super) symbols: BTreeMap<char, LegendCell>,
+    pub(super) colours: BTreeMap<[u8; 3], LegendCell>,
+}
+
+/// A layer that is read through the legend, row by row.
+#[derive(Default)]
+pub(super) struct LegendRows {
+    cells: CellRuns,
+    heights: CellRuns<Heights>,
+}
+
+impl LegendRows {
+    pub(super) fn push(&mut self, row: &[Option<LegendCell>]) {
+        let cells: Vec<_> = row.iter().map(|entry| entry.map(|it| it.cell)).collect();
+        self.cells.push_row(&cells);
+        let own = |entry: &Option<LegendCell>| {
+            entry.map(|it| it.heights).filter(|&heights| heights != Heights::default())
+        };
+        let end = row.iter().rposition(|entry| own(entry).is_some()).map_or(0, |last| last + 1);
+        self.heights.push_row(&row[..end].iter().map(own).collect::<Vec<_>>());
+    }
+
+    pub(super) fn into_drawing(self, width: u16, height: u16) -> Drawing {
+        Drawing { heights: self.heights, ..Drawing::flat(width, height, self.cells) }
+    }
 }
 
 impl Legend {
     /// The default legend with the entries of `[map.legend]`. `map` supplies the channels.
     pub(super) fn new(source: &Source, table: &MapTable, map: &Map) -> Result<Self, InputError> {
         let mut legend = Self {
-            symbols: DEFAULT_SYMBOLS.into(),
-            colours: [([0; 3], Cell::WALL), ([255; 3], Cell::FLOOR)].into(),
+            symbols: DEFAULT_SYMBOLS.map(|(symbol, cell)| (symbol, cell.into())).into(),
+            colours: [([0; 3], Cell::WALL.into()), ([255; 3], Cell::FLOOR.into())].into(),
         };
         for (key, entry) in &table.legend {
-            let cell = entry_cell(source, entry, map)?;
+            let symbol = one_symbol(key).and_then(|symbol| legend.symbols.get(&symbol));
+            let known = symbol.or_else(|| legend.colours.get(&parse_colour(key)?));
+            let heights = entry_heights(entry);
+            let cell = match (&entry.value, known) {
+                (
+                    ShortOr::Table(CellTable { walk: None, blocks: None, door: false, .. }),
+                    Some(known),
+                ) if heights.is_some() => known.cell,
+                _ => cell_kind(source, entry, map)?,
+            };
+            let cell = LegendCell { cell, heights: heights.unwrap_or_default() };
             let refused = |cause: String| Err(source.error(key.span.clone(), cause));
             match (one_symbol(key), parse_colour(key)) {
                 (Some(symbol), _) if matches!(symbol, ' ' | '\t') || symbol.is_control() => {
@@ -78,12 +125,30 @@ pub(super) fn every_channel() -> impl Iterator<Item = Channel> {
     (0..MAX_CHANNELS as u8).map(Channel)
 }
 
+/// The heights of an entry that has any of their keys.
+fn entry_heights(entry: &CellEntry) -> Option<Heights> {
+    let &ShortOr::Table(CellTable { raise, depth, height, .. }) = entry else { return None };
+    let heights = Heights::default().with_raise(raise.map_or(0, |raise| raise.0));
+    let heights = depth.map_or(heights, |depth| heights.with_depth(depth.0));
+    let heights = height.map_or(heights, |height| heights.with_height(height.0));
+    raise.or(depth).or(height).map(|_| heights)
+}
+
+/// The cell of an entry outside the legend, which can have no heights.
 pub(super) fn entry_cell(
     source: &Source,
     entry: &Spanned<CellEntry>,
     map: &Map,
 ) -> Result<Cell, InputError> {
-    let CellTable { walk, blocks, door } = match &entry.value {
+    if entry_heights(entry).is_some() {
+        let cause = "only an entry of `[map.legend]` can have `raise`, `depth` or `height`";
+        return Err(source.error(entry.span.clone(), cause));
+    }
+    cell_kind(source, entry, map)
+}
+
+fn cell_kind(source: &Source, entry: &Spanned<CellEntry>, map: &Map) -> Result<Cell, InputError> {
+    let CellTable { walk, blocks, door, .. } = match &entry.value {
         ShortOr::Short(named) => return Ok(named.0),
         ShortOr::Table(table) => table,
     };
@@ -116,14 +181,14 @@ pub(crate) fn legend_cell(
     table: &MapTable,
     map: &Map,
     written: &Spanned<String>,
-) -> Result<Cell, InputError> {
+) -> Result<LegendCell, InputError> {
     let found = match one_symbol(written) {
-        Some(' ') => Ok(Cell::VOID),
+        Some(' ') => Ok(Cell::VOID.into()),
         Some(symbol) => {
             let cell = Legend::new(source, table, map)?.symbols.get(&symbol).copied();
             cell.ok_or_else(|| format!("unknown character {symbol:?}: it is not in the legend"))
         }
-        None => choose("kind of cell", written, &CELL_NAMES),
+        None => choose("kind of cell", written, &CELL_NAMES).map(LegendCell::from),
     };
     found.map_err(|cause| source.error(written.span.clone(), cause))
 }

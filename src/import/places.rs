@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::values::{AreaValue, PosValue};
+use super::values::{AreaValue, PosValue, WorldPoint};
 use crate::input::{InputError, Source, Spanned};
-use crate::map::{Map, Pos, Rect};
+use crate::map::{Cell, Map, Pos, Rect};
+use crate::place::WorldTransform;
 
 /// How far from a refused position a walkable one is looked for, to suggest it.
 const SUGGESTION_REACH: u16 = 16;
@@ -92,6 +93,22 @@ impl Places {
     }
 }
 
+/// The cell for a point of the world. A closed door counts, as an event may open it.
+pub(crate) fn world_position(map: &Map, point: [f64; 3]) -> Result<Pos, InputError> {
+    let Some(world) = WorldTransform::of(map) else {
+        return Err(InputError::new("this map has no world coordinates")
+            .with_help("a map from a mesh or a heightmap has them; here, give a cell"));
+    };
+    world.locate_among(map, point, Cell::has_footing).map_err(|cause| {
+        let corners = [[0.0; 3], [map.width().into(), map.height().into(), 0.0]];
+        let [first, last] = corners
+            .map(|corner| world.world_point(corner).map(|along| (along * 1e3).round() / 1e3));
+        let up = if map.world.is_some_and(|frame| frame.is_z_up) { 'z' } else { 'y' };
+        InputError::new(cause)
+            .with_help(format!("the map's base runs from {first:?} to {last:?}, and {up} is up"))
+    })
+}
+
 impl Spanned<PosValue> {
     /// The position, which is on the map.
     pub(crate) fn resolve(
@@ -104,6 +121,7 @@ impl Spanned<PosValue> {
         let at = match &self.value {
             PosValue::Cell(at) => *at,
             PosValue::Named(name) => places.find(name).map_err(here)?.position(map),
+            &PosValue::World(WorldPoint(point)) => world_position(map, point).map_err(here)?,
         };
         map.check_bounds(at).map_err(|error| here(error.into()))?;
         Ok(at)

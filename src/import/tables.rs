@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::heightmap::HeightmapTable;
 use super::mesh_table::MeshTable;
-use super::values::{AreaValue, LayerValue, OffsetValue, PosValue, SizeValue};
+use super::values::{AreaValue, LayerValue, OffsetValue, PosValue, SizeValue, WorldPoint};
 use crate::input::{ShortOr, Spanned, Whole, named_value};
 use crate::map::{Cell, CrossLayer};
 
@@ -21,9 +22,15 @@ pub(crate) struct MapTable {
     pub(super) size: Option<Spanned<SizeValue>>,
     /// A generated city or tower.
     pub(super) generate: Option<Spanned<GenerateTable>>,
+    /// Terrain from a grey PNG, as layer 1.
+    pub(super) heightmap: Option<Spanned<HeightmapTable>>,
+    /// The height of one layer, for the `ray` rule. Default: 30.
+    pub(super) storey: Option<Spanned<Whole<u16>>>,
+    /// How far above its cell's floor a line ends under `ray`. At least 1. Default: 16.
+    pub(super) eye: Option<Spanned<Whole<u16>>>,
     /// Whether diagonal steps are allowed. Default: false.
     pub(super) diagonal: Option<bool>,
-    /// Drawn in order over `file`, `size` or `generate`, or on their own.
+    /// Drawn in order over `file`, `size`, `generate` or `heightmap`, or on their own.
     #[serde(default)]
     pub(super) layers: Vec<Spanned<LayerTable>>,
     /// What a character of text rows, or a colour "#rrggbb" of a PNG, stands for.
@@ -82,6 +89,8 @@ pub(super) struct LayerTable {
     pub(super) layer: Option<LayerValue>,
     /// Where the first character goes. Default: `[0, 0]`.
     pub(super) at: Option<OffsetValue>,
+    /// The floor of the cells that this draws. Default: (layer - 1) x `storey`.
+    pub(super) floor: Option<Whole<u16>>,
     /// A line a row and a character a cell. A space leaves what is there.
     pub(super) rows: Option<Spanned<String>>,
     /// Text rows, a PNG, a Tiled map or a Moving AI map.
@@ -139,13 +148,19 @@ named_value!(CellValue(Cell), "kind of cell", CELL_NAMES);
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct CellTable {
-    /// Whether one can step into it. Only a door may leave this out.
+    /// Whether one can step into it. A door, or an entry with only heights, may leave this out.
     pub(super) walk: Option<bool>,
     /// The channels that it blocks, or `["all"]`. Default: none, and all for a door.
     pub(super) blocks: Option<Vec<Spanned<String>>>,
     /// A door blocks only while it is closed. With `walk = false` it starts closed.
     #[serde(default)]
     pub(super) door: bool,
+    /// In a legend: what is added to the layer's floor, for steps and mounds. Default: 0.
+    pub(super) raise: Option<Whole<u16>>,
+    /// In a legend: how thick the ground is. Default: endless on layer 1, else 2 + `raise`.
+    pub(super) depth: Option<Whole<u16>>,
+    /// In a legend: how tall the wall, bush or door on the floor is. Default: `storey`.
+    pub(super) height: Option<Whole<u16>>,
 }
 
 /// Two cells that one step joins.
@@ -173,13 +188,15 @@ pub(super) struct LinkTable {
     pub(super) one_way: bool,
 }
 
-/// A named rectangle.
+/// A named rectangle, or a named point of the world.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct PlaceTable {
-    pub(super) area: Spanned<AreaValue>,
-    /// Default: 1.
+    pub(super) area: Option<Spanned<AreaValue>>,
+    /// The layer of `area`. Default: 1.
     pub(super) layer: Option<LayerValue>,
+    /// A point in the units and axes of the mesh or heightmap.
+    pub(super) world: Option<WorldPoint>,
 }
 
 /// The line rule.

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::fmt;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
+use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::input::{Whole, WholeVisitor};
 use crate::map::{MAX_SIDE, MapError, Pos, Rect};
@@ -14,8 +16,30 @@ enum RawValue {
     Number(u64),
     Numbers(Vec<u64>),
     Name(String),
+    World(WorldPoint),
 }
 
+/// A point in the units and axes of a mesh or a heightmap.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(try_from = "Vec<f64>")]
+#[schemars(with = "[f64; 3]")]
+pub(crate) struct WorldPoint(pub [f64; 3]);
+
+impl TryFrom<Vec<f64>> for WorldPoint {
+    type Error = &'static str;
+
+    fn try_from(numbers: Vec<f64>) -> Result<Self, Self::Error> {
+        numbers.try_into().map(Self).map_err(|_| "a point of the world has three numbers: x, y, z")
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WorldTable {
+    world: WorldPoint,
+}
+
+/// With what is expected, in words.
 struct RawVisitor(&'static str);
 
 impl<'de> Visitor<'de> for RawVisitor {
@@ -43,6 +67,12 @@ impl<'de> Visitor<'de> for RawVisitor {
             numbers.push(number);
         }
         Ok(RawValue::Numbers(numbers))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<RawValue, A::Error> {
+        let table = WorldTable::deserialize(MapAccessDeserializer::new(keys));
+        let table = table.map_err(|_| de::Error::custom(format!("expected {}", self.0)))?;
+        Ok(RawValue::World(table.world))
     }
 }
 
@@ -76,6 +106,17 @@ fn numbers_schema(fewest: usize, most: usize) -> Schema {
     json_schema!({ "type": "array", "items": items, "minItems": fewest, "maxItems": most })
 }
 
+fn world_schema() -> Schema {
+    json_schema!({
+        "type": "object",
+        "properties": {
+            "world": { "type": "array", "items": { "type": "number" }, "minItems": 3, "maxItems": 3 }
+        },
+        "required": ["world"],
+        "additionalProperties": false
+    })
+}
+
 fn coordinate(number: u64) -> Result<u16, String> {
     let on_some_map = u16::try_from(number).ok().filter(|&number| number <= MAX_SIDE);
     on_some_map
@@ -99,25 +140,27 @@ pub(super) fn map_size(width: u64, height: u64) -> Result<(u16, u16), String> {
     Err(MapError::Size { width, height }.to_string())
 }
 
-/// A cell, or the name of a place.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A cell, the name of a place, or a point of the world.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum PosValue {
     Cell(Pos),
     Named(String),
+    World(WorldPoint),
 }
 
 written_as!(
     PosValue,
-    "a position: [x, y], [x, y, layer] or the name of a place",
+    "a position: [x, y], [x, y, layer], { world = [x, y, z] } or the name of a place",
     |written| Ok(match written {
         RawValue::Name(name) => Some(Self::Named(name)),
+        RawValue::World(point) => Some(Self::World(point)),
         RawValue::Numbers(numbers) if matches!(numbers.len(), 2 | 3) => {
             let layer = layer_number(numbers.get(2).copied().unwrap_or(1))?;
             Some(Self::Cell(Pos::new(coordinate(numbers[0])?, coordinate(numbers[1])?, layer)))
         }
         _ => None,
     }),
-    [numbers_schema(2, 3), { "type": "string" }]
+    [numbers_schema(2, 3), { "type": "string" }, world_schema()]
 );
 
 /// A rectangle, or the name of a place.
@@ -142,7 +185,7 @@ written_as!(
             }
             _ => None,
         },
-        RawValue::Number(_) => None,
+        RawValue::Number(_) | RawValue::World(_) => None,
     }),
     [numbers_schema(4, 4), { "type": "string" }]
 );

@@ -5,6 +5,7 @@ use super::source::FrameSource;
 use crate::input::InputError;
 use crate::map::{Channel, Pos};
 use crate::record::{Entity, Frame, RecordError};
+use crate::sight::SpanHit;
 
 /// How many ids a message lists of those that share a name.
 const IDS_SHOWN: usize = 8;
@@ -18,9 +19,11 @@ pub(crate) struct Explanation {
     pub(crate) range: u8,
     /// The plain sight line's first blocker, whatever the range and the policies.
     pub(crate) blocked_at: Option<Pos>,
+    /// How it meets that blocker, under `ray`.
+    pub(crate) hit: Option<SpanHit>,
     /// For a clear line, the cells that it passes over, each with the blocker that it overrules.
     pub(crate) cleared_by: Vec<(Pos, Pos)>,
-    /// Those two in words.
+    /// Those in words.
     pub(crate) line: Vec<String>,
     /// That the answer may not be the recorded one.
     pub(crate) warning: Option<String>,
@@ -75,7 +78,12 @@ pub(crate) fn explain(
     let clear_to = line.filter(|(_, line)| line.is_clear()).map(|(to, _)| to);
     let cleared_by = clear_to.map(|to| map.overruled_blockers(from, to)).unwrap_or_default();
     let cell = |at: Pos| format!("{} at {at}", map.cell(at).noun());
-    let blocked = blocked_at.map(|at| format!("blocked by the {}", cell(at)));
+    let hit = (target.position.zip(blocked_at))
+        .and_then(|(to, at)| map.span_hit(from, to, Channel::SIGHT, at));
+    let blocked = blocked_at.map(|at| {
+        let span = hit.map(|hit| format!(": {hit}")).unwrap_or_default();
+        format!("blocked by the {} at {at}{span}", map.blocker_noun(at, hit))
+    });
     let cleared = cleared_by
         .iter()
         .map(|&(top, under)| format!("cleared by the {}, over the {}", cell(top), cell(under)));
@@ -89,6 +97,7 @@ pub(crate) fn explain(
         reason,
         range,
         blocked_at,
+        hit,
         cleared_by,
         line,
         warning,

@@ -6,7 +6,9 @@ use serde_json::{Value, json};
 
 use super::forms::Report;
 use crate::Pos;
-use crate::check::{Finding, Inspection, Layer, NamedPlace, ScenarioSummary, counted};
+use crate::check::{
+    Finding, HeightSummary, Inspection, Layer, NamedPlace, ScenarioSummary, WorldSummary, counted,
+};
 use crate::input::printable;
 
 const MAX_PLACES_SHOWN: usize = 20;
@@ -37,6 +39,24 @@ fn describe(inspection: &Inspection, f: &mut String) -> fmt::Result {
     }
     let rules = inspection.channels.iter().map(|(name, rule)| format!("{name} ({rule})"));
     writeln!(f, "\nchannels: {}", printable(rules.collect::<Vec<_>>().join(", ")))?;
+    if let Some(HeightSummary { used, storey, eye, lowest_floor, highest_floor }) =
+        inspection.heights
+    {
+        write!(
+            f,
+            "heights: floors from {lowest_floor} to {highest_floor}, eye {eye}, storey {storey}"
+        )?;
+        writeln!(f, "{}", if used { "" } else { "; unused, as no channel is ray" })?;
+    }
+    if let Some(WorldSummary { origin, up, cell_metres, height_unit_metres }) = inspection.world {
+        let short = |number: f64| (number * 1e4).round() / 1e4;
+        let [east, south] = [inspection.width, inspection.height]
+            .map(|cells| short(f64::from(cells) * cell_metres));
+        let (cell, unit, origin) =
+            (short(cell_metres), short(height_unit_metres), origin.map(short));
+        write!(f, "world: {east} x {south} m from {origin:?}, with {up} up; ")?;
+        writeln!(f, "a cell is {cell} m, and a unit of height {unit} m")?;
+    }
     if let Some(ScenarioSummary { ticks, entities, groups }) = inspection.scenario {
         let groups = counted(groups, "group");
         writeln!(f, "scenario: ticks 0 to {ticks}, {entities} spawned in {groups}")?;

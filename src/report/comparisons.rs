@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::forms::{Report, lost};
+use super::queries::span_json;
 use crate::replay::{Comparison, Difference, Explanation, Party, json};
 
 impl Report for Comparison {
@@ -56,6 +57,8 @@ impl Report for Explanation {
             "distance": self.distance(),
             "range": self.range,
             "blocked_at": self.blocked_at.map(json::pos),
+            "span": self.hit.map(span_json),
+            "line_height": self.hit.map(|hit| hit.height()),
             "cleared_by": self.cleared_by.iter().map(|&(top, _)| json::pos(top)).collect::<Value>(),
         })
     }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::forms::Report;
+use crate::SpanHit;
 use crate::commands::{LineAnswer, RouteAnswer, SolvedRows};
 use crate::path::Route;
 use crate::replay::json::pos;
@@ -13,9 +14,20 @@ impl Report for LineAnswer {
     }
 
     fn json(&self) -> Value {
-        let blocked_at = self.line.blocked_at().map(pos);
-        json!({ "clear": self.line.is_clear(), "blocked_at": blocked_at, "reason": self.reason })
+        json!({
+            "clear": self.line.is_clear(),
+            "blocked_at": self.line.blocked_at().map(pos),
+            "span": self.hit.map(span_json),
+            "line_height": self.hit.map(|hit| hit.height()),
+            "reason": self.reason,
+        })
     }
+}
+
+/// The bottom of endless ground is null.
+pub(super) fn span_json(hit: SpanHit) -> Value {
+    let kind = if hit.is_ground() { "ground" } else { "body" };
+    json!({ "kind": kind, "bottom": hit.bottom(), "top": hit.top() })
 }
 
 impl Report for RouteAnswer {

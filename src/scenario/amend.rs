@@ -168,7 +168,7 @@ impl Scenario {
         self.resolve(source, first, |resolver| {
             resolver.add(&file.spawn, &file.event, &file.expect)
         })?;
-        Ok(self)
+        self.check_painted_floors().map(|()| self)
     }
 
     pub(super) fn amended(mut self, amendment: &Amendment) -> Result<Self, InputError> {

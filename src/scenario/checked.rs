@@ -57,6 +57,7 @@ pub(crate) struct Traffic {
     pub update: u32,
     pub leave: u32,
     pub packet: u32,
+    pub bytes_per_tick: Option<u32>,
 }
 
 /// The `[bench]` table, whose texts the load test reads.
@@ -99,7 +100,8 @@ impl Scenario {
     pub(crate) fn over(source: Source, loaded: &LoadedMap) -> Result<Self, InputError> {
         let file = source.parse()?;
         let (map, places) = (loaded.map.clone(), loaded.places.clone());
-        let scenario = Self::from_file(source, file, map, places, Vec::new())?;
+        let warnings = loaded.warnings.iter().map(ToString::to_string).collect();
+        let scenario = Self::from_file(source, file, map, places, warnings)?;
         Ok(Self { files_read: loaded.files_read().into(), ..scenario })
     }
 
@@ -140,7 +142,7 @@ impl Scenario {
             places,
             warnings,
         };
-        Ok(Self {
+        let scenario = Self {
             written: written.into(),
             map: map.into(),
             plan: plan.into(),
@@ -149,7 +151,8 @@ impl Scenario {
             amendments: Vec::new(),
             has_run: false,
             files_read: Vec::new(),
-        })
+        };
+        scenario.check_painted_floors().map(|()| scenario)
     }
 
     /// Its title, if it has one.
@@ -222,6 +225,7 @@ fn traffic(table: &TrafficTable) -> Traffic {
         update: size(table.update, 12),
         leave: size(table.leave, 4),
         packet: size(table.packet, 40),
+        bytes_per_tick: table.bytes_per_tick.map(|bytes| bytes.0),
     }
 }
 

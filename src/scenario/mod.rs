@@ -11,6 +11,7 @@ mod behavior;
 mod bytes;
 mod checked;
 mod file;
+mod floors;
 mod ids;
 mod origin;
 mod plan;
@@ -28,8 +29,8 @@ pub(crate) use ids::{BehaviorId, GroupId, RegionId, ShootId};
 pub(crate) use origin::Origin;
 pub use plan::Group;
 pub(crate) use plan::{
-    Action, Check, Condition, Counted, Event, MAX_LIVING, MAX_PAINTED, MAX_SPEED, Occupants, Paint,
-    Plan, Shape, ShotEnding, Site, Traits,
+    Action, Check, Condition, Counted, Event, MAX_LIVING, MAX_PAINTED, MAX_SPEED, MAX_SPREAD,
+    Occupants, Paint, Plan, Shape, ShotEnding, Site, Traits,
 };
 pub(crate) use region::{Region, WalkableCells};
 pub(crate) use schema::schema;

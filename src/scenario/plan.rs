@@ -9,15 +9,18 @@ use super::ids::{BehaviorId, GroupId, RegionId, ShootId};
 use super::origin::Origin;
 use super::region::Region;
 use super::timing::{ArrivalKeys, Arrivals, Timing};
+use crate::import::{LegendCell, on_floor};
 use crate::interest::settings::SettingsChange;
 use crate::record::ShotOutcome;
-use crate::{Cell, Edit, Pos, Settings};
+use crate::{Cell, Edit, Heights, Map, Pos, Settings};
 
 pub(crate) const MAX_LIVING: u64 = 4_000_000;
 /// In thousandths of a step a tick.
 pub(crate) const MAX_SPEED: u32 = 1_000_000;
 /// The most cells that one event rewrites.
 pub(crate) const MAX_PAINTED: usize = 1 << 20;
+/// The most steps that a change of terrain spreads.
+pub(crate) const MAX_SPREAD: u64 = 255;
 
 /// Every list only grows when a "what if" file is added, so a snapshot's indices stay right.
 #[derive(Clone, Debug, Default)]
@@ -155,8 +158,27 @@ pub(crate) struct Shoot {
 pub(crate) struct Paint {
     pub shape: Shape,
     pub cell: Cell,
-    pub only: Option<Cell>,
+    pub heights: Heights,
+    pub only: Option<LegendCell>,
     pub occupants: Occupants,
+}
+
+impl Paint {
+    /// The heights that it gives to a cell, which keeps the floor that it was drawn on.
+    pub(crate) fn heights_at(&self, map: &Map, at: Pos) -> Heights {
+        on_floor(self.heights, map.heights(at).floor())
+    }
+
+    /// Whether `only` lets it change a cell. Heights that its character leaves out may be any.
+    pub(crate) fn applies_at(&self, map: &Map, at: Pos) -> bool {
+        self.only.is_none_or(|LegendCell { cell, heights: wanted }| {
+            let found = map.heights(at);
+            map.cell(at) == cell
+                && (wanted.raise() == 0 || wanted.raise() == found.raise())
+                && (wanted.depth().is_none() || wanted.depth() == found.depth())
+                && (wanted.height().is_none() || wanted.height() == found.height())
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -3,10 +3,8 @@
 
 use super::agenda::Agenda;
 use super::flood::Flood;
-use crate::scenario::{Action, Event, MAX_PAINTED, Paint, Plan, Shape};
+use crate::scenario::{Action, Event, MAX_PAINTED, MAX_SPREAD, Paint, Plan, Shape};
 use crate::{Direction, Edit, Map, Pos};
-
-const MAX_SPREAD: u64 = 255;
 
 /// The edits that `event` makes on `tick`.
 pub(super) fn edits(map: &Map, event: &Event, tick: u64) -> Vec<Edit> {
@@ -24,10 +22,13 @@ pub(super) fn edits(map: &Map, event: &Event, tick: u64) -> Vec<Edit> {
             spread(map, paint, from, (u64::from(radius) + grown).min(MAX_SPREAD) as u32)
         }
     };
-    let changes = |&at: &Pos| {
-        map.cell(at) != paint.cell && paint.only.is_none_or(|only| map.cell(at) == only)
+    let changes = |at: Pos| {
+        let (cell, heights) = (paint.cell, paint.heights_at(map, at));
+        let moves = !cell.is_void() && map.heights(at) != heights;
+        let replaced = (map.cell(at) != cell).then_some(Edit::Cell { at, cell });
+        replaced.into_iter().chain(moves.then_some(Edit::Heights { at, heights }))
     };
-    cells.into_iter().filter(changes).map(|at| Edit::Cell { at, cell: paint.cell }).collect()
+    cells.into_iter().filter(|&at| paint.applies_at(map, at)).flat_map(changes).collect()
 }
 
 /// The cells within `radius` steps. It passes open doors and stairs, and leaves them as they are.

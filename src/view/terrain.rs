@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bytes::{Bytes, Section};
 use crate::draw::{CellKind, Passage, blocks_in, layers_in, passages};
-use crate::map::{Block, CHUNK, Cell, Edit, Map, Pos, Rect};
+use crate::map::{Block, CHUNK, Edit, Map, Pos, Rect};
 use crate::record::map_changes;
 
 /// A cell of the area that looks different from a frame on.
@@ -36,17 +36,18 @@ impl Terrain {
         Self { area, map: map.clone(), layers: layers_in(map, area), open, ended: Vec::new() }
     }
 
-    /// Moves on to a frame's map. Returns the cells that changed anywhere, and those to repaint.
+    /// Moves on to a frame's map. Returns the edits of cells anywhere, and the cells to repaint.
     ///
     /// It compares the maps, since a frame's edits leave out those in a gap before it.
-    pub(super) fn advance(&mut self, map: &Map, frame: u32) -> (Vec<(Pos, Cell)>, Vec<Repaint>) {
+    pub(super) fn advance(&mut self, map: &Map, frame: u32) -> (Vec<(Pos, Edit)>, Vec<Repaint>) {
         let (mut cells, mut repaints) = (Vec::new(), Vec::new());
         if map.revision() == self.map.revision() {
             return (cells, repaints);
         }
         for edit in map_changes(&self.map, map) {
-            let Edit::Cell { at, cell } = edit else { continue };
-            cells.push((at, cell));
+            let (Edit::Cell { at, .. } | Edit::Heights { at, .. }) = edit else { continue };
+            cells.push((at, edit));
+            let Edit::Cell { cell, .. } = edit else { continue };
             let (before, after) = (CellKind::of(self.map.cell(at)), CellKind::of(cell));
             if before != after && self.area.contains(at) {
                 self.layers.insert(at.layer);

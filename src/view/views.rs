@@ -9,18 +9,18 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bytes::{Bytes, Section, Size};
-use crate::map::{Cell, MAX_SIDE, Map, Pos, Rect};
+use crate::map::{Edit, MAX_SIDE, Map, Pos, Rect};
 
 /// The side of the squares for which the last change is remembered.
 const SQUARE: u16 = 16;
 /// How many views are computed between two looks at their size.
 const BATCH: usize = 256;
 
-/// How the map's cells changed.
+/// How the map's cells and their heights changed.
 pub(super) struct History {
     first: Map,
     /// Each change with its frame, in order.
-    changes: Vec<(u32, Pos, Cell)>,
+    changes: Vec<(u32, Edit)>,
     last_change: FxHashMap<(u16, u16), u32>,
 }
 
@@ -29,9 +29,9 @@ impl History {
         Self { first: map.clone(), changes: Vec::new(), last_change: FxHashMap::default() }
     }
 
-    pub(super) fn note(&mut self, frame: u32, cells: &[(Pos, Cell)]) {
-        for &(at, cell) in cells {
-            self.changes.push((frame, at, cell));
+    pub(super) fn note(&mut self, frame: u32, edits: &[(Pos, Edit)]) {
+        for &(at, edit) in edits {
+            self.changes.push((frame, edit));
             self.last_change.insert((at.x / SQUARE, at.y / SQUARE), frame);
         }
     }
@@ -87,7 +87,7 @@ impl Views {
         while let Some(&(frame, ..)) = rest.first() {
             let due;
             (due, changes) = changes.split_at(changes.partition_point(|it| it.0 <= frame));
-            due.iter().try_for_each(|&(_, at, cell)| map.set_cell(at, cell))?;
+            due.iter().try_for_each(|&(_, edit)| map.edit(edit))?;
             let is_same_map = |it: &(u32, _, _)| changes.first().is_none_or(|next| it.0 < next.0);
             let batch;
             (batch, rest) = rest.split_at(rest.partition_point(is_same_map).min(BATCH));

@@ -36,13 +36,16 @@ fn it_accepts_the_shipped_files_and_the_manual() {
 }
 
 /// The rest of a scenario. Each is read with the first of its `<right|wrong>`, not with the second.
-const SPELLINGS: [&str; 23] = [
+const SPELLINGS: [&str; 26] = [
     "sight.cross_layer = '<top_down|topdown>'",
     "sight.cross_layer = '< Top Down |top-down or so>'",
     "channels.smell.cross_layer = '<ROOFED|unroofed>'",
     "map.legend.x = '<Closed_Door|closed>'",
     "map.tiled.empty = '<Stairs_Up|stairs>'",
     "map.legend.x = { walk = true, blocks = <['Sight', 'ALL']|'all'> }",
+    "map.storey = <65535|65536>",
+    "map.legend.'#' = { <height|floor> = 9 }",
+    "map.layers = [{ rows = '.', floor = <7.0|-7> }]",
     "seed = <3.0|3.5>",
     "tick_rate = <20|0>",
     "[[spawn]]\nat = <[1.0, 2.0]|[1]>",

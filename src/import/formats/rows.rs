@@ -1,10 +1,10 @@
 //! Text layers: a line a row, a character a cell.
 
 use crate::import::context::Context;
-use crate::import::drawing::{CellRuns, Drawing, Indent};
-use crate::import::legend::{Legend, is_variation_selector};
+use crate::import::drawing::{Drawing, Indent};
+use crate::import::legend::{Legend, LegendCell, LegendRows, is_variation_selector};
 use crate::input::{InputError, Source, Span, Spanned};
-use crate::map::{Cell, MAX_SIDE};
+use crate::map::MAX_SIDE;
 
 /// Rows of text, and where they stand in their file.
 struct Rows<'a> {
@@ -46,9 +46,9 @@ impl Rows<'_> {
             let drawn = self.text.trim_end_matches([' ', '\t', '\n', '\r']).len();
             self.text[drawn..].find('\n').map_or(self.text.len(), |rest| drawn + rest)
         };
-        let ascii: Vec<Option<Cell>> =
+        let ascii: Vec<Option<LegendCell>> =
             ('\0'..='\x7f').map(|symbol| legend.symbols.get(&symbol).copied()).collect();
-        let (mut runs, mut cells) = (CellRuns::default(), Vec::new());
+        let (mut runs, mut cells) = (LegendRows::default(), Vec::new());
         let (mut width, mut height, mut start) = (0, 0, 0);
         for (y, line) in self.text[..last_row_end].split('\n').enumerate() {
             let past_limit = |what: &str, at: usize| {
@@ -73,13 +73,13 @@ impl Rows<'_> {
                 }
                 cells.push(cell);
             }
-            runs.push_row(&cells);
+            runs.push(&cells);
             if !cells.is_empty() {
                 (width, height) = (width.max(cells.len()), y + 1);
             }
             start += line.len() + 1;
         }
-        Ok(Drawing { indent: self.indent(), ..Drawing::flat(width as u16, height as u16, runs) })
+        Ok(Drawing { indent: self.indent(), ..runs.into_drawing(width as u16, height as u16) })
     }
 
     fn unknown(&self, symbol: char, at: usize, xy: (usize, usize), legend: &Legend) -> InputError {

@@ -67,6 +67,8 @@ pub(in crate::scenario) struct TerrainTable {
     pub radius: OptionalKey<Whole<u8>>,
     /// Each repetition reaches this many steps farther.
     pub spread: OptionalKey<Whole<u8>>,
+    /// The floor of the new cells. Default: the one that each was drawn on.
+    pub floor: Option<Whole<u16>>,
     /// Rewrites only the cells that are this.
     pub only: OptionalKey<String>,
     /// Those who lose their footing: "fall" (the default), "stay" or "despawn".

@@ -84,6 +84,9 @@ pub(in crate::scenario) struct TrafficTable {
     pub leave: Option<Whole<u32>>,
     /// The overhead of a packet. Default 40.
     pub packet: Option<Whole<u32>>,
+    /// The most that a client is sent on one tick. With it, load tests price what the send planner
+    /// would send.
+    pub bytes_per_tick: Option<Whole<u32>>,
 }
 
 /// Settings for `layersim bench`.

@@ -5,18 +5,18 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use crate::import::{AreaValue, Places, PosValue};
+use crate::import::{AreaValue, LegendCell, Places, PosValue};
 use crate::input::{InputError, OneOrTwo, OptionalKey, Source, Span, Spanned, Whole};
 use crate::scenario::ids::{GroupId, RegionId};
 use crate::scenario::origin::Origin;
 use crate::scenario::plan::{Plan, Site};
 use crate::scenario::region::Region;
-use crate::{Cell, Map, Pos};
+use crate::{Map, Pos};
 
 pub(super) type Result<T> = std::result::Result<T, InputError>;
 
 /// Finds the cell that a character of the legend, or a word, stands for.
-pub(in crate::scenario) type CellFinder<'a> = &'a dyn Fn(&Spanned<String>) -> Result<Cell>;
+pub(in crate::scenario) type CellFinder<'a> = &'a dyn Fn(&Spanned<String>) -> Result<LegendCell>;
 
 /// Adds the tables of one file to a plan.
 pub(in crate::scenario) struct Resolver<'a> {

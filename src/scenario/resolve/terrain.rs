@@ -1,7 +1,7 @@
 //! The events that change the map.
 
 use super::resolver::{Resolver, Result, span};
-use crate::import::PosValue;
+use crate::import::{PosValue, on_floor};
 use crate::input::{Span, Spanned};
 use crate::map::Rect;
 use crate::scenario::file::{EventTable, LinkEventTable, TerrainTable};
@@ -36,9 +36,11 @@ impl Resolver<'_> {
     }
 
     pub(super) fn paint(&self, table: &Spanned<TerrainTable>) -> Result<Paint> {
+        let (shape, painted) = (self.shape(table)?, (self.legend)(&table.cell)?);
         Ok(Paint {
-            shape: self.shape(table)?,
-            cell: (self.legend)(&table.cell)?,
+            shape,
+            cell: painted.cell,
+            heights: on_floor(painted.heights, table.floor.map(|floor| floor.0)),
             only: table.only.as_ref().map(self.legend).transpose()?,
             occupants: table.occupants.map_or(Occupants::Fall, |fate| fate.0),
         })
