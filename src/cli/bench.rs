@@ -11,18 +11,19 @@ use crate::Simd;
 use crate::input::{choose, printable};
 use crate::loadtest::units::{parse_budget, parse_population, parse_share};
 use crate::loadtest::{Baseline, LoadTest, Options, Override, Variant};
-use crate::replay::load_scenario;
 use crate::report::Report;
 use crate::report::loadtest::{failures, metrics_csv, page, series_csv};
+use crate::scenario::Scenario;
 
-/// Load-test a scenario: tick time, memory, traffic and capacity
+/// Load-test a scenario or a map: tick time, memory, traffic and capacity
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   layersim bench scenarios/load/flash-crowd.toml --html report.html
+  layersim bench scenarios/maps/bridge.tmx --entities 500
   layersim bench scenarios/load/siege.toml --capacity --budget 50ms --scale attacker,defender
   layersim bench scenarios/load/tower.toml --threshold 'tick_ms.p99 < 10ms'")]
 pub(super) struct Args {
-    /// The scenario file
+    /// A scenario, or a bare map of any kind, which is filled with wanderers
     scenario: PathBuf,
     /// The total of the groups named by --scale, or of all: 5000 or 5k
     #[arg(long, value_name = "N", value_parser = parse_population)]
@@ -107,8 +108,9 @@ impl TestFlags {
         ticks: Option<u64>,
         baseline: Option<Baseline>,
     ) -> anyhow::Result<LoadTest> {
-        let scenario = load_scenario(file, None, ticks)?;
-        scenario.notes().into_iter().for_each(tell);
+        let (scenario, assumed) = Scenario::load_or_populate(file)?;
+        let scenario = ticks.into_iter().fold(scenario, Scenario::with_ticks);
+        scenario.notes().into_iter().chain(assumed.map(printable)).for_each(tell);
         let options = Options {
             warmup: self.warmup,
             budget: self.budget,

@@ -24,7 +24,7 @@ use crate::report::loadtest::sweep_csv;
       --shard {}/3 --save shard-{}.jsonl ::: 1 2 3
   layersim sweep --merge shard-*.jsonl --csv tower.csv")]
 pub(super) struct Args {
-    /// The scenario file
+    /// A scenario, or a bare map of any kind, which is filled with wanderers
     #[arg(required_unless_present = "merge")]
     scenario: Option<PathBuf>,
     /// Totals of the groups named by --scale, or of all: 1000,5k,20k

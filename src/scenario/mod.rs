@@ -7,6 +7,7 @@
 
 mod amend;
 mod amendment;
+mod bare;
 mod behavior;
 mod bytes;
 mod checked;
