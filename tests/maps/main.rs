@@ -1,10 +1,13 @@
 //! Map files, and the `check` and `line` commands.
 
+mod bare;
 mod check;
 mod common;
 #[path = "../support/dice.rs"]
 mod dice;
 mod generated;
+mod heightmaps;
+mod heights;
 mod limits;
 mod line;
 mod mutations;

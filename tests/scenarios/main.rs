@@ -17,6 +17,7 @@ mod longer_runs;
 mod overrides;
 mod projectiles;
 mod random;
+mod ray;
 mod saved_files;
 mod schema;
 mod snapshots;

@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 
+use crate::heights::rising;
 use crate::support::Folder;
 
 #[derive(Clone, PartialEq)]
@@ -62,6 +63,19 @@ fn the_view_is_lit_up_to_the_wall_and_entities_stand_on_their_cells() {
     };
     assert_eq!(differing(&empty, &plain, 20), [0, 5]);
     assert_eq!(differing(&plain, &watched, 38), [0, 1, 2, 3]);
+}
+
+#[test]
+fn under_ray_the_view_passes_a_low_wall_and_ends_at_a_hill_that_rises() {
+    let folder = Folder::new();
+    folder.write("a.toml", rising('h'));
+    let plain = still(&folder, "a.toml --bare --scale 40 --tick 0");
+    folder.succeed("render a.toml --bare --scale 40 --watch a --from 0 --to 1 -o film.png");
+    let lit = |image: &Image| {
+        Vec::from_iter((0..7).filter(|x| image.at(x * 40 + 38, 38) != plain.at(x * 40 + 38, 38)))
+    };
+    let frames = Vec::from_iter(png_frames(folder.read("film.png")).iter().map(lit));
+    assert_eq!(frames, [vec![0, 1, 2, 3, 4, 5, 6], vec![0, 1, 2, 3]]);
 }
 
 #[test]
