@@ -4,10 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::loaded::LoadedMap;
+use super::mesh_table::UpValue;
 use super::picture::read_greys;
-use crate::input::{
-    FileReader, InputError, MAX_MAP_BYTES, OptionalKey, Source, Spanned, Warning, named_value,
-};
+use crate::input::{FileReader, InputError, MAX_MAP_BYTES, OptionalKey, Source, Spanned, Warning};
 use crate::map::{Cell, CrossLayer, Direction, Edit, Heights, Map, Pos};
 use crate::place::WorldTransform;
 
@@ -38,10 +37,8 @@ pub(super) struct HeightmapTable {
     /// The point of the world where the north-west corner is, if black. Default: `[0, 0, 0]`.
     origin: OptionalKey<[f64; 3]>,
     /// The world's axis that points up. Default: y.
-    up: Option<UpAxisValue>,
+    up: Option<UpValue>,
 }
-
-named_value!(UpAxisValue(bool), "axis", [("y", false), ("z", true)]);
 
 /// The samples of the picture, with the rules in the same measure.
 struct Terrain {

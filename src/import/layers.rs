@@ -192,8 +192,10 @@ impl<'a> Layers<'a> {
             return Ok(Rc::clone(drawing));
         }
         let Contents::Cells(file) = formats::read(self.files, &path, MAX_MAP_BYTES)? else {
-            return Err(InputError::new("a TOML file is a whole map, and cannot be a layer")
-                .with_help("name it as the `file` of `[map]`"));
+            return Err(InputError::new(
+                "a TOML file, a mesh or a saved map is a whole map, and cannot be a layer",
+            )
+            .with_help("name it as the `file` of `[map]`"));
         };
         let drawing = self.read(file, Some(layer), is_ground)?;
         if let Some(own) = layer.tiled.as_ref().filter(|_| !drawing.is_tiled) {

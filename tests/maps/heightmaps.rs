@@ -115,7 +115,7 @@ fn bad_pictures_and_settings_are_refused_by_name() {
         ("cell = 0", "`cell` is from 0.01"),
         ("slope = nan", "`slope` is from 0 to 90"),
         ("origin = [0, inf, 0]", "not a finite number"),
-        ("up = 'x'", "unknown axis"),
+        ("up = 'x'", "unknown up axis"),
         ("[map]\neye = 3", "`eye` goes in"),
         ("[map]\nsize = 3", "takes no `file`, `size`"),
     ];

@@ -48,8 +48,13 @@ impl<'a> Names<'a> {
         for (pattern, written) in &table.kinds {
             let cell = match MATERIALS.iter().find(|(name, _)| same_name(name, written)) {
                 Some(&(_, cell)) => cell,
-                None => legend_cell(source, context.table, context.channels, written)
-                    .map_err(|error| error.with_help("a mesh also takes `glass` and `foliage`"))?,
+                None => {
+                    legend_cell(source, context.table, context.channels, written)
+                        .map_err(|error| {
+                            error.with_help("a mesh also takes `glass` and `foliage`")
+                        })?
+                        .cell
+                }
             };
             let refused = |cause| source.error(written.span.clone(), cause);
             if cell.leads_up() || cell.leads_down() {
