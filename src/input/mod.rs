@@ -15,7 +15,7 @@ mod values;
 pub(crate) use error::printable;
 pub use error::{InputError, Warning};
 pub(crate) use files::{FileReader, MAX_MAP_BYTES, MAX_SCENARIO_BYTES};
-pub(crate) use shapes::{AnyCase, OneOrTwo, OrFalse, ShortOr, Thousandths};
+pub(crate) use shapes::{AnyCase, OneOrMore, OneOrTwo, OrFalse, ShortOr, Thousandths};
 pub(crate) use source::{Source, Span};
 pub(crate) use suggest::{any_case, choose, nearest, quoted_list, same_name};
 pub(crate) use values::{OptionalKey, Spanned, Whole, WholeVisitor, named_value, names_schema};

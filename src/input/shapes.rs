@@ -57,7 +57,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OrFalse<T> {
         impl<'de, T: Deserialize<'de>> Visitor<'de> for Shapes<T> {
             type Value = Option<T>;
             fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("a single value, or `false` for none")
+                f.write_str("a value, or `false` for none")
             }
             fn visit_bool<E: Error>(self, on: bool) -> Result<Option<T>, E> {
                 if on { T::deserialize(on.into_deserializer()).map(Some) } else { Ok(None) }
@@ -70,6 +70,9 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OrFalse<T> {
             }
             fn visit_str<E: Error>(self, text: &str) -> Result<Option<T>, E> {
                 T::deserialize(text.into_deserializer()).map(Some)
+            }
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Option<T>, A::Error> {
+                T::deserialize(SeqAccessDeserializer::new(list)).map(Some)
             }
         }
         deserializer.deserialize_any(Shapes(PhantomData)).map(Self)
@@ -113,6 +116,33 @@ inline_schema!(OneOrTwo<T>, |generator| {
     let one = generator.subschema_for::<T>();
     let two = json_schema!({ "type": "array", "items": one, "minItems": 2, "maxItems": 2 });
     json_schema!({ "anyOf": [one, two] })
+});
+
+/// A list of names, or one name that stands for a list of it.
+#[derive(Clone, Debug)]
+pub(crate) struct OneOrMore(pub Vec<String>);
+
+impl<'de> Deserialize<'de> for OneOrMore {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Shapes;
+        impl<'de> Visitor<'de> for Shapes {
+            type Value = Vec<String>;
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a list of names")
+            }
+            fn visit_str<E: Error>(self, name: &str) -> Result<Self::Value, E> {
+                Ok(vec![name.into()])
+            }
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(list))
+            }
+        }
+        deserializer.deserialize_any(Shapes).map(Self)
+    }
+}
+
+inline_schema!(OneOrMore, |_| {
+    json_schema!({ "type": ["array", "string"], "items": { "type": "string" } })
 });
 
 /// A value that is written in a short form, or as a table.

@@ -22,6 +22,8 @@ pub use api::{Interest, Leave, Members, Reason, SharedMap, Totals, View};
 #[cfg(feature = "record")]
 pub(crate) use api::{Memory, digest};
 pub use error::InterestError;
+#[cfg(feature = "sim")]
+pub(crate) use error::MAX_PINS;
 pub(crate) use error::{MAX_LOOKAHEAD, MAX_PROMINENCE, MAX_SIZE};
 pub use handle::{Handle, Key};
 pub use pin::Pin;

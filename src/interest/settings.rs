@@ -7,8 +7,9 @@ use super::{InterestError, MAX_LOOKAHEAD, MAX_PROMINENCE, MAX_SIZE};
 ///
 /// `key, its builder: type = value when off, as how a scenario writes it`
 ///
-/// A row may add `most` and a limit, and `label` and the viewer's words for it. Its comment serves
-/// both the API and the schema. The types after `as` are known only to `scenario`.
+/// A row may add `most` and a limit, `label` and the viewer's words for it, and `shown by` and a
+/// function that makes its value readable. Its comment serves both the API and the schema. The
+/// types after `as` are known only to `scenario`.
 macro_rules! each_setting {
     ($then:ident! $arguments:tt) => {
         $then! {
@@ -39,20 +40,21 @@ macro_rules! each_setting {
             cap, with_cap: Option<u32> = None, as OrFalse<Whole<u32>>;
             /// Watchers see it from this many times their range, up to 255 cells. A scenario gives
             /// a number from 0.01 to 100, and a program gives that in hundredths.
-            prominence, with_prominence: u16 = 100, as OrFalse<Whole<u16>>;
+            prominence, with_prominence: u16 = 100, as OrFalse<Prominence>, shown by factor;
             /// A line to it may end at any cell within this many link steps of it. At most 3.
             size, with_size: u8 = 0, as OrFalse<Whole<u8>>, most $crate::interest::MAX_SIZE;
             /// The phases that it is in. A scenario lists their names. A program gives each phase
             /// a bit, of which the lowest is the default, `main`.
-            phases, with_phases: u64 = 1, as OrFalse<Whole<u64>>;
+            phases, with_phases: u64 = 1, as OrFalse<PhaseNames>, shown by phase_list;
             /// The phases that it can see into. By default, those that it is in.
-            sees_phases, with_sees_phases: Option<u64> = None, as OrFalse<Whole<u64>>;
+            sees_phases, with_sees_phases: Option<u64> = None, as OrFalse<PhaseNames>,
+                shown by phase_list;
             /// From 1 to 255, and 10 by default. Under a `cap`, twice the priority counts as half
             /// the distance.
-            priority, with_priority: u8 = 10, as OrFalse<Whole<u8>>;
+            priority, with_priority: u8 = 10, as OrFalse<Priority>;
             /// The members of a party are in each other's sets, and share no sight. A scenario
             /// names its parties; a program gives each any number.
-            party, with_party: Option<u32> = None, as OrFalse<TeamName>, label "in a party";
+            party, with_party: Option<u32> = None, as OrFalse<PartyName>, label "in a party";
         }
     };
 }
@@ -63,7 +65,7 @@ macro_rules! define_settings {
     ({} $(
         $(#[$about:meta])*
         $key:ident, $with:ident: $type:ty = $off:expr, as $written:ty
-        $(, most $most:expr)? $(, label $label:literal)?;
+        $(, most $most:expr)? $(, label $label:literal)? $(, shown by $shown:ident)?;
     )*) => {
         /// An entity's range and policies. Every policy starts out off.
         ///
@@ -94,18 +96,25 @@ macro_rules! define_settings {
             /// Each setting's key and value.
             #[cfg(feature = "sim")]
             pub(crate) fn values(&self) -> Vec<(&'static str, serde_json::Value)> {
-                vec![$((stringify!($key), serde_json::json!(self.$key)),)*]
+                self.readable_values(&[])
             }
 
-            /// A few words for each policy that is on.
+            #[cfg(feature = "sim")]
+            fn readable_values(&self, phases: &[String]) -> Vec<(&'static str, serde_json::Value)> {
+                vec![$({
+                    let value = self.$key;
+                    $(let value = $shown(value, phases);)?
+                    (stringify!($key), serde_json::json!(value))
+                },)*]
+            }
+
+            /// A few words for each policy that is on. `phases` are the names that are known.
             #[cfg(feature = "cli")]
-            pub(crate) fn labels(&self) -> Vec<String> {
-                let (policies, mut labels) = (self.with_range(0), Vec::new());
-                $(if policies.$key != Self::OFF.$key {
-                    let value = serde_json::json!(self.$key);
-                    labels.push(label(stringify!($key), value, &[$($label)?]));
-                })*
-                labels
+            pub(crate) fn labels(&self, phases: &[String]) -> Vec<String> {
+                let [own, off] = [self.with_range(0), Self::OFF].map(|it| it.readable_values(phases));
+                let words: &[&[&str]] = &[$(&[$($label)?],)*];
+                let rows = own.into_iter().zip(off).zip(words).filter(|((own, off), _)| own != off);
+                rows.map(|(((key, value), _), words)| label(key, value, words)).collect()
             }
         }
 
@@ -129,11 +138,35 @@ each_setting!(define_settings! {});
 
 #[cfg(feature = "cli")]
 fn label(key: &str, value: serde_json::Value, own_words: &[&str]) -> String {
-    match own_words {
-        [] if value.is_boolean() => key.into(),
-        [] => format!("{key} {value}"),
-        words => words.concat(),
+    use serde_json::Value;
+    match (own_words, value) {
+        ([], Value::Bool(_)) => key.into(),
+        ([], Value::Array(names)) => {
+            format!("{key} [{}]", Vec::from_iter(names.iter().filter_map(Value::as_str)).join(", "))
+        }
+        ([], value) => format!("{key} {value}"),
+        (words, _) => words.concat(),
     }
+}
+
+/// The name of the lowest bit of the phases.
+#[cfg(feature = "sim")]
+pub(crate) const MAIN_PHASE: &str = "main";
+
+#[cfg(feature = "sim")]
+fn factor(hundredths: u16, _: &[String]) -> f64 {
+    f64::from(hundredths) / 100.0
+}
+
+/// A phase whose name is not known goes by its bit.
+#[cfg(feature = "sim")]
+fn phase_list(bits: impl Into<Option<u64>>, names: &[String]) -> Option<Vec<String>> {
+    let name = |bit: usize| match names.get(bit) {
+        Some(name) => name.clone(),
+        None if bit == 0 => MAIN_PHASE.into(),
+        None => format!("phase {bit}"),
+    };
+    bits.into().map(|bits| (0..64).filter(|bit| bits >> bit & 1 == 1).map(name).collect())
 }
 
 /// How far a watcher with `range` sees an entity of this `prominence`.
@@ -164,8 +197,14 @@ impl Settings {
 
     /// The phases that it sees into now.
     #[inline]
-    pub(super) fn sees_into(&self) -> u64 {
+    pub(crate) fn sees_into(&self) -> u64 {
         self.sees_phases.unwrap_or(self.phases)
+    }
+
+    /// Whether it is in any of `phases`.
+    #[cfg(feature = "sim")]
+    pub(crate) fn shares(&self, phases: u64) -> bool {
+        self.phases & phases != 0
     }
 
     /// Whether a member's set can differ from that of its team.
@@ -189,8 +228,13 @@ mod tests {
     #[test]
     fn only_the_policies_that_are_on_have_labels() {
         let plain = Settings::new(9);
-        assert!(plain.labels().is_empty());
+        assert!(plain.labels(&[]).is_empty());
         let busy = plain.with_xray(true).with_linger(4).with_team(Some(0)).with_cap(Some(0));
-        assert_eq!(busy.labels(), ["xray", "linger 4", "in a team", "cap 0"]);
+        assert_eq!(busy.labels(&[]), ["xray", "linger 4", "in a team", "cap 0"]);
+        let odd = plain.with_prominence(250).with_phases(0b111).with_sees_phases(Some(0));
+        assert_eq!(
+            odd.labels(&["main".into(), "cave".into()]),
+            ["prominence 2.5", "phases [main, cave, phase 2]", "sees_phases []"]
+        );
     }
 }

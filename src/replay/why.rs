@@ -3,6 +3,7 @@
 use super::error::ReplayError;
 use super::source::FrameSource;
 use crate::input::InputError;
+use crate::interest::Reason;
 use crate::map::{Channel, Pos};
 use crate::record::{Entity, Frame, RecordError};
 use crate::sight::SpanHit;
@@ -16,6 +17,8 @@ pub(crate) struct Explanation {
     pub(crate) target: Party,
     pub(crate) sees: bool,
     pub(crate) reason: String,
+    /// The key of the policy that decided, if it was not plain range and sight.
+    pub(crate) policy: Option<&'static str>,
     pub(crate) range: u8,
     /// The plain sight line's first blocker, whatever the range and the policies.
     pub(crate) blocked_at: Option<Pos>,
@@ -60,15 +63,15 @@ pub(crate) fn explain(
     };
     let watcher = only(&frame, "--watcher", watcher, &source)?;
     let (from, range) = (watcher.position(), watcher.settings().range());
-    let (target, sees, reason) = match departed.pop() {
+    let (target, sees, reason, policy) = match departed.pop() {
         Some(party) if departed.is_empty() && frame.find(target).is_empty() => {
-            (Party { position: None, ..party }, false, "despawned on this tick".into())
+            (Party { position: None, ..party }, false, "despawned on this tick".into(), None)
         }
         _ => {
             let target = only(&frame, "--target", target, &source)?;
             let reason = interest.why(watcher.id(), target.id());
             let reason = reason.map_err(|error| ReplayError::Request(error.to_string()))?;
-            (target.into(), reason.sees(), reason.to_string())
+            (target.into(), reason.sees(), reason.to_string(), policy(&reason))
         }
     };
 
@@ -95,12 +98,35 @@ pub(crate) fn explain(
         target,
         sees,
         reason,
+        policy,
         range,
         blocked_at,
         hit,
         cleared_by,
         line,
         warning,
+    })
+}
+
+fn policy(reason: &Reason) -> Option<&'static str> {
+    use Reason::*;
+    Some(match reason {
+        InSight | Itself | NotWatching | OutOfRange(_) => return None,
+        Blocked { .. } | Covered(_) | Isolated => return None,
+        Xray => "xray",
+        Lookahead(..) => "lookahead",
+        TeamMate | SeenByMate(_) => "team",
+        AlwaysVisible => "always_visible",
+        Kept => "keep_range",
+        Lingering(_) => "linger",
+        Capped(_) => "cap",
+        Hidden => "hidden",
+        Allowed | PinnedAlways | PinnedNever => "pin",
+        Prominent(_) | Inconspicuous(_) => "prominence",
+        Large(..) => "size",
+        PartyMember => "party",
+        OtherPhase => "phases",
+        Outranked(_) => "priority",
     })
 }
 

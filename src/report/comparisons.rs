@@ -54,6 +54,7 @@ impl Report for Explanation {
             "target": party_json(&self.target),
             "sees": self.sees,
             "reason": self.reason,
+            "policy": self.policy,
             "distance": self.distance(),
             "range": self.range,
             "blocked_at": self.blocked_at.map(json::pos),

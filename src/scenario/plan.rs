@@ -12,7 +12,7 @@ use super::timing::{ArrivalKeys, Arrivals, Timing};
 use crate::import::{LegendCell, on_floor};
 use crate::interest::settings::SettingsChange;
 use crate::record::ShotOutcome;
-use crate::{Cell, Edit, Heights, Map, Pos, Settings};
+use crate::{Cell, Edit, Heights, Map, Pin, Pos, Settings};
 
 pub(crate) const MAX_LIVING: u64 = 4_000_000;
 /// In thousandths of a step a tick.
@@ -28,6 +28,9 @@ pub(crate) struct Plan {
     pub exclusive: bool,
     pub groups: Vec<Group>,
     pub teams: IndexSet<String>,
+    pub parties: IndexSet<String>,
+    /// By their bits. It is empty until some table names a phase.
+    pub phases: IndexSet<String>,
     pub regions: IndexSet<Region>,
     pub behaviors: Vec<Behavior>,
     pub shots: Vec<Shoot>,
@@ -138,6 +141,8 @@ pub(crate) enum Action {
     Teleport(GroupId, Site),
     Despawn(GroupId),
     Set(GroupId, Change),
+    /// For each watcher and each target.
+    Pin(GroupId, GroupId, Option<Pin>),
     Shoot(GroupId, ShootId),
     Broadcast(GroupId, Announcement),
     /// Doors, links, ramps and portals.

@@ -14,11 +14,15 @@ impl Simulation {
     fn send(&self, sender: u64, what: Announcement) -> Result<Option<Broadcast>, InterestError> {
         let (interest, has_room) = (&self.people.interest, self.quotas.admit(Pile::Deliveries, 0));
         let Some(at) = interest.position(sender).filter(|_| has_room) else { return Ok(None) };
+        let has_phases = !self.scenario.plan().phases.is_empty();
         let mut recipients = match what.reach {
             Some((radius, channel)) => interest.within(at, radius, channel)?,
             None => interest.watchers(sender).into_iter().flatten().collect(),
         };
-        recipients.retain(|&id| id != sender);
+        let phases = interest.settings(sender).map_or(0, |own| own.phases());
+        let hears =
+            |id: u64| !has_phases || interest.settings(id).is_some_and(|it| it.shares(phases));
+        recipients.retain(|&id| id != sender && hears(id));
         self.quotas.admit(Pile::Deliveries, recipients.len());
         recipients.shrink_to_fit();
         recipients.sort_unstable();

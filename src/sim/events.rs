@@ -10,8 +10,9 @@ use super::map_edits;
 use super::placing::Placer;
 use super::quotas::Pile;
 use super::state::Simulation;
+use crate::interest::MAX_PINS;
 use crate::scenario::{Action, Event, GroupId, MAX_LIVING, Occupants, Origin, Plan, ShootId, Site};
-use crate::{Edit, Pos};
+use crate::{Edit, Pin, Pos};
 
 impl Simulation {
     pub(super) fn spawn(&mut self, plan: &Plan, tick: u64) -> Result<(), SimError> {
@@ -70,6 +71,7 @@ impl Simulation {
                         self.people.change(plan, body, |old| change.applied_to(old), afresh)?;
                     }
                 }
+                &Action::Pin(watchers, targets, pin) => self.pin([watchers, targets], pin, tick)?,
                 &Action::Shoot(who, shoot) => self.take_aim(plan, who, shoot),
                 Action::Broadcast(who, announcement) => {
                     let senders = self.people.bodies(*who).into_iter();
@@ -80,6 +82,19 @@ impl Simulation {
                 Action::Edit(_) | Action::Paint(_) => self.change_map(event, index, tick)?,
             }
             self.quotas.check(tick)?;
+        }
+        Ok(())
+    }
+
+    fn pin(&mut self, groups: [GroupId; 2], pin: Option<Pin>, tick: u64) -> Result<(), SimError> {
+        let [watchers, targets] = groups.map(|group| self.people.bodies(group));
+        if watchers.len() as u64 * targets.len() as u64 > MAX_PINS {
+            return Err(SimError::TooMuch { what: "pins", limit: MAX_PINS, tick });
+        }
+        for watcher in watchers {
+            for target in &targets {
+                self.people.interest.pin(watcher.handle, target.handle, pin)?;
+            }
         }
         Ok(())
     }

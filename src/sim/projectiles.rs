@@ -72,6 +72,7 @@ impl Simulation {
             let can_hit = |&id: &u64| {
                 let group = self.people.group(id).filter(|_| id != one.shot.shooter);
                 group.is_some_and(|group| kind.target.is_none_or(|target| target == group))
+                    && self.people.interest.settings(id).is_some_and(|it| it.shares(one.phases))
             };
             let hit = flight.cells.iter().find_map(|&at| {
                 let here = &standing[&at];
@@ -100,15 +101,22 @@ impl Simulation {
     fn launch(&mut self, plan: &Plan, tick: u64) {
         for AimedShot { shooter, shoot, target } in self.aimed.drain(..) {
             let aim = target.and_then(|id| self.people.interest.position(id));
-            let (Some((body, member)), Some(to)) =
-                (self.people.find(shooter), plan.shots[shoot as usize].to.or(aim))
+            let phases = self.people.interest.settings(shooter).map(|own| own.phases());
+            let (Some((body, member)), Some(phases), Some(to)) =
+                (self.people.find(shooter), phases, plan.shots[shoot as usize].to.or(aim))
             else {
                 continue;
             };
             self.tally.shots += 1;
             let (id, from, outcome) = (self.tally.shots, body.at, ShotOutcome::Flying);
             let shot = Shot { id, fired: tick, shooter, target, from, to, at: from, outcome };
-            self.projectiles.push(Projectile { shot, shoot, group: member.group, travelled: 0 });
+            self.projectiles.push(Projectile {
+                shot,
+                shoot,
+                group: member.group,
+                phases,
+                travelled: 0,
+            });
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::entity::{Body, GroupMembers, Member, Role};
 use crate::scenario::{GroupId, Plan, ShootId};
-use crate::{Channel, Handle, Interest, Pos};
+use crate::{Channel, Handle, Interest, Pin, Pos, Settings};
 
 /// The height of the strips into which a group is sorted.
 const STRIP: u16 = 8;
@@ -15,6 +15,8 @@ pub(super) struct Senses<'a> {
     groups: &'a [GroupMembers],
     /// For each group that a `sense_range` looks for, its members by strip and then by x.
     sorted: OnceLock<Vec<OnceLock<Vec<Sighting>>>>,
+    /// Those of the last tick, by watcher and target.
+    pins: OnceLock<Vec<(u64, u64, Pin)>>,
 }
 
 #[derive(Clone, Copy)]
@@ -48,7 +50,7 @@ impl<'a> Senses<'a> {
         members: &'a [Member],
         groups: &'a [GroupMembers],
     ) -> Self {
-        Self { interest, members, groups, sorted: OnceLock::new() }
+        Self { interest, members, groups, sorted: OnceLock::new(), pins: OnceLock::new() }
     }
 
     /// The nearest living member of `group` that an entity sees; ties go to the lower id.
@@ -93,7 +95,23 @@ impl<'a> Senses<'a> {
         Some(Sighting { id: view.id(), at: view.position() })
     }
 
-    fn sense(&self, &Body { id, at, .. }: &Body, range: u8, group: GroupId) -> Option<Sighting> {
+    fn pins(&self) -> &[(u64, u64, Pin)] {
+        self.pins.get_or_init(|| self.interest.pins())
+    }
+
+    fn is_concealed(&self, (watcher, own): (u64, Settings), target: u64) -> bool {
+        let pins = self.pins();
+        let found = pins.binary_search_by_key(&(watcher, target), |pin| (pin.0, pin.1));
+        match found.map(|index| pins[index].2) {
+            Ok(Pin::Never) => true,
+            Ok(Pin::Allow) => false,
+            _ => (self.interest.settings(target))
+                .is_none_or(|its| its.hidden() || !its.shares(own.sees_into())),
+        }
+    }
+
+    fn sense(&self, body: &Body, range: u8, group: GroupId) -> Option<Sighting> {
+        let (&Body { id, at, .. }, own) = (body, self.interest.settings(body.handle)?);
         let (sorted, range) = (self.sorted(group), u16::from(range));
         let (mut best, mut to_beat) = (None, (u64::from(range).pow(2), u64::MAX));
         let mut rest = sorted;
@@ -104,6 +122,7 @@ impl<'a> Senses<'a> {
                 // The line comes last, so that few are walked.
                 if other.rank(at) < to_beat
                     && other.id != id
+                    && !self.is_concealed((id, own), other.id)
                     && self.interest.map().trace_line(at, other.at, Channel::SIGHT).is_clear()
                 {
                     (best, to_beat) = (Some(*other), other.rank(at));
@@ -116,9 +135,10 @@ impl<'a> Senses<'a> {
     fn sorted(&self, group: GroupId) -> &[Sighting] {
         let sorted = self.sorted.get_or_init(|| vec![OnceLock::new(); self.groups.len()]);
         sorted[group as usize].get_or_init(|| {
-            let interest = self.interest;
+            // Only a pin can reveal the hidden.
+            let (interest, has_pins) = (self.interest, !self.pins().is_empty());
             let mut found: Vec<Sighting> = (self.groups[group as usize].handles(self.members))
-                .filter(|&one| interest.settings(one).is_some_and(|own| !own.hidden()))
+                .filter(|&one| has_pins || interest.settings(one).is_some_and(|own| !own.hidden()))
                 .filter_map(|one| self.sighting(one))
                 .collect();
             found.sort_unstable_by_key(Sighting::strip_and_x);

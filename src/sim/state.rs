@@ -67,6 +67,8 @@ pub(super) struct Projectile {
     pub shoot: ShootId,
     /// The shooter's, who may be dead before it lands.
     pub group: GroupId,
+    /// Those that the shooter was in when it fired.
+    pub phases: u64,
     /// The columns that it has entered.
     pub travelled: u32,
 }

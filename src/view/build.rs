@@ -76,7 +76,10 @@ impl Page {
         }
         let losses = source.losses().iter().map(ToString::to_string);
         let notes = source.notes().into_iter().chain(losses).collect();
-        builder.finish(notes, source.info().tick_rate(), progress).map(Some)
+        let phases = source.scenario().map(|it| Vec::from_iter(it.plan().phases.iter().cloned()));
+        builder
+            .finish(notes, &phases.unwrap_or_default(), source.info().tick_rate(), progress)
+            .map(Some)
     }
 }
 
@@ -166,6 +169,7 @@ impl<'a> Builder<'a> {
     fn finish(
         mut self,
         mut notes: Vec<String>,
+        phases: &[String],
         tick_rate: f64,
         mut progress: impl FnMut(&'static str, u64, u64),
     ) -> anyhow::Result<Page> {
@@ -174,7 +178,7 @@ impl<'a> Builder<'a> {
         if self.is_cut {
             notes.push(format!("Only the area {} is shown, and counted.", area_text(area)));
         }
-        let mut tables = tables(&mut self.frames.entities, &self.terrain);
+        let mut tables = tables(&mut self.frames.entities, &self.terrain, phases);
         tables["title"] = json!(request.title);
         tables["why"] = json!(request.why);
         tables["notes"] = json!(notes);

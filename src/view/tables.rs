@@ -8,7 +8,7 @@ use crate::Pos;
 use crate::draw::{CellKind, Passage, palette};
 
 /// The tables that follow from the entities and the map.
-pub(super) fn tables(entities: &mut EntityTable, terrain: &Terrain) -> Value {
+pub(super) fn tables(entities: &mut EntityTable, terrain: &Terrain, phases: &[String]) -> Value {
     let pos = |Pos { x, y, layer }| json!({ "x": x, "y": y, "layer": layer });
     let passages = terrain.passages().map(|(Passage { kind, from, to }, first, end)| {
         json!({ "kind": kind, "from": pos(from), "to": pos(to), "first": first, "end": end })
@@ -37,7 +37,7 @@ pub(super) fn tables(entities: &mut EntityTable, terrain: &Terrain) -> Value {
         "passages": Value::from_iter(passages),
         "names": entities.names.texts(),
         "settings": Value::from_iter(
-            settings.map(|it| json!({ "range": it.range(), "policies": it.labels() }))
+            settings.map(|it| json!({ "range": it.range(), "policies": it.labels(phases) }))
         ),
         "ids": Value::from_iter(entities.entrances.keys().map(u64::to_string)),
         "slotNames": slot_names,

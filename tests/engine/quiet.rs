@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
+use layersim::Pin;
 use layersim::scenario::Scenario;
 use layersim::sim::Simulation;
 use proptest::prelude::*;
@@ -30,6 +31,8 @@ enum Change {
     /// Turns off one of the policies that it spawned with.
     Clear(sample::Index),
     Teleport([u16; 3]),
+    /// On one of the spawns.
+    Pin(sample::Index, Option<Pin>),
     Door(bool),
     Despawn,
 }
@@ -71,6 +74,21 @@ const SETTINGS: &[&str] = &[
     "hidden = true",
     "always_visible = true",
     "xray = true",
+    "prominence = 0.01",
+    "prominence = 0.5",
+    "prominence = 3",
+    "prominence = 60",
+    "size = 1",
+    "size = 3",
+    "phases = []",
+    "phases = ['cave']",
+    "phases = ['main', 'cave']",
+    "sees_phases = ['cave']",
+    "sees_phases = ['main', 'cave']",
+    "priority = 1",
+    "priority = 200",
+    "party = 'us'",
+    "party = 'them'",
 ];
 
 fn place() -> impl Strategy<Value = [u16; 3]> {
@@ -90,13 +108,17 @@ fn script() -> impl Strategy<Value = Script> {
         often(0.6, "keep_range = 12"),
         often(0.6, "linger = 3"),
         often(0.3, "always_visible = true"),
+        often(0.2, "party = 'us'"),
+        often(0.2, "team = 'red'"),
     ];
-    let keys = (common, collection::vec(sample::select(SETTINGS), 0..3))
+    let keys = (common, collection::vec(sample::select(SETTINGS), 0..4))
         .prop_map(|(common, own)| common.into_iter().flatten().chain(own).collect());
     let spawn = (prop_oneof![7 => Just(0), 1 => 0..TICKS], place(), keys)
         .prop_map(|(tick, at, keys)| Spawn { tick, at, keys });
+    let pin = option::weighted(0.8, sample::select(&[Pin::Always, Pin::Never, Pin::Allow]));
     let change = prop_oneof![
-        3 => sample::select(SETTINGS).prop_map(Change::Set),
+        4 => (any::<sample::Index>(), pin).prop_map(|(target, pin)| Change::Pin(target, pin)),
+        4 => sample::select(SETTINGS).prop_map(Change::Set),
         5 => any::<sample::Index>().prop_map(Change::Clear),
         5 => place().prop_map(Change::Teleport),
         2 => any::<bool>().prop_map(Change::Door),
@@ -150,6 +172,11 @@ impl Script {
                 Change::Teleport(to) => {
                     Some(format!("teleport = {{ who = '{who}', to = {to:?} }}"))
                 }
+                Change::Pin(target, pin) => {
+                    let target = target.index(self.spawns.len());
+                    let kind = pin.map_or("false".into(), |pin| format!("'{pin:?}'"));
+                    Some(format!("pin = {{ watcher = '{who}', target = '{target}', as = {kind} }}"))
+                }
                 Change::Door(open) => {
                     Some(format!("{} = {DOOR}", if *open { "open" } else { "close" }))
                 }
@@ -158,6 +185,22 @@ impl Script {
             text.extend(action.map(|action| format!("[[event]]\ntick = {tick}\n{action}\n")));
         }
         text
+    }
+
+    /// Sets the pins of a tick. One with an end that is dead by now would have gone with it.
+    fn pin(&self, tick: u64, simulation: &Simulation, reference: &mut Reference) {
+        let living = |spawn: &sample::Index| {
+            let name = spawn.index(self.spawns.len()).to_string();
+            simulation.members(&name).first().map(|&id| (id, 0))
+        };
+        for (_, who, change) in self.changes.iter().filter(|change| change.0 == tick) {
+            if let Change::Pin(target, pin) = change
+                && let Some(pair) = living(who).zip(living(target))
+            {
+                reference.pins.remove(&pair);
+                reference.pins.extend(pin.filter(|_| pair.0 != pair.1).map(|pin| (pair, pin)));
+            }
+        }
     }
 
     fn play(&self) -> Result<(), TestCaseError> {
@@ -179,6 +222,7 @@ impl Script {
                 entity.pos = pos;
                 entity.set(settings);
             }
+            self.pin(tick, &simulation, &mut reference);
             reference.update();
             for (&(id, _), Entity { sees, saw, .. }) in &reference.entities {
                 let view = interest.view(id).unwrap();

@@ -24,7 +24,7 @@ fn narrowed(found: &Value, wanted: &Value) -> Value {
 #[test]
 fn every_case_gives_its_trace() {
     let cases = files_in("tests/cases");
-    assert_eq!(cases.len(), 23);
+    assert_eq!(cases.len(), 28);
     for case in cases {
         let name = case.to_str().unwrap();
         let ran = layersim(&project(""), &["run", name, "--trace", "-"]);

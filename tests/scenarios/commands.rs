@@ -91,7 +91,9 @@ fn every_command_agrees_on_what_a_file_is() {
         assert_eq!([ran("dotted.scn").code, ran("inline").code], [0, 0], "{command}");
         assert!(ran("mistaken.scn").err.contains("mistaken.scn:3"), "{command}");
         let (rows, is_refused) = (ran("rows.scn"), simulating.contains(&command));
-        assert_eq!((rows.code == 2, rows.err.contains("not a scenario")), (is_refused, is_refused));
+        // `bench` takes a bare map, but needs ground on it.
+        let words = if command == "bench FILE" { "no walkable cell" } else { "not a scenario" };
+        assert_eq!((rows.code == 2, rows.err.contains(words)), (is_refused, is_refused));
         assert_eq!(ran("scenario.txt").code, 2, "{command}");
     }
     for command in ["check run.bin", "test run.bin", "new --map run.bin"] {

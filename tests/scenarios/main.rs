@@ -18,6 +18,7 @@ mod overrides;
 mod projectiles;
 mod random;
 mod ray;
+mod relevance;
 mod saved_files;
 mod schema;
 mod snapshots;

@@ -36,7 +36,7 @@ fn it_accepts_the_shipped_files_and_the_manual() {
 }
 
 /// The rest of a scenario. Each is read with the first of its `<right|wrong>`, not with the second.
-const SPELLINGS: [&str; 26] = [
+const SPELLINGS: [&str; 34] = [
     "sight.cross_layer = '<top_down|topdown>'",
     "sight.cross_layer = '< Top Down |top-down or so>'",
     "channels.smell.cross_layer = '<ROOFED|unroofed>'",
@@ -59,6 +59,14 @@ const SPELLINGS: [&str; 26] = [
     "[[spawn]]\nlookahead = <3|4>",
     "[[spawn]]\nspeed = <1000|1001>",
     "[[spawn]]\ncap = <false|true>",
+    "[[spawn]]\nprominence = <0.01|0>",
+    "[[spawn]]\nprominence = <100|100.5>",
+    "[[spawn]]\npriority = <1|0>",
+    "[[spawn]]\nsize = <3|4>",
+    "[[spawn]]\nphases = <['a', 'b']|[1]>",
+    "[[spawn]]\nsees_phases = <'a'|1>",
+    "[[spawn]]\nparty = <false|true>",
+    "[[event]]\ntick = 1\npin = { watcher = 'a', target = 'a', as = <'Allow'|true> }",
     "[[spawn]]\nteam = <'red'|1>",
     "[[event]]\ntick = 1\nset = { who = 'a', behaviour = 'IDLE', linger = <false|-1> }",
     "[[event]]\ntick = 1\nterrain = { at = [1, 1], cell = 'Void', occupants = '<Stay|hover>' }",

@@ -5,8 +5,9 @@ use serde::Deserialize;
 
 use super::action::{BroadcastTable, ShootTable};
 use super::spawn::SetTable;
+use crate::Pin;
 use crate::import::{AreaValue, JoinTable, PosValue};
-use crate::input::{OptionalKey, Spanned, Whole, named_value};
+use crate::input::{OptionalKey, OrFalse, Spanned, Whole, named_value};
 use crate::scenario::plan::Occupants;
 
 /// One action, on a tick or again and again.
@@ -23,6 +24,7 @@ pub(in crate::scenario) struct EventTable {
     /// Removes every living entity of this name.
     pub despawn: OptionalKey<String>,
     pub set: OptionalKey<SetTable>,
+    pub pin: OptionalKey<PinTable>,
     /// Opens this door.
     pub open: OptionalKey<PosValue>,
     /// Closes this door.
@@ -50,6 +52,25 @@ pub(in crate::scenario) struct TeleportTable {
     /// Each goes to a random walkable cell of this layer.
     pub layer: OptionalKey<Whole<u8>>,
 }
+
+/// An exception for every living watcher and target of two names.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(in crate::scenario) struct PinTable {
+    /// The name of those whose sets it changes.
+    pub watcher: Spanned<String>,
+    /// The name of those who are seen, or not.
+    pub target: Spanned<String>,
+    /// "always" or "never" in the set, "allow" to see it though it is concealed, or `false`.
+    #[serde(rename = "as")]
+    pub kind: OrFalse<PinValue>,
+}
+
+named_value!(
+    PinValue(Pin),
+    "kind of pin",
+    [("always", Pin::Always), ("never", Pin::Never), ("allow", Pin::Allow)]
+);
 
 /// Rewrites cells.
 #[derive(Deserialize, JsonSchema)]

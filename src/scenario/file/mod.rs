@@ -4,6 +4,7 @@ mod action;
 mod behavior;
 mod event;
 mod expect;
+mod setting;
 mod spawn;
 mod top;
 

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::behavior::BehaviorValue;
+use super::setting::{PartyName, PhaseNames, Priority, Prominence, SettingValue, TeamName};
 use crate::import::{AreaValue, PosValue};
 use crate::input::{
     InputError, OneOrTwo, OptionalKey, OrFalse, Source, Spanned, Thousandths, Whole,
@@ -16,7 +17,7 @@ macro_rules! with_traits {
     ({ $(#[$about:meta])* struct $name:ident { $($fields:tt)* } } $(
         $(#[$key_about:meta])*
         $key:ident, $with:ident: $type:ty = $off:expr, as $written:ty
-        $(, most $most:expr)? $(, label $label:literal)?;
+        $(, most $most:expr)? $(, label $label:literal)? $(, shown by $shown:ident)?;
     )*) => {
         $(#[$about])*
         #[derive(Deserialize, JsonSchema)]
@@ -74,50 +75,6 @@ pub(in crate::scenario) struct TraitKeys<'a> {
     pub speed: &'a OptionalKey<Thousandths>,
     pub behavior: &'a OptionalKey<BehaviorValue>,
     pub sense_range: &'a OptionalKey<OrFalse<Whole<u8>>>,
-}
-
-/// One way in which a file writes the value of a setting.
-trait SettingValue {
-    type Stored;
-
-    /// What the engine keeps of it. `None` turns the setting off.
-    fn stored(&self, plan: &mut Plan) -> Result<Option<Self::Stored>, String>;
-}
-
-impl SettingValue for bool {
-    type Stored = bool;
-
-    fn stored(&self, _: &mut Plan) -> Result<Option<bool>, String> {
-        Ok(Some(*self))
-    }
-}
-
-impl<T: Copy> SettingValue for Whole<T> {
-    type Stored = T;
-
-    fn stored(&self, _: &mut Plan) -> Result<Option<T>, String> {
-        Ok(Some(self.0))
-    }
-}
-
-impl<T: SettingValue> SettingValue for OrFalse<T> {
-    type Stored = T::Stored;
-
-    fn stored(&self, plan: &mut Plan) -> Result<Option<T::Stored>, String> {
-        self.0.as_ref().map_or(Ok(None), |value| value.stored(plan))
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(transparent)]
-struct TeamName(String);
-
-impl SettingValue for TeamName {
-    type Stored = u32;
-
-    fn stored(&self, plan: &mut Plan) -> Result<Option<u32>, String> {
-        Ok(Some(plan.teams.insert_full(self.0.clone()).0 as u32))
-    }
 }
 
 each_setting!(with_traits! {

@@ -18,6 +18,7 @@ impl Resolver<'_> {
             ("teleport", span(&table.teleport)),
             ("despawn", span(&table.despawn)),
             ("set", span(&table.set)),
+            ("pin", span(&table.pin)),
             ("open", span(&table.open)),
             ("close", span(&table.close)),
             ("shoot", span(&table.shoot)),
@@ -61,6 +62,9 @@ impl Resolver<'_> {
                     .with_help("add `range`, `speed`, `behavior` or a policy"));
             }
             Action::Set(who, change)
+        } else if let Some(pin) = &table.pin {
+            let kind = pin.kind.0.map(|kind| kind.0);
+            Action::Pin(self.group(&pin.watcher)?, self.group(&pin.target)?, kind)
         } else if let Some(shoot) = &table.shoot {
             Action::Shoot(self.who(&shoot.who, &shoot.span)?, self.shoot(shoot)?)
         } else if let Some(broadcast) = &table.broadcast {

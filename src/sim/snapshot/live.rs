@@ -82,7 +82,8 @@ impl Saved {
         };
         let head = v1::Head { tick, hash, last_id, tally: sums(&mut tally).map(|sum| *sum) };
         let pins = people.interest.pins().into_iter().map(|(by, on, pin)| (by, on, pin.into()));
-        let additions = v2::Additions { journeys, policies, pins: pins.collect() };
+        let shot_phases = simulation.projectiles.iter().map(|one| one.phases).collect();
+        let additions = v2::Additions { journeys, policies, pins: pins.collect(), shot_phases };
         Ok(Self { state: v1::State { head, groups, tail }, additions })
     }
 
@@ -97,7 +98,7 @@ impl Saved {
         {
             return Err(DAMAGED);
         }
-        let v2::Additions { journeys, policies, pins } = self.additions;
+        let v2::Additions { journeys, policies, pins, shot_phases } = self.additions;
         let mut policies =
             policies.into_iter().flat_map(|(length, it)| repeat_n(it, length as usize));
         for (v1::Group { begun, entities }, group) in groups.into_iter().zip(0..) {
@@ -142,6 +143,9 @@ impl Saved {
             .for_each(|(sum, saved)| *sum = saved);
         simulation.lifetimes = tail.lifetimes.into_iter().map(Reverse).collect();
         simulation.projectiles = each(tail.projectiles);
+        for (projectile, phases) in simulation.projectiles.iter_mut().zip(shot_phases) {
+            projectile.phases = phases;
+        }
         for (progress, (total, settled)) in simulation.progress.iter_mut().zip(tail.progress) {
             *progress = Progress { total, settled };
         }
@@ -270,7 +274,7 @@ impl From<v2::Pin> for Pin {
 }
 
 impl From<Projectile> for v1::Projectile {
-    fn from(Projectile { shot, shoot, group, travelled }: Projectile) -> Self {
+    fn from(Projectile { shot, shoot, group, travelled, .. }: Projectile) -> Self {
         let Shot { id, fired, shooter, target, from, to, at, .. } = shot;
         let cells = [from, to, at].map(Into::into);
         Self { id, fired, shooter, target, cells, shoot, group, travelled }
@@ -282,7 +286,7 @@ impl From<v1::Projectile> for Projectile {
         let v1::Projectile { id, fired, shooter, target, cells, shoot, group, travelled } = saved;
         let ([from, to, at], outcome) = (cells.map(Pos::from), ShotOutcome::Flying);
         let shot = Shot { id, fired, shooter, target, from, to, at, outcome };
-        Self { shot, shoot, group, travelled }
+        Self { shot, shoot, group, phases: Settings::OFF.phases(), travelled }
     }
 }
 

@@ -13,6 +13,8 @@ pub(super) struct Additions {
     pub policies: Vec<(u32, Policies)>,
     /// In order of the ids of watcher and target.
     pub pins: Vec<(u64, u64, Pin)>,
+    /// One for each projectile, in order.
+    pub shot_phases: Vec<u64>,
 }
 
 /// The settings that version 1 has not.
