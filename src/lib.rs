@@ -5,6 +5,7 @@ mod interest;
 mod map;
 pub mod path;
 pub mod place;
+pub mod send;
 mod sight;
 mod simd;
 

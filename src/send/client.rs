@@ -1,0 +1,289 @@
+//! One client's part of a plan.
+
+use std::ops::Range;
+
+use super::choice::Choice;
+use super::costs::Costs;
+use super::facts::Facts;
+use super::flight::{Delivery, Flight};
+use super::packet::{Layout, Packet};
+use super::pairs::{Marks, Pair};
+use super::urgency::Clock;
+use crate::simd::Lanes;
+use crate::{Handle, Interest, Leave, Pos, View};
+
+/// What is the same for all clients of one plan.
+pub(super) struct Round<'a> {
+    pub interest: &'a Interest,
+    /// Since the last plan. `None` if the count has gone back.
+    pub updates: Option<u64>,
+    pub facts: &'a Facts,
+    pub costs: Costs,
+    pub number: u64,
+    pub clock: Clock,
+}
+
+/// What a thread reuses from client to client.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub marks: Marks,
+    pairs: Vec<Pair>,
+    leaves: Vec<(u64, Leave)>,
+    choice: Choice,
+    indexes: Vec<u32>,
+    /// The next state of the batch that is being planned.
+    pub next: Batch,
+}
+
+/// The lists of some clients, end to end.
+#[derive(Clone, Default)]
+pub(super) struct Batch {
+    /// One for each member of each set, as of the last plan.
+    pub pairs: Vec<Pair>,
+    /// Those in the packets of the last plan.
+    pub ids: Vec<u64>,
+}
+
+impl Batch {
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        copy_tightly(&other.pairs, &mut self.pairs);
+        copy_tightly(&other.ids, &mut self.ids);
+    }
+}
+
+fn copy_tightly<T: Copy>(from: &[T], to: &mut Vec<T>) {
+    if !(from.len()..=from.len() + from.len() / 16).contains(&to.capacity()) {
+        *to = Vec::with_capacity(from.len() + from.len() / 32);
+    }
+    to.clear();
+    to.extend_from_slice(from);
+}
+
+/// What most clients on reliable links never need.
+#[derive(Default)]
+struct Arrears {
+    /// Its pairs, while it changes batches.
+    pairs: Vec<Pair>,
+    leaves: Vec<(u64, Leave)>,
+    flight: Option<Flight>,
+}
+
+pub(super) struct Client {
+    pub id: u64,
+    pub budget: u32,
+    /// Its entity at the last plan, or nobody.
+    pub handle: Handle,
+    /// Where its pairs are in its batch.
+    pairs: Range<u32>,
+    arrears: Option<Box<Arrears>>,
+    /// Its packet is in this batch, from this id on.
+    pub batch: u32,
+    start: u32,
+    layout: Layout,
+    bytes: u32,
+}
+
+impl Client {
+    pub(super) fn new(id: u64, budget: u32, delivery: Delivery) -> Self {
+        let reported = || Arrears { flight: Some(Flight::default()), ..Arrears::default() };
+        Self {
+            id,
+            budget,
+            handle: Handle::NOBODY,
+            pairs: 0..0,
+            arrears: (delivery == Delivery::Reported).then(|| Box::new(reported())),
+            batch: 0,
+            start: 0,
+            layout: Layout::default(),
+            bytes: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn flight(&mut self) -> Option<&mut Flight> {
+        self.arrears.as_mut()?.flight.as_mut()
+    }
+
+    pub(super) fn is_unanswered(&self, plan: u64) -> bool {
+        let flight = self.arrears.as_ref().and_then(|arrears| arrears.flight.as_ref());
+        flight.is_some_and(|flight| flight.is_unanswered(plan))
+    }
+
+    /// Its packet of the last plan, given the ids of its batch.
+    #[inline]
+    pub(super) fn packet<'a>(&self, number: u64, batch: &'a [u64]) -> Option<Packet<'a>> {
+        let &Self { id, bytes, layout, start, .. } = self;
+        let ids = (layout.len() > 0).then(|| &batch[start as usize..][..layout.len()])?;
+        Some(Packet { client: id, number, bytes, layout, ids })
+    }
+
+    /// What its entity sees, if it has one.
+    #[inline(always)]
+    pub(super) fn look<'a>(&self, round: &Round<'a>) -> Option<View<'a>> {
+        // Over many updates a handle can come to name another entity.
+        let by_handle =
+            matches!(round.updates, Some(0 | 1)).then(|| round.interest.view(self.handle));
+        by_handle.flatten().or_else(|| round.interest.view(self.id))
+    }
+
+    /// Takes its pairs out of its batch, so that the next plan can have it in another.
+    pub(super) fn detach(&mut self, batch: &Batch) {
+        let pairs = self.take_pairs(batch);
+        if !pairs.is_empty() {
+            self.arrears.get_or_insert_default().pairs = pairs.into();
+        }
+    }
+
+    #[inline(always)]
+    fn take_pairs<'a>(&mut self, batch: &'a Batch) -> &'a [Pair] {
+        let Range { start, end } = std::mem::take(&mut self.pairs);
+        &batch.pairs[start as usize..end as usize]
+    }
+
+    /// Appends its pairs and its packet to `scratch.next`.
+    #[inline(always)]
+    pub(super) fn plan(
+        &mut self,
+        lanes: impl Lanes,
+        round: &Round<'_>,
+        view: Option<View<'_>>,
+        batch: &Batch,
+        scratch: &mut Scratch,
+    ) {
+        let Scratch { marks, pairs, leaves, choice, .. } = scratch;
+        pairs.clear();
+        pairs.extend_from_slice(self.take_pairs(batch));
+        leaves.clear();
+        if let Some(arrears) = &mut self.arrears {
+            pairs.extend(std::mem::take(&mut arrears.pairs));
+            leaves.append(&mut arrears.leaves);
+            arrears.flight.iter_mut().for_each(|it| it.settle(round.number, pairs, marks, leaves));
+        }
+        self.follow(round, view, marks, pairs, leaves);
+        let here = view.map_or(Pos::new(0, 0, 0), |view| view.position());
+        choice.rank(pairs, round.facts.all.as_flattened(), round.clock, here);
+        self.fill_packet(lanes, round, scratch);
+        self.keep(scratch);
+    }
+
+    /// Makes the pairs those of the set, and notes the leaves that the client is owed.
+    #[inline(always)]
+    fn follow(
+        &mut self,
+        round: &Round<'_>,
+        view: Option<View<'_>>,
+        marks: &mut Marks,
+        pairs: &mut Vec<Pair>,
+        leaves: &mut Vec<(u64, Leave)>,
+    ) {
+        let handle = view.map_or(Handle::NOBODY, |view| view.handle());
+        let is_same = std::mem::replace(&mut self.handle, handle) == handle;
+        let (facts, mut flight) = (round.facts, self.flight());
+        let changes = match (view, round.updates) {
+            (_, Some(0)) if is_same => return,
+            (Some(view), Some(1)) if is_same => {
+                view.left().handles().for_each(|handle| marks.mark(handle.index()));
+                Ok(view)
+            }
+            _ => Err(compare(facts, view, marks, pairs)),
+        };
+        marks.take(
+            pairs,
+            #[inline(always)]
+            |pairs, place| {
+                let pair = pairs.swap_remove(place);
+                let leave = facts.leave(pair.index());
+                // Without a branch, which the processor would not foresee.
+                leaves.push(leave);
+                leaves.truncate(leaves.len() - usize::from(pair.is(Pair::UNKNOWN | Pair::BLOCKED)));
+                flight.iter_mut().for_each(|flight| flight.depart(pair, leave));
+            },
+        );
+        let stayed = pairs.len();
+        match changes {
+            Ok(view) => {
+                view.entered().handles().for_each(|it| pairs.push(Pair::entering(it.index())));
+            }
+            Err(entered) => pairs.extend(entered),
+        }
+        if let Some(flight) = flight {
+            pairs[stayed..].iter_mut().for_each(|pair| flight.admit(pair, facts.id(pair.index())));
+        }
+    }
+
+    #[inline(always)]
+    fn fill_packet(&mut self, lanes: impl Lanes, round: &Round<'_>, scratch: &mut Scratch) {
+        let Scratch { pairs, leaves, choice, indexes, next: Batch { ids, .. }, .. } = scratch;
+        (self.start, self.layout) = (ids.len() as u32, Layout::default());
+        if self.budget == 0 || self.is_unanswered(round.number) {
+            return;
+        }
+        let leave = u32::from(round.costs.leave);
+        let count = (self.budget - u32::from(round.costs.packet)).checked_div(leave);
+        let sent = &leaves[..leaves.len().min(count.unwrap_or(u32::MAX) as usize)];
+        self.bytes = u32::from(round.costs.packet) + leave * sent.len() as u32;
+        if sent.len() == leaves.len() {
+            // Fibonacci hashing, so that no period of the game keeps one pair behind its equals.
+            let turn = round.number.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+            self.bytes += choice.choose(
+                lanes,
+                self.budget - self.bytes,
+                round.facts.cheapest.into(),
+                turn as u32,
+            );
+        }
+
+        ids.extend(sent.iter().filter(|it| it.1 != Leave::Removed).map(|it| it.0));
+        let out_of_sight = ids.len() as u32 - self.start;
+        if (out_of_sight as usize) < sent.len() {
+            ids.extend(sent.iter().filter(|it| it.1 == Leave::Removed).map(|it| it.0));
+        }
+        // Enters fill the list from its front, and updates from its back.
+        let after_enter = if self.flight().is_some() { Pair::BLOCKED } else { 0 };
+        let (count, mut enters, mut updates) = (choice.chosen.len(), 0, 0);
+        indexes.resize(indexes.len().max(count), 0);
+        let indexes = &mut indexes[..count];
+        for &place in &choice.chosen {
+            let pair = &mut pairs[place as usize];
+            let is_enter = u32::from(pair.is(Pair::UNKNOWN));
+            indexes[enters as usize] = pair.index() as u32;
+            indexes[count - 1 - updates as usize] = pair.index() as u32;
+            (enters, updates) = (enters + is_enter, updates + 1 - is_enter);
+            *pair = pair.sent(after_enter * is_enter);
+        }
+        ids.extend(indexes.iter().map(|&index| round.facts.id(index as usize)));
+        self.layout = Layout { out_of_sight, leaves: sent.len() as u32, enters, updates };
+        if let Some((packet, flight)) = self.packet(round.number, ids).zip(self.flight()) {
+            flight.send(packet, indexes);
+        }
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, Scratch { pairs, leaves, next, .. }: &mut Scratch) {
+        self.pairs.start = next.pairs.len() as u32;
+        next.pairs.extend_from_slice(pairs);
+        self.pairs.end = next.pairs.len() as u32;
+        let leaves = &leaves[self.layout.leaves as usize..];
+        if leaves.is_empty() {
+            self.arrears.take_if(|arrears| arrears.flight.is_none());
+        } else {
+            self.arrears.get_or_insert_default().leaves.extend(leaves);
+        }
+    }
+}
+
+/// For when the view's own changes do not lead on from the pairs. Marks the pairs that are not
+/// in the set, and gives those that are missing.
+#[inline(never)]
+fn compare(facts: &Facts, view: Option<View<'_>>, marks: &mut Marks, pairs: &[Pair]) -> Vec<Pair> {
+    pairs.iter().for_each(|pair| marks.mark(pair.index()));
+    let mut entered = Vec::new();
+    for index in view.into_iter().flat_map(|view| view.sees().handles()).map(Handle::index) {
+        if marks.has(index) && !facts.is_replaced(index) {
+            marks.unmark(index);
+        } else {
+            entered.push(Pair::entering(index));
+        }
+    }
+    entered
+}

@@ -1,0 +1,100 @@
+//! What a plan needs to know of each entity, gathered once for all clients.
+
+use rustc_hash::FxHashMap;
+
+use super::costs::Prices;
+use super::urgency::Message;
+use crate::{Handle, Interest, Leave};
+
+/// With the id, since whoever sends the message has just read this line of the cache.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Fact {
+    pub message: Message,
+    id: u64,
+}
+
+/// Each array is by the index of a handle, and never shrinks.
+#[derive(Default)]
+pub(super) struct Facts {
+    /// The update and the enter. The ids of the removed stay, for their leaves.
+    pub all: Vec<[Fact; 2]>,
+    /// No enter or update costs less.
+    pub cheapest: u16,
+    handles: Vec<Handle>,
+    /// Whether it has been marked since the last plan.
+    changed: Vec<bool>,
+    /// Whom an index named at the last plan, if it names another now. Clients still hold such an
+    /// index only if updates went by without a plan.
+    replaced: FxHashMap<usize, u64>,
+}
+
+impl Facts {
+    #[inline]
+    pub(super) fn mark(&mut self, handle: Handle) {
+        self.make_room(handle);
+        self.changed[handle.index()] = true;
+    }
+
+    #[inline]
+    fn make_room(&mut self, handle: Handle) {
+        if handle.index() >= self.all.len() {
+            let len = handle.index() + 1;
+            if len > self.all.capacity() {
+                self.all.reserve_exact(len + len / 8 - self.all.len());
+            }
+            self.all.resize(len, Default::default());
+            self.handles.resize(len, Handle::NOBODY);
+            self.changed.resize(len, false);
+        }
+    }
+
+    /// Far clients hear of an entity's changes on one plan in `far_every`.
+    pub(super) fn gather(
+        &mut self,
+        interest: &Interest,
+        prices: &Prices,
+        (plan, far_every): (u64, u64),
+    ) {
+        self.make_room(Handle::NOBODY);
+        self.all.iter_mut().for_each(|[update, _]| update.message.traits = 0);
+        self.cheapest = u16::MAX;
+        self.replaced.clear();
+        for (handle, id, at, settings) in interest.entities() {
+            self.make_room(handle);
+            let index = handle.index();
+            let before = (self.handles[index], self.id(index));
+            if before != (handle, id) {
+                self.replaced.extend((before.0 != Handle::NOBODY).then_some((index, before.1)));
+                self.handles[index] = handle;
+            }
+            // By id, so that the far do not all fall due on one plan.
+            let is_off_beat = far_every > 1 && id % far_every != plan % far_every;
+            let flags = (Message::CHANGED * u16::from(self.changed[index]))
+                | (Message::OFF_BEAT * u16::from(is_off_beat));
+            let ((enter, update), priority) = (prices.of(handle), settings.priority());
+            self.cheapest = self.cheapest.min(enter).min(update);
+            let fact = |cost, flags| Fact { message: Message::new(at, cost, priority, flags), id };
+            self.all[index] = [fact(update, flags), fact(enter, 0)];
+        }
+        self.changed.fill(false);
+    }
+
+    #[inline(always)]
+    pub(super) fn id(&self, index: usize) -> u64 {
+        self.all[index][0].id
+    }
+
+    pub(super) fn is_replaced(&self, index: usize) -> bool {
+        self.replaced.contains_key(&index)
+    }
+
+    /// The leave of whom `index` named at the last plan.
+    #[inline(always)]
+    pub(super) fn leave(&self, index: usize) -> (u64, Leave) {
+        if let Some(&id) = self.replaced.get(&index) {
+            return (id, Leave::Removed);
+        }
+        let lives = self.all[index][0].message.traits & Message::LIVING != 0;
+        (self.id(index), if lives { Leave::OutOfSight } else { Leave::Removed })
+    }
+}

@@ -1,0 +1,4 @@
+//! The send planner, through its public API.
+
+mod cases;
+mod model;
