@@ -12,7 +12,7 @@ use super::pace::Schedule;
 use super::saved::SavedResult;
 use super::threshold::Threshold;
 use super::timed::{self, GiveUp, OnTick, TimedRun};
-use super::traffic::{self, MessageSizes};
+use super::traffic::{self, ByteBudget, MessageSizes};
 use super::units::{count, counted, millis, parse_budget};
 use super::variant::{self, Variant};
 use crate::Simd;
@@ -78,6 +78,7 @@ pub(crate) struct LoadTest {
     schedule: Schedule,
     runs: usize,
     sizes: MessageSizes,
+    byte_budget: Option<ByteBudget>,
     thresholds: Vec<Threshold>,
     warnings: Vec<String>,
 }
@@ -109,10 +110,13 @@ impl LoadTest {
         let flag = |cause| InputError::new(format!("--threshold: {cause}"));
         let given = options.thresholds.iter().map(|text| Threshold::parse(text, &metrics, flag));
         let mut warnings = Vec::new();
+        let sizes = MessageSizes::new(scenario.traffic(), &options.sizes)?;
+        let byte_budget = scenario.traffic().bytes_per_tick.map(|it| ByteBudget::new(it, sizes));
         let test = Self {
             thresholds: written.chain(given).collect::<Result<_, _>>()?,
             schedule: schedule(&scenario, &options, &mut warnings)?,
-            sizes: MessageSizes::new(scenario.traffic(), &options.sizes)?,
+            sizes,
+            byte_budget: byte_budget.transpose()?,
             name: scenario.name().unwrap_or(file).into(),
             fingerprint: variant::fingerprint(&scenario),
             scenario,
@@ -191,7 +195,13 @@ impl LoadTest {
         result.capacity = search.as_ref().map(Search::capacity);
         result.capacity_search = search;
         if !self.options.skip_traffic {
-            let counted = traffic::count(&scenario, self.schedule.warmup, self.sizes, progress)?;
+            let counted = traffic::count(
+                &scenario,
+                self.schedule.warmup,
+                self.sizes,
+                self.byte_budget,
+                progress,
+            )?;
             let series = &mut result.series;
             [series.bytes, series.radius_only_bytes, series.send_to_all_bytes] = counted.bytes;
             (result.set_size, result.traffic) = (counted.set_size, counted.traffic);

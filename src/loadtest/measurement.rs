@@ -12,7 +12,7 @@ use super::saved::FORMAT;
 use super::stats::Spread;
 use super::threshold::ThresholdCheck;
 use super::timed::{TimedRun, TimedTick, phase_names};
-use super::traffic::{Audience, Flow, Traffic};
+use super::traffic::{Audience, Flow, Lag, Traffic};
 use super::units::millis;
 
 #[derive(Debug, Default, Serialize)]
@@ -126,13 +126,15 @@ impl Measurement {
 
     /// Every metric that a test of these groups can have: those of a result that lacks no part.
     pub(super) fn possible_metrics<'a>(groups: impl Iterator<Item = &'a str>) -> Metrics {
-        let all = Audience { radius_only: Some(Flow::default()), ..Audience::default() };
+        let spread = Some(Spread::default());
+        let lag = Some(Lag { staleness_ms: spread, enter_delay_ms: spread });
+        let all = Audience { radius_only: Some(Flow::default()), lag, ..Audience::default() };
         let groups = groups.map(|name| (name.into(), all.clone())).collect();
         let phase_ms = phase_names().map(|name| (name.into(), Spread::default())).collect();
         Metrics::of(&Self {
             pace: Pace { phase_ms, ..Pace::default() },
             set_size: Some(Spread::default()),
-            traffic: Some(Traffic { groups, all, ..Traffic::default() }),
+            traffic: Some(Traffic { groups, all, bytes_per_tick: Some(0), ..Traffic::default() }),
             capacity_search: Some(Search::default()),
             ..Self::default()
         })

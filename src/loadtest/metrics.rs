@@ -35,7 +35,7 @@ impl Metric {
         match () {
             () if has("_ms") || self.path == ["worst_tick", "ms"] => Unit::Milliseconds,
             () if has("bytes_per_s") => Unit::BytesPerSecond,
-            () if has("bytes") => Unit::Bytes,
+            () if has("bytes") || has("bytes_per_tick") => Unit::Bytes,
             () if ["share", "noise", "_vs_radius", "_vs_all"].into_iter().any(has) => Unit::Share,
             () => Unit::Count,
         }

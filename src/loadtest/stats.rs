@@ -19,7 +19,17 @@ pub(super) struct Samples(FxHashMap<u64, u64>);
 
 impl Samples {
     pub(super) fn add(&mut self, value: u64) {
-        *self.0.entry(value).or_default() += 1;
+        self.add_times(value, 1);
+    }
+
+    pub(super) fn add_times(&mut self, value: u64, times: u64) {
+        if times > 0 {
+            *self.0.entry(value).or_default() += times;
+        }
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        other.0.iter().for_each(|(&value, &times)| self.add_times(value, times));
     }
 
     /// The distribution, with each figure put through `scale`. `None` if there is no sample.

@@ -1,5 +1,6 @@
 //! Load tests and sweeps, through the program. No verdict here hangs on the machine's speed.
 
+mod budget;
 mod checks;
 mod outputs;
 mod population;

@@ -48,7 +48,7 @@ fn flags_change_the_sizes_and_the_measured_ticks() {
 
 /// Every way in which a set or a client comes and goes. No move depends on a set, so `xray`
 /// changes the sets alone.
-fn busy(xray: bool) -> String {
+pub fn busy(xray: bool) -> String {
     let text = r#"
 seed = 5
 ticks = 42

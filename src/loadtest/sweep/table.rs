@@ -29,6 +29,9 @@ const EXACT: [(&str, &str); 15] = [
     ("traffic.saving_vs_radius", "sight saves"),
     ("traffic.saving_vs_all", ""),
 ];
+/// Exact too, and only for a scenario with a budget of bytes.
+const WITH_BUDGET: [(&str, &str); 2] =
+    [("traffic.staleness_ms.p99", "stale p99"), ("traffic.enter_delay_ms.p99", "")];
 const MEASURED: [(&str, &str); 10] = [
     ("tick_ms.p50", "tick p50"),
     ("tick_ms.p95", ""),
@@ -76,8 +79,9 @@ pub(crate) struct SweepTable {
     pub errors: Vec<String>,
 }
 
-fn columns(header: &Header, extra: &[String]) -> Result<Vec<Column>, InputError> {
-    let usual = EXACT.into_iter().chain(MEASURED);
+fn columns(header: &Header, has_budget: bool, extra: &[String]) -> Result<Vec<Column>, InputError> {
+    let usual =
+        EXACT.into_iter().chain(WITH_BUDGET.into_iter().filter(|_| has_budget)).chain(MEASURED);
     let mut columns: Vec<_> = usual
         .map(|(name, label)| Column { metric: Metric::named(name), label: label.into() })
         .collect();
@@ -93,9 +97,16 @@ fn columns(header: &Header, extra: &[String]) -> Result<Vec<Column>, InputError>
 }
 
 impl SweepResults {
+    /// All points are of one scenario, so the first that has traffic tells.
+    fn has_budget(&self) -> bool {
+        let entries = self.entries.values().filter_map(|it| serde_json::from_str::<Entry>(it).ok());
+        let first = entries.map(|it| it.result()).find(|it| it.value("traffic.clients").is_some());
+        first.is_some_and(|result| result.value("traffic.bytes_per_tick").is_some())
+    }
+
     /// The usual columns, and the metrics named in `extra`.
     pub(crate) fn table(&self, extra: &[String]) -> anyhow::Result<SweepTable> {
-        let (grid, columns) = (&self.header.grid, columns(&self.header, extra)?);
+        let (grid, columns) = (&self.header.grid, columns(&self.header, self.has_budget(), extra)?);
         let (mut rows, mut errors, mut warnings) = (Vec::new(), Vec::new(), self.warnings.clone());
         let (mut machines, mut said) = (BTreeSet::new(), BTreeSet::new());
         for (&point, text) in &self.entries {

@@ -18,6 +18,8 @@ pub(super) type ByMode<T> = [T; 3];
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Traffic {
     pub message_bytes: MessageSizes,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bytes_per_tick: Option<u32>,
     #[serde(flatten)]
     pub all: Audience,
     /// Each group that had a client.
@@ -34,10 +36,13 @@ pub(crate) struct Audience {
     pub clients: u64,
     #[serde(flatten)]
     pub sight: Flow,
+    /// `None` without a budget.
+    #[serde(flatten)]
+    pub lag: Option<Lag>,
     /// `None` if its sets would pass the limit on pairs.
     pub radius_only: Option<Flow>,
     pub send_to_all: Flow,
-    /// The share of those bytes that is not sent.
+    /// The share of those bytes that sight saves, before any budget.
     pub saving_vs_radius: Option<f64>,
     pub saving_vs_all: Option<f64>,
 }
@@ -51,6 +56,13 @@ pub(crate) struct Flow {
     pub worst_client: WorstClient,
     /// Over the measured ticks.
     pub total: Sent,
+}
+
+/// What a budget costs the clients. Each is `None` if it has no sample.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Lag {
+    pub staleness_ms: Option<Spread>,
+    pub enter_delay_ms: Option<Spread>,
 }
 
 /// Who was sent the most in one second, and the tick on which that second began.

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::budget::Waits;
 use super::figures::{
     Audience, ByMode, Flow, MessageSizes, RADIUS_ONLY, SEND_TO_ALL, SIGHT, Sent, Traffic,
     WorstClient,
@@ -55,6 +56,8 @@ struct Column {
 struct Ledger {
     most_clients: u64,
     client_ticks: u64,
+    /// What sight would send with no budget, which is how the other modes are priced.
+    unlimited_bytes: u64,
     columns: ByMode<Column>,
 }
 
@@ -101,8 +104,12 @@ impl Ledgers {
                 self.set_sizes.add(size.into());
             }
             let Some(messages) = watcher.messages else { continue };
-            let sent = messages.map(|messages| self.sizes.price(messages));
+            let mut sent = messages.map(|messages| self.sizes.price(messages));
+            let unlimited = if is_measured { sent[SIGHT].bytes } else { 0 };
+            sent[SIGHT] = watcher.planned.map_or(sent[SIGHT], |it| self.sizes.price(it));
             for audience in [watcher.group, all] {
+                let bytes = &mut self.ledgers[audience].unlimited_bytes;
+                *bytes = bytes.saturating_add(unlimited);
                 let (clients, sum) = &mut sums[audience];
                 *clients += 1;
                 sum.iter_mut().zip(sent).for_each(|(sum, sent)| sum.add(sent));
@@ -156,19 +163,26 @@ impl Ledgers {
         }
     }
 
-    /// The set sizes and the traffic, if there were watchers and clients.
+    /// The set sizes and the traffic, if there were watchers and clients. With a budget, `waits`
+    /// has one for each ledger.
     pub(super) fn close(
         self,
         scenario: &Scenario,
         has_radius: bool,
+        waits: &[Waits],
     ) -> (Option<Spread>, Option<Traffic>) {
-        let audience = |ledger: &Ledger| ledger.audience(self.seconds, has_radius);
-        let groups = scenario.groups().iter().zip(&self.ledgers);
+        let audience = |number: usize| {
+            let lag = waits.get(number).map(|waits| waits.lag(scenario.tick_rate()));
+            Some(Audience { lag, ..self.ledgers[number].audience(self.seconds, has_radius)? })
+        };
+        let groups = scenario.groups().iter().zip(0..);
         let groups = groups.filter_map(|(group, it)| Some((group.name().into(), audience(it)?)));
-        let traffic = self.ledgers.last().and_then(audience).map(|all| Traffic {
+        let groups = groups.collect();
+        let traffic = audience(self.ledgers.len() - 1).map(|all| Traffic {
             message_bytes: self.sizes,
+            bytes_per_tick: None,
             all,
-            groups: groups.collect(),
+            groups,
             hot_spots: self.heat.hot_spots(scenario.places()),
             heat: Some(self.heat),
         });
@@ -192,7 +206,7 @@ impl Ledger {
         let (sight, send_to_all) = (flow(SIGHT)?, flow(SEND_TO_ALL)?);
         let radius_only = flow(RADIUS_ONLY).filter(|_| has_radius);
         let saving = |other: &Flow| {
-            let (ours, theirs) = (sight.total.bytes as f64, other.total.bytes as f64);
+            let (ours, theirs) = (self.unlimited_bytes as f64, other.total.bytes as f64);
             (theirs > 0.0).then(|| (theirs - ours) / theirs)
         };
         Some(Audience {
@@ -200,6 +214,7 @@ impl Ledger {
             saving_vs_radius: radius_only.as_ref().and_then(saving),
             saving_vs_all: saving(&send_to_all),
             sight,
+            lag: None,
             radius_only,
             send_to_all,
         })

@@ -1,26 +1,30 @@
 //! Who is there on each tick, and how many messages each of them is due.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
+use super::budget::Sender;
 use super::figures::ByMode;
 use crate::scenario::Scenario;
 use crate::sim::Simulation;
-use crate::{Handle, Interest, InterestError, Pos, Settings, View};
+use crate::{Handle, Interest, InterestError, Pin, Pos, Settings, View};
 
 /// Radius-only sets can be many times the real ones, so they stop short of the usual limit.
 const RADIUS_PAIR_LIMIT: u64 = 1 << 28;
 
-/// A living entity that watches, or did until this tick and must be told what it has lost.
+/// A living entity that watches, or did, and must be told what it has lost.
 pub(super) struct Recipient {
     /// Small and dense, and given to another entity once this one is gone.
     pub slot: usize,
     pub id: u64,
     pub group: usize,
     pub at: Pos,
-    /// `None` if it has just stopped watching.
+    /// `None` if it has stopped watching.
     pub set_size: Option<u32>,
     /// Enters, updates and leaves, if it is a client.
     pub messages: Option<ByMode<[u32; 3]>>,
+    /// With a budget: those that are really sent for its set.
+    pub planned: Option<[u32; 3]>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +49,8 @@ pub(super) struct MessageCounter {
     /// The same entities with every line clear. `None` once it has passed its limit.
     radius: Option<Interest>,
     twins_moved: Vec<u8>,
+    /// Those that the twins have, by watcher and target.
+    pins: FxHashMap<(u64, u64), Pin>,
     pair_limit: u64,
 }
 
@@ -66,6 +72,7 @@ impl MessageCounter {
             is_client: scenario.groups().iter().map(|group| group.is_client()).collect(),
             radius: Some(Interest::new(scenario.map().clone()).with_pair_limit(pair_limit)),
             twins_moved: Vec::new(),
+            pins: FxHashMap::default(),
             pair_limit,
         }
     }
@@ -79,14 +86,18 @@ impl MessageCounter {
     pub(super) fn take(
         &mut self,
         simulation: &Simulation,
+        sender: Option<&Sender>,
     ) -> Result<Vec<Recipient>, InterestError> {
         let turnover = self.follow(simulation)?;
+        self.copy_pins(simulation.interest())?;
         match self.radius.as_mut().map(Interest::update) {
             Some(Err(InterestError::TooManyPairs { .. })) => self.radius = None,
             other => drop(other.transpose()?),
         }
         let residents = self.residents.par_iter().flatten();
-        Ok(residents.filter_map(|it| self.watcher(it, simulation.interest(), &turnover)).collect())
+        Ok(residents
+            .filter_map(|it| self.watcher(it, simulation.interest(), &turnover, sender))
+            .collect())
     }
 
     /// Brings the residents and their twins up to date.
@@ -135,16 +146,33 @@ impl MessageCounter {
         Ok(turnover)
     }
 
+    fn copy_pins(&mut self, interest: &Interest) -> Result<(), InterestError> {
+        let Some(radius) = &mut self.radius else { return Ok(()) };
+        let now =
+            interest.pins().into_iter().map(|(watcher, target, pin)| ((watcher, target), pin));
+        let before = std::mem::replace(&mut self.pins, now.collect());
+        for &(watcher, target) in before.keys().filter(|pair| !self.pins.contains_key(pair)) {
+            // The pins of the removed have gone with them.
+            if let Some((watcher, target)) = radius.handle(watcher).zip(radius.handle(target)) {
+                radius.pin(watcher, target, None)?;
+            }
+        }
+        let mut new = self.pins.iter().filter(|&(pair, pin)| before.get(pair) != Some(pin));
+        new.try_for_each(|(&(watcher, target), &pin)| radius.pin(watcher, target, Some(pin)))
+    }
+
     fn watcher(
         &self,
         resident: &Resident,
         interest: &Interest,
         all: &Turnover,
+        sender: Option<&Sender>,
     ) -> Option<Recipient> {
         let &Resident { id, handle, twin, group, at, watched_before, .. } = resident;
         let watches = resident.settings.range() > 0;
+        let packet = sender.and_then(|sender| sender.messages(id));
         let to_all = match (watched_before, watches) {
-            (false, false) => return None,
+            (false, false) => packet.and(Some([0; 3]))?,
             (false, true) => [all.stayed + all.arrived - 1, 0, 0],
             (true, true) => {
                 [all.arrived, all.moved - u32::from(self.moved[handle.index()]), all.gone]
@@ -158,7 +186,8 @@ impl MessageCounter {
             [messages(view, &self.moved), in_radius, to_all]
         });
         let set_size = watches.then(|| view.sees().len() as u32);
-        Some(Recipient { slot: handle.index(), id, group, at, set_size, messages })
+        let planned = sender.map(|_| packet.unwrap_or_default());
+        Some(Recipient { slot: handle.index(), id, group, at, set_size, messages, planned })
     }
 }
 

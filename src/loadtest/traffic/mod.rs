@@ -3,6 +3,7 @@
 //!
 //! All sums are of integers, so the figures are the same on any machine and thread count.
 
+mod budget;
 mod count;
 mod figures;
 mod heat;
@@ -10,6 +11,7 @@ mod ledger;
 mod messages;
 mod seconds;
 
+pub(super) use self::budget::ByteBudget;
 pub(super) use self::count::count;
-pub(crate) use self::figures::{Audience, Flow, MessageSizes, Traffic};
+pub(crate) use self::figures::{Audience, Flow, Lag, MessageSizes, Traffic};
 pub(crate) use self::heat::{Heat, HotSpot};

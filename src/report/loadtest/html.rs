@@ -63,6 +63,10 @@ fn headlines(result: &Measurement) -> String {
         ("peak memory", result.peak_memory_bytes.map(|bytes| Bytes.show(bytes as f64))),
         ("to a client, p99", all.map(|it| BytesPerSecond.show(it.sight.client_bytes_per_s.p99))),
         ("from the server", all.map(|it| BytesPerSecond.show(it.sight.server_bytes_per_s.mean))),
+        (
+            "staleness, p99",
+            all.and_then(|it| it.lag?.staleness_ms).map(|it| Milliseconds.show(it.p99)),
+        ),
         ("saved by sight", all.and_then(|it| it.saving_vs_radius).map(|it| Share.show(it))),
     ];
     let cards = figures.into_iter().filter_map(|(label, figure)| {

@@ -175,7 +175,12 @@ fn traffic(traffic: &Traffic) -> Vec<Table> {
             format!("enter {enter} B, update {update} B, leave {leave} B, packet {packet} B"),
         ),
     ]);
-    vec![rates, modes, facts]
+    let lag = all.lag.zip(traffic.bytes_per_tick).map(|(lag, bytes)| {
+        let rows = [("staleness", lag.staleness_ms), ("enter delay", lag.enter_delay_ms)];
+        let rows = rows.into_iter().filter_map(|(label, it)| Some((label, it?, Milliseconds)));
+        spreads(&format!("within {bytes} B a tick"), rows)
+    });
+    [Some(rates), lag, Some(modes), Some(facts)].into_iter().flatten().collect()
 }
 
 fn compare_modes(table: &mut Table, name: &str, audience: &Audience) {
