@@ -29,7 +29,8 @@ pub type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 const TICK: Duration = Duration::from_millis(50);
 /// Few enough to fit in the queue of connections that the next tick accepts.
 const BOTS_A_TICK: usize = 32;
-const USAGE: &str = "usage: server [--port N] [--bots N] [--ticks N] [--record FILE]
+const USAGE: &str =
+    "usage: server [--port N] [--bots N] [--ticks N] [--budget BYTES] [--record FILE]
        server --join PORT [--bots N]";
 
 #[derive(Default)]
@@ -39,6 +40,7 @@ struct Options {
     join: Option<u16>,
     bots: Option<usize>,
     ticks: Option<u64>,
+    budget: Option<u32>,
     record: Option<String>,
 }
 
@@ -76,11 +78,15 @@ fn parse(mut args: impl Iterator<Item = String>) -> Result<Options> {
             "--join" => options.join = Some(value.parse().map_err(bad)?),
             "--bots" => options.bots = Some(value.parse().map_err(bad)?),
             "--ticks" => options.ticks = Some(value.parse().map_err(bad)?),
+            "--budget" => options.budget = Some(value.parse().map_err(bad)?),
             "--record" => options.record = Some(value),
             _ => return Err(format!("unknown flag {flag}\n{USAGE}").into()),
         }
     }
-    let serves = options.port != 0 || options.ticks.is_some() || options.record.is_some();
+    let serves = options.port != 0
+        || options.budget.is_some()
+        || options.ticks.is_some()
+        || options.record.is_some();
     if options.join.is_some() && serves {
         return Err(format!("--join runs only bots\n{USAGE}").into());
     }
@@ -89,7 +95,7 @@ fn parse(mut args: impl Iterator<Item = String>) -> Result<Options> {
 
 /// Runs the game until its last tick. The bots end when it closes their connections.
 fn serve(options: &Options) -> Result<Vec<JoinHandle<Result<()>>>> {
-    let mut game = Game::listen(options.port)?;
+    let mut game = Game::listen(options.port, options.budget.unwrap_or(game::BUDGET))?;
     if let Some(file) = &options.record {
         game.record_to(file)?;
     }

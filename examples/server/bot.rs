@@ -19,6 +19,8 @@ pub struct Bot {
     pub id: u64,
     /// Whom it sees, and where.
     pub view: BTreeMap<u64, Pos>,
+    /// How hard it runs, from 0 to 1.
+    pub effort: f64,
 }
 
 impl Bot {
@@ -28,7 +30,7 @@ impl Bot {
             .map_err(|cause| format!("cannot join port {port}: {cause}"))?;
         socket.set_nodelay(true)?;
         socket.set_read_timeout(Some(PATIENCE))?;
-        Ok(Self { socket: BufReader::new(socket), id: 0, view: BTreeMap::new() })
+        Ok(Self { socket: BufReader::new(socket), id: 0, view: BTreeMap::new(), effort: 1.0 })
     }
 
     /// Plays until the server hangs up.
@@ -63,7 +65,7 @@ impl Bot {
         let fits = match message {
             Message::Welcome(id) => std::mem::replace(&mut self.id, id) == 0,
             Message::Enter(id, at) => self.view.insert(id, at).is_none(),
-            Message::Move(id, at) => self.view.insert(id, at).is_some_and(|before| before != at),
+            Message::Move(id, at) => self.view.insert(id, at).is_some(),
             Message::Leave(id) | Message::Gone(id) => self.view.remove(&id).is_some(),
             Message::Tick(_) => true,
         };
@@ -74,7 +76,8 @@ impl Bot {
     fn steer(&mut self, tick: u64) {
         if tick.wrapping_add(self.id).is_multiple_of(12) {
             let angle = (tick as f64 * self.id as f64).sin() * 1e4;
-            let line = format!("{}\n", Steer([angle.cos(), angle.sin()]));
+            let line =
+                format!("{}\n", Steer([angle.cos(), angle.sin()].map(|it| it * self.effort)));
             // If the server has gone, the next read says so.
             let _ = self.socket.get_mut().write_all(line.as_bytes());
         }

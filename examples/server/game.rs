@@ -1,12 +1,13 @@
 //! The tick: take in clients and their commands, update, and tell each what it may know.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, TcpListener};
 
 use layersim::place::{Placement, Transform};
 #[cfg(feature = "record")]
 use layersim::record::Recorder;
-use layersim::{Interest, Leave, Pos, Settings};
+use layersim::send::{Costs, Delivery, Planner};
+use layersim::{Interest, Pos, Settings};
 
 use super::connection::Connection;
 pub use super::connection::Farewell;
@@ -15,9 +16,17 @@ use super::{Result, level};
 
 /// How far a player sees, in cells.
 pub const RANGE: u8 = 14;
+/// The bytes that a client is sent on a tick at most, unless a flag says otherwise.
+pub const BUDGET: u32 = 1200;
 const CELL_METRES: f64 = 0.5;
 const METRES_A_TICK: f64 = 0.4;
 const MOST_PLAYERS: usize = 500;
+
+/// The most that an enter and a move of this player can take.
+fn longest_lines(id: u64) -> (u16, u16) {
+    let corner = Pos::new(level::SIDE - 1, level::SIDE - 1, 1);
+    (Message::Enter(id, corner).bytes(), Message::Move(id, corner).bytes())
+}
 
 struct Player {
     connection: Connection,
@@ -30,6 +39,8 @@ struct Player {
 pub struct Game {
     listener: TcpListener,
     interest: Interest,
+    planner: Planner,
+    budget: u32,
     metres: Transform,
     players: BTreeMap<u64, Player>,
     last_id: u64,
@@ -39,7 +50,15 @@ pub struct Game {
 
 impl Game {
     /// Opens the game on a loopback port; 0 takes any free one.
-    pub fn listen(port: u16) -> Result<Self> {
+    pub fn listen(port: u16, budget: u32) -> Result<Self> {
+        let (enter, update) = longest_lines(u64::MAX);
+        let (leave, packet) = (Message::Leave(u64::MAX).bytes(), Message::Tick(u64::MAX).bytes());
+        let least = u32::from(packet + enter);
+        if budget < least {
+            return Err(
+                format!("a budget of {budget} bytes is less than one enter: {least}").into()
+            );
+        }
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
             .map_err(|cause| format!("cannot listen on port {port}: {cause}"))?;
         listener.set_nonblocking(true)?;
@@ -47,6 +66,8 @@ impl Game {
         Ok(Self {
             listener,
             interest: Interest::new(level::build()?),
+            planner: Planner::new(Costs::new(enter, update, leave).with_packet(packet)),
+            budget,
             metres: Transform::new([corner, corner], CELL_METRES)?,
             players: BTreeMap::new(),
             last_id: 0,
@@ -91,6 +112,9 @@ impl Game {
             let point = self.metres.center(Pos::new(12 + (id % 8) as u16, (id * 7 % 32) as u16, 1));
             let at = self.metres.locate(self.interest.map(), point, 1)?;
             self.interest.insert(id, at, Settings::new(RANGE))?;
+            let (enter, update) = longest_lines(id);
+            self.planner.set_costs(&self.interest, id, enter, update)?;
+            self.planner.add_client(id, self.budget, Delivery::Reliable)?;
             connection.queue(Message::Welcome(id));
             self.players.insert(id, Player { connection, point, steer: Steer([0.0; 2]) });
         }
@@ -119,19 +143,19 @@ impl Game {
 
     fn tell_players(&mut self, tick: u64, dropped: &mut Vec<(u64, Farewell)>) -> Result<()> {
         let interest = &self.interest;
-        let moved: HashSet<u64> = interest.moved().collect();
+        self.planner.mark_moved(interest);
+        self.planner.plan(interest);
         let position = |id: u64| interest.position(id).ok_or("a seen entity has no position");
         for (&id, Player { connection, .. }) in &mut self.players {
-            let view = interest.view(id).ok_or("a player has no view")?;
-            for (other, why) in view.leaves() {
-                let message = if why == Leave::Removed { Message::Gone } else { Message::Leave };
-                connection.queue(message(other));
-            }
-            let entered: HashSet<u64> = view.entered().collect();
-            for other in view.sees() {
-                if entered.contains(&other) {
+            if let Some(packet) = self.planner.packet(id)? {
+                for other in packet.leaves() {
+                    let is_gone = packet.removed().contains(other);
+                    connection.queue(if is_gone { Message::Gone } else { Message::Leave }(*other));
+                }
+                for &other in packet.enters() {
                     connection.queue(Message::Enter(other, position(other)?));
-                } else if moved.contains(&other) {
+                }
+                for &other in packet.updates() {
                     connection.queue(Message::Move(other, position(other)?));
                 }
             }
@@ -146,6 +170,7 @@ impl Game {
         for (id, _) in dropped {
             if self.players.remove(id).is_some() {
                 self.interest.remove(*id)?;
+                self.planner.remove_client(*id)?;
             }
         }
         Ok(())

@@ -12,7 +12,7 @@ pub enum Message {
     Welcome(u64),
     /// This entity has come into the client's set.
     Enter(u64, Pos),
-    /// This entity was in the set, still is, and is in another cell.
+    /// This entity is still in the set, and has moved since the client last heard of it.
     Move(u64, Pos),
     /// This entity is out of sight.
     Leave(u64),
@@ -20,6 +20,13 @@ pub enum Message {
     Gone(u64),
     /// That was all of this tick.
     Tick(u64),
+}
+
+impl Message {
+    /// What it takes on the wire.
+    pub fn bytes(self) -> u16 {
+        self.to_string().len() as u16 + 1
+    }
 }
 
 impl fmt::Display for Message {

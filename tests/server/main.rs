@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use layersim::{Channel, Pos};
 use server::bot::Bot;
-use server::game::{Farewell, Game, RANGE};
+use server::game::{BUDGET, Farewell, Game, RANGE};
 use server::protocol::Message;
 
 /// The server and its bots in lockstep, so that every tick can be compared.
@@ -32,7 +32,7 @@ struct Table {
 
 impl Table {
     fn with_bots(count: usize) -> Self {
-        let game = Game::listen(0).unwrap();
+        let game = Game::listen(0, BUDGET).unwrap();
         let bots = (0..count).map(|_| Bot::connect(game.port().unwrap()).unwrap()).collect();
         Self { game, bots, tick: 0, heard: [0; 5], hidden: 0, positions: BTreeMap::new() }
     }
@@ -126,6 +126,43 @@ fn fifty_clients_rebuild_their_sets_from_messages_alone() {
 }
 
 #[test]
+fn a_tight_budget_is_kept_and_every_view_catches_up() {
+    const TIGHT: u32 = 100;
+    without_stalling(|| {
+        let mut game = Game::listen(0, TIGHT).unwrap();
+        let port = game.port().unwrap();
+        let mut bots: Vec<Bot> = (0..30).map(|_| Bot::connect(port).unwrap()).collect();
+        let mut behind = Vec::new();
+        for tick in 0..160 {
+            match tick {
+                20 | 40 => bots[tick as usize / 10] = Bot::connect(port).unwrap(),
+                100 => bots.iter_mut().for_each(|bot| bot.effort = 0.0),
+                _ => {}
+            }
+            game.tick(tick).unwrap();
+            let interest = game.interest();
+            let is_behind = bots.iter_mut().map(|bot| {
+                let mut messages = bot.play_tick().unwrap().unwrap();
+                messages.retain(|it| !matches!(it, Message::Welcome(_)));
+                let bytes: usize = messages.iter().map(|it| format!("{it}\n").len()).sum();
+                assert!(bytes <= TIGHT as usize, "{messages:?}");
+                let sees = interest.view(bot.id).unwrap().sees();
+                let set: BTreeMap<u64, Pos> =
+                    sees.map(|id| (id, interest.view(id).unwrap().position())).collect();
+                for message in messages {
+                    if let Message::Enter(id, at) | Message::Move(id, at) = message {
+                        assert_eq!(set.get(&id), Some(&at), "client {}: `{message}`", bot.id);
+                    }
+                }
+                usize::from(bot.view != set)
+            });
+            behind.push(is_behind.sum::<usize>());
+        }
+        assert!(behind[..100].iter().sum::<usize>() > 1000 && behind[159] == 0, "{behind:?}");
+    });
+}
+
+#[test]
 fn a_client_that_stops_reading_is_dropped_while_the_others_get_every_tick() {
     without_stalling(|| {
         let mut table = Table::with_bots(50);
@@ -175,6 +212,7 @@ fn the_program_runs_with_its_bots_and_names_a_bad_flag() {
     let run = |args: &str| server::run(args.split(' ').map(String::from));
     run("--bots 5 --ticks 10").unwrap();
     assert!(run("--ticks many").unwrap_err().to_string().starts_with("--ticks many: "));
+    assert!(run("--budget 9").unwrap_err().to_string().contains("less than one enter"));
     assert!(run("--bot 5").unwrap_err().to_string().starts_with("unknown flag --bot"));
     assert!(run("--ticks").unwrap_err().to_string().starts_with("--ticks needs a value"));
 }
