@@ -23,8 +23,8 @@ pub(super) struct Shape {
     pub(super) bounds: [Point; 2],
     /// The area that faces each way: west or east, towards the other choice of `up`, and up.
     areas: Point,
-    /// In the mesh's units. Half of the walls' length is in faces no taller than this.
-    wall_height: Option<f64>,
+    /// In the mesh's units: the median height of upright faces, by their area and by their number.
+    wall_heights: Option<[f64; 2]>,
 }
 
 impl Shape {
@@ -49,22 +49,22 @@ impl Shape {
             }
             let [bottom, top] = extent(corners.map(|corner| corner[2]));
             if normal[2].abs() < 0.2 * area && bottom < top {
-                walls.push(((top - bottom) as f32, (area / (top - bottom)) as f32));
+                walls.push(((top - bottom) as f32, area as f32));
             }
         }
         walls.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
-        let mut length_left = walls.iter().map(|wall| f64::from(wall.1)).sum::<f64>() / 2.0;
+        let mut area_left = walls.iter().map(|wall| f64::from(wall.1)).sum::<f64>() / 2.0;
         let middle = walls.iter().find(|wall| {
-            length_left -= f64::from(wall.1);
-            length_left <= 0.0
+            area_left -= f64::from(wall.1);
+            area_left <= 0.0
         });
-        let wall_height = middle.map(|wall| wall.0.into());
+        let wall_heights = middle.map(|wall| [wall.0, walls[walls.len() / 2].0].map(f64::from));
         Some(Self {
             settings: *settings,
             triangles: triangles.len(),
             bounds: bounds?,
             areas,
-            wall_height,
+            wall_heights,
         })
     }
 
@@ -88,9 +88,14 @@ impl Shape {
     fn doubt_of_scale(&self) -> Option<String> {
         let scale = self.settings.scale;
         let across = self.size().into_iter().fold(0.0, f64::max);
-        let wall = self.wall_height.map(|height| height * scale);
-        let (fault, measured, usual) = match wall {
-            Some(wall) if wall > 3.0 * USUAL_WALL && across > 4.0 * USUAL_LEVEL => {
+        let walls = self.wall_heights.map(|heights| heights.map(|height| height * scale));
+        let (fault, measured, usual) = match walls {
+            // Tall buildings have small faces too.
+            Some([wall, face])
+                if wall > 3.0 * USUAL_WALL
+                    && face > 1.5 * USUAL_WALL
+                    && across > 4.0 * USUAL_LEVEL =>
+            {
                 (format!("large, with walls {wall:.0} m high"), wall, USUAL_WALL)
             }
             None if across > 50.0 * USUAL_LEVEL => {
@@ -148,18 +153,18 @@ pub(super) fn report(
         }
     }
     let area = |floors: u64| floors as f64 * cell * cell;
-    let (all, largest) = (parts.sizes().sum::<u64>(), parts.sizes().max().unwrap_or(0));
+    let (all, main) = (parts.total(), parts.main_size);
     notes.push(format!("{:.0} square metres are walkable", area(all)));
     if table.start.is_some() {
         let unreached = area(parts.unreached);
         notes.push(format!("`start` does not reach another {unreached:.0}, which are left out"));
-    } else if (all - largest) * 100 > all * MAX_CUT_OFF_PERCENT {
+    } else if (all - main) * 100 > all * MAX_CUT_OFF_PERCENT {
         let message = format!(
-            "{}% of the ground cannot be reached from its largest part, as roofs and sealed \
+            "{}% of the ground cannot be reached from its main part, as roofs and sealed \
              insides cannot, yet entities may be put there; `start = [{}]` in `[map.mesh]` keeps \
              only that part",
-            (all - largest) * 100 / all,
-            grid.written(parts.in_largest)
+            (all - main) * 100 / all,
+            grid.written(parts.in_main)
         );
         warnings.push(Warning::new("cut-off-ground", None, message));
     }

@@ -17,8 +17,10 @@ pub(super) struct Parts {
     numbers: Vec<u32>,
     /// How many floors each part has.
     sizes: Vec<u32>,
-    /// A floor of the largest part, as a place in the grid's measure.
-    pub(super) in_largest: Point,
+    /// The size of the part where the game is probably played: the largest that is not a roof.
+    pub(super) main_size: u64,
+    /// A floor of that part, as a place in the grid's measure.
+    pub(super) in_main: Point,
     /// How many floors `start` has taken away.
     pub(super) unreached: u64,
 }
@@ -36,40 +38,25 @@ impl Parts {
     /// `None` if there is no floor.
     pub(super) fn of(columns: &Columns) -> Option<Self> {
         let (mut numbers, mut sizes) = (vec![NO_PART; columns.pieces.len()], Vec::new());
-        let (mut waiting, mut largest) = (VecDeque::new(), (0, None));
+        let mut main = None::<Survey>;
         for seed in columns.iter().flat_map(|(x, y, _)| columns.floors(x, y)) {
-            if numbers[seed.piece] != NO_PART {
-                continue;
-            }
-            let (number, mut size, mut inner) = (sizes.len() as u32, 0, None);
-            numbers[seed.piece] = number;
-            waiting.push_back(seed);
-            while let Some(from) = waiting.pop_front() {
-                let mut is_level = true;
-                for direction in Direction::ALL {
-                    let to = columns.step(from, direction);
-                    is_level &= to.is_some_and(|to| columns.floor(to) == columns.floor(from));
-                    if let Some(to) = to.filter(|to| numbers[to.piece] == NO_PART) {
-                        numbers[to.piece] = number;
-                        waiting.push_back(to);
-                    }
+            if numbers[seed.piece] == NO_PART {
+                let part = Survey::flood(columns, seed, sizes.len() as u32, &mut numbers);
+                sizes.push(part.size);
+                if main.as_ref().is_none_or(|main| main.rank() < part.rank()) {
+                    main = Some(part);
                 }
-                inner = inner.or(is_level.then_some(from));
-                size += 1;
             }
-            if size > largest.0 {
-                largest = (size, inner.or(Some(seed)));
-            }
-            sizes.push(size);
         }
-        let site = largest.1?;
-        let in_largest =
+        let Survey { size, example: site, .. } = main?;
+        let in_main =
             [f64::from(site.x) + 0.5, f64::from(site.y) + 0.5, columns.floor(site).into()];
-        Some(Self { numbers, sizes, in_largest, unreached: 0 })
+        Some(Self { numbers, sizes, main_size: size.into(), in_main, unreached: 0 })
     }
 
-    pub(super) fn sizes(&self) -> impl Iterator<Item = u64> {
-        self.sizes.iter().filter(|&&size| size > 0).map(|&size| size.into())
+    /// How many floors there are.
+    pub(super) fn total(&self) -> u64 {
+        self.sizes.iter().copied().map(u64::from).sum()
     }
 
     /// Takes the footing from every floor that no point of `starts` leads to.
@@ -93,7 +80,7 @@ impl Parts {
                 .try_for_each(|&it| check_coordinate(it).map(drop))
                 .map_err(|it| refused(&it))?;
             let site = floor_under(columns, grid, grid.place(point)).ok_or_else(|| {
-                let example = grid.written(self.in_largest);
+                let example = grid.written(self.in_main);
                 refused("there is no walkable ground at or under this point")
                     .with_help(format!("points are in the mesh's units and axes, as {example} is"))
             })?;
@@ -108,6 +95,46 @@ impl Parts {
         }
         self.sizes = reached;
         Ok(())
+    }
+}
+
+/// What flooding one part finds.
+struct Survey {
+    size: u32,
+    /// How many of its floors have anything over them, and how many a floor under them.
+    covered: u32,
+    over_floors: u32,
+    /// One amid level ground, if there is any.
+    example: Site,
+}
+
+impl Survey {
+    fn flood(columns: &Columns, seed: Site, number: u32, numbers: &mut [u32]) -> Self {
+        let (mut size, mut covered, mut over_floors, mut inner) = (0, 0, 0, None);
+        let mut waiting = VecDeque::from([seed]);
+        numbers[seed.piece] = number;
+        while let Some(from) = waiting.pop_front() {
+            let mut is_level = true;
+            for direction in Direction::ALL {
+                let to = columns.step(from, direction);
+                is_level &= to.is_some_and(|to| columns.floor(to) == columns.floor(from));
+                if let Some(to) = to.filter(|to| numbers[to.piece] == NO_PART) {
+                    numbers[to.piece] = number;
+                    waiting.push_back(to);
+                }
+            }
+            inner = inner.or(is_level.then_some(from));
+            size += 1;
+            covered += u32::from(from.piece + 1 < columns.at(from.x, from.y).end);
+            over_floors += u32::from(columns.floors(from.x, from.y).next() != Some(from));
+        }
+        Self { size, covered, over_floors, example: inner.unwrap_or(seed) }
+    }
+
+    /// A roof is open to the sky and lies over floors. It counts for a quarter.
+    fn rank(&self) -> u32 {
+        let is_roof = self.covered < self.size / 10 && self.over_floors > self.size / 4;
+        if is_roof { self.size / 4 } else { self.size }
     }
 }
 
