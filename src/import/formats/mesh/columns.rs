@@ -15,6 +15,9 @@ pub(super) struct Piece {
     pub(super) bottom: u16,
     pub(super) floor: u16,
     pub(super) top: u16,
+    /// How much lower than `floor`, which is its highest, sloping ground is in the column's middle.
+    /// Steps are judged by `floor`, but the map gets the middle: raised eyes would see over hills.
+    pub(super) sink: u16,
     pub(super) cell: Cell,
 }
 
@@ -24,10 +27,15 @@ impl Piece {
     }
 
     pub(super) fn wall(bottom: u16, top: u16) -> Self {
-        Self { bottom, floor: bottom, top, cell: Cell::WALL }
+        Self { bottom, floor: bottom, top, sink: 0, cell: Cell::WALL }
     }
 
-    /// The same to every line, but nobody stands on it.
+    /// The floor that the map gets.
+    pub(super) fn middle(&self) -> u16 {
+        self.floor - self.sink
+    }
+
+    /// As much in the way, but nobody stands on it.
     pub(super) fn without_footing(self) -> Self {
         match self.cell {
             Cell::FLOOR => Self::wall(self.bottom, self.floor),
@@ -108,6 +116,28 @@ impl Columns {
             let (x, y) = self.position(column);
             (x, y, ends[0] as usize..ends[1] as usize)
         })
+    }
+
+    /// Lets whatever rests on the high edge of a slope reach down to its middle, so that no line
+    /// slips between the two.
+    pub(super) fn seal_slopes(&mut self) {
+        for column in 0..self.starts.len() - 1 {
+            for number in self.starts[column]..self.starts[column + 1] {
+                let (slope, (x, y)) = (self.pieces[number as usize], self.position(column));
+                for direction in Direction::ALL.into_iter().filter(|_| slope.sink > 0) {
+                    let (x, y) = beside(x, y, direction);
+                    let neighbours = self.at(x, y);
+                    for piece in &mut self.pieces[neighbours] {
+                        if (slope.middle()..=slope.floor).contains(&piece.bottom) {
+                            if piece.bottom == piece.floor {
+                                piece.floor = slope.middle();
+                            }
+                            piece.bottom = slope.middle();
+                        }
+                    }
+                }
+            }
+        }
     }
 
     pub(super) fn site(&self, piece: usize) -> Site {

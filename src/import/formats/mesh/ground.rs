@@ -141,13 +141,14 @@ impl Survey {
 /// The rule of world positions, which here is needed before there is a map to ask.
 fn floor_under(columns: &Columns, grid: &Grid, [x, y, height]: Point) -> Option<Site> {
     let reach = height.round() + f64::from(grid.units(grid.settings.climb));
+    let middle = |site: Site| f64::from(columns.pieces[site.piece].middle());
     let highest = |(dx, dy): (i32, i32)| {
         let [x, y] = [(x, dx), (y, dy)]
             .map(|(at, by)| u16::try_from((at.floor() as i64).saturating_add(by.into())).ok());
-        columns.floors(x?, y?).filter(|&site| f64::from(columns.floor(site)) <= reach).last()
+        columns.floors(x?, y?).filter(|&site| middle(site) <= reach).last()
     };
     let distance = |site: &Site| {
-        let up = (f64::from(columns.floor(*site)) - height) * grid.height_unit / grid.settings.cell;
+        let up = (middle(*site) - height) * grid.height_unit / grid.settings.cell;
         let [east, south] = [f64::from(site.x) + 0.5 - x, f64::from(site.y) + 0.5 - y];
         east * east + south * south + up * up
     };

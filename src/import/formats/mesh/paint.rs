@@ -32,7 +32,8 @@ pub(super) fn map(columns: &Columns, layers: Vec<u8>, grid: &Grid) -> Result<Map
     Ok(painter.map)
 }
 
-fn heights(Piece { bottom, floor, top, cell }: Piece) -> Heights {
+fn heights(piece: Piece) -> Heights {
+    let (Piece { bottom, top, cell, .. }, floor) = (piece, piece.middle());
     let heights = Heights::default().with_floor(floor).with_depth(floor - bottom);
     if cell == Cell::FLOOR { heights } else { heights.with_height(top - floor) }
 }

@@ -48,6 +48,19 @@ impl Face {
         Some(Self { corners, kind: triangle.kind, facing })
     }
 
+    /// Its height over the middle of a column, within those that it has there. Only ground has one:
+    /// anything else counts at its highest.
+    #[inline]
+    fn middle(&self, x: u16, y: u16, [low, high]: [f64; 2]) -> f64 {
+        if self.facing != Facing::Up || low == high {
+            return high;
+        }
+        let [a, b, c] = self.corners;
+        let [east, south, up] = cross(minus(b, a), minus(c, a));
+        let [dx, dy] = [f64::from(x) + 0.5 - a[0], f64::from(y) + 0.5 - a[1]];
+        (a[2] - (east * dx + south * dy) / up).min(high).max(low)
+    }
+
     /// About how many columns it is in.
     fn column_count(&self) -> f64 {
         let [a, b, c] = self.corners;
@@ -143,6 +156,7 @@ pub(super) fn columns(
             columns.add_tile(tile.corner, &ends, &pieces);
         }
     }
+    columns.seal_slopes();
     Ok(columns)
 }
 
@@ -179,8 +193,9 @@ impl Tile {
         for face in self.faces.iter().map(|&number| &faces[number as usize]) {
             face.cut(1.0, within.clone(), |x, y, heights| {
                 if heights[0] <= heights[1] {
-                    let [low, high] = heights.map(|height| ((height + 0.5) as u16).max(1));
-                    let slab = Slab::new(face.kind, face.facing, low, high);
+                    let heights = [heights[0], face.middle(x, y, heights), heights[1]]
+                        .map(|height| ((height + 0.5) as u16).max(1));
+                    let slab = Slab::new(face.kind, face.facing, heights);
                     stacks[usize::from((y - top) * TILE + x - left)].add(slab);
                 }
             });

@@ -22,16 +22,19 @@ pub(super) struct Slab {
     /// The tops of its highest faces that look up, and down. No face is at 0, so that is none.
     up: u16,
     down: u16,
+    /// As `top`, but with ground measured at the middle of the column.
+    middle: u16,
 }
 
 impl Slab {
-    pub(super) fn new(kind: Kind, facing: Facing, bottom: u16, top: u16) -> Self {
+    pub(super) fn new(kind: Kind, facing: Facing, [bottom, middle, top]: [u16; 3]) -> Self {
         let [up, down] = [Facing::Up, Facing::Down].map(|it| if it == facing { top } else { 0 });
-        Self { kind, bottom, top, up, down }
+        Self { kind, bottom, top, up, down, middle }
     }
 
     fn join(&mut self, other: &Self) {
         (self.bottom, self.top) = (self.bottom.min(other.bottom), self.top.max(other.top));
+        self.middle = self.middle.max(other.middle);
         (self.up, self.down) = (self.up.max(other.up), self.down.max(other.down));
     }
 
@@ -102,8 +105,9 @@ impl Stack {
             let is_floor = level > 0
                 && slab.top - level <= rules.climb
                 && next.is_none_or(|next| next.bottom - slab.top >= rules.headroom);
-            let (bottom, top) = (slab.bottom.min(slab.top - 1), slab.top);
-            let floor = Piece { bottom, floor: top, top, cell: Cell::FLOOR };
+            let (bottom, top) = (slab.bottom.min(slab.middle - 1), slab.top);
+            let floor =
+                Piece { bottom, floor: top, top, sink: top - slab.middle, cell: Cell::FLOOR };
             pieces.push(if is_floor { floor } else { Piece::wall(bottom, top) });
         }
         let mut loose = Vec::new();
