@@ -2,14 +2,14 @@
 
 use super::facts::Fact;
 use super::pairs::Pair;
-use super::urgency::{Block, Clock, LANES, OVERDUE, RANKS};
+use super::urgency::{Clock, LANES, OVERDUE, RANKS};
 use crate::Pos;
 use crate::simd::Lanes;
 
 /// The ranks and costs of one client's pairs.
 #[derive(Default)]
 pub(super) struct Choice {
-    blocks: Vec<Block>,
+    messages: Vec<[u64; 64]>,
     /// Only the first `words` are in use, and 0 fills the last of those.
     ranks: Vec<[u16; 64]>,
     costs: Vec<[u16; 64]>,
@@ -24,35 +24,42 @@ pub(super) struct Choice {
 impl Choice {
     /// Lets the pairs wait for one more plan, and ranks them.
     #[inline(always)]
-    pub(super) fn rank(&mut self, pairs: &mut Vec<Pair>, all: &[Fact], clock: Clock, here: Pos) {
+    pub(super) fn rank(
+        &mut self,
+        lanes: impl Lanes,
+        pairs: &mut Vec<Pair>,
+        all: &[Fact],
+        clock: Clock,
+        here: Pos,
+    ) {
         (self.len, self.words) = (pairs.len(), pairs.len().div_ceil(64));
         if self.ranks.len() < self.words {
-            self.blocks.resize(self.words * 64 / LANES, Default::default());
+            self.messages.resize(self.words, [0; 64]);
             self.ranks.resize(self.words, [0; 64]);
             self.costs.resize(self.words, [0; 64]);
         }
-        self.ranks[..self.words].last_mut().into_iter().for_each(|last| *last = [0; 64]);
         // These name nobody, and are never due.
         pairs.extend([Pair::default(); LANES - 1]);
-        let blocks = pairs.as_chunks_mut::<LANES>().0;
+        let parts = pairs.as_chunks_mut::<LANES>().0;
         // A loop of its own, so that the processor has many of these cache misses under way.
-        for (block, pairs) in self.blocks.iter_mut().zip(&*blocks) {
-            for (lane, &pair) in pairs.iter().enumerate() {
-                block.put(lane, pair, all[pair.message()].message);
+        let messages = self.messages.as_flattened_mut().as_chunks_mut::<LANES>().0;
+        for (messages, pairs) in messages.iter_mut().zip(&*parts) {
+            for lane in 0..LANES {
+                messages[lane] = all[pairs[lane].message()].message.0;
             }
         }
-        let ranks = self.ranks.as_flattened_mut().as_chunks_mut().0.iter_mut();
-        let costs = self.costs.as_flattened_mut().as_chunks_mut().0.iter_mut();
-        for ((pairs, block), (ranks, costs)) in
-            blocks.iter_mut().zip(&mut self.blocks).zip(ranks.zip(costs))
-        {
-            clock.rank(here, block);
-            let (states, before) = (block.states, *pairs);
-            *pairs = std::array::from_fn(|at| Pair(before[at].0 & !0xffff | u32::from(states[at])));
-            (*ranks, *costs) = (block.ranks, block.costs);
+        self.top = 0;
+        for (word, parts) in parts.chunks_mut(64 / LANES).enumerate() {
+            let bytes = lanes.split(&self.messages[word]);
+            let (ranks, costs) = (&mut self.ranks[word], &mut self.costs[word]);
+            *ranks = [0; 64];
+            for (part, pairs) in (0..64 / LANES).zip(parts) {
+                let bytes = std::array::from_fn(|at| bytes[at].as_chunks().0[part]);
+                (ranks.as_chunks_mut().0[part], costs.as_chunks_mut().0[part]) =
+                    clock.rank(here, pairs, bytes);
+            }
+            self.top = ranks.iter().copied().fold(self.top, u16::max);
         }
-        let top = |ranks: &[u16; 64]| ranks.iter().copied().fold(0, u16::max);
-        self.top = self.ranks[..self.words].iter().map(top).fold(0, u16::max);
         pairs.truncate(self.len);
         self.chosen.clear();
     }
@@ -65,10 +72,11 @@ impl Choice {
             return 0;
         }
         let mut bytes = [0u64; RANKS];
-        for (&rank, &cost) in
-            self.ranks.as_flattened()[..self.len].iter().zip(self.costs.as_flattened())
-        {
-            bytes[usize::from(rank) % RANKS] += u64::from(cost);
+        let ranks = &self.ranks.as_flattened().as_chunks::<8>().0[..self.len.div_ceil(8)];
+        for (ranks, costs) in ranks.iter().zip(self.costs.as_flattened().as_chunks::<8>().0) {
+            for lane in 0..8 {
+                bytes[usize::from(ranks[lane]) % RANKS] += u64::from(costs[lane]);
+            }
         }
         let (mut left, mut rank) = (room, self.top);
         while rank > 0 && bytes[usize::from(rank) % RANKS] <= u64::from(left) {

@@ -161,7 +161,7 @@ impl Client {
         }
         self.follow(round, view, marks, pairs, leaves);
         let here = view.map_or(Pos::new(0, 0, 0), |view| view.position());
-        choice.rank(pairs, round.facts.all.as_flattened(), round.clock, here);
+        choice.rank(lanes, pairs, round.facts.all.as_flattened(), round.clock, here);
         self.fill_packet(lanes, round, scratch);
         self.keep(scratch);
     }
@@ -182,7 +182,7 @@ impl Client {
         let changes = match (view, round.updates) {
             (_, Some(0)) if is_same => return,
             (Some(view), Some(1)) if is_same => {
-                view.left().handles().for_each(|handle| marks.mark(handle.index()));
+                marks.mark_members(view.left().handles().map(Handle::index));
                 Ok(view)
             }
             _ => Err(compare(facts, view, marks, pairs)),

@@ -56,7 +56,7 @@ impl Facts {
         (plan, far_every): (u64, u64),
     ) {
         self.make_room(Handle::NOBODY);
-        self.all.iter_mut().for_each(|[update, _]| update.message.traits = 0);
+        self.all.iter_mut().for_each(|[update, _]| update.message = Message::default());
         self.cheapest = u16::MAX;
         self.replaced.clear();
         for (handle, id, at, settings) in interest.entities() {
@@ -69,8 +69,8 @@ impl Facts {
             }
             // By id, so that the far do not all fall due on one plan.
             let is_off_beat = far_every > 1 && id % far_every != plan % far_every;
-            let flags = (Message::CHANGED * u16::from(self.changed[index]))
-                | (Message::OFF_BEAT * u16::from(is_off_beat));
+            let flags = (Message::CHANGED * u8::from(self.changed[index]))
+                | (Message::OFF_BEAT * u8::from(is_off_beat));
             let ((enter, update), priority) = (prices.of(handle), settings.priority());
             self.cheapest = self.cheapest.min(enter).min(update);
             let fact = |cost, flags| Fact { message: Message::new(at, cost, priority, flags), id };
@@ -94,7 +94,7 @@ impl Facts {
         if let Some(&id) = self.replaced.get(&index) {
             return (id, Leave::Removed);
         }
-        let lives = self.all[index][0].message.traits & Message::LIVING != 0;
+        let lives = self.all[index][0].message.is_of_the_living();
         (self.id(index), if lives { Leave::OutOfSight } else { Leave::Removed })
     }
 }

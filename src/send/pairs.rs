@@ -59,7 +59,9 @@ impl Pair {
 #[derive(Default)]
 pub(super) struct Marks {
     words: Vec<u64>,
+    /// The marks that may be of no pair, and so must be cleared one by one.
     set: Vec<u32>,
+    has_members: bool,
 }
 
 impl Marks {
@@ -73,6 +75,16 @@ impl Marks {
         self.set.push(index as u32);
     }
 
+    /// For indexes that are sure to be among the pairs.
+    #[inline(always)]
+    pub(super) fn mark_members(&mut self, indexes: impl Iterator<Item = usize>) {
+        let words = &mut self.words[..];
+        self.has_members = indexes.fold(self.has_members, |_, index| {
+            words[index / 64] |= 1 << (index % 64);
+            true
+        });
+    }
+
     #[inline(always)]
     pub(super) fn unmark(&mut self, index: usize) {
         self.words[index / 64] &= !(1 << (index % 64));
@@ -84,7 +96,7 @@ impl Marks {
     }
 
     #[inline(always)]
-    pub(super) fn clear(&mut self) {
+    fn clear(&mut self) {
         self.set.drain(..).for_each(|index| self.words[index as usize / 64] = 0);
     }
 
@@ -95,17 +107,21 @@ impl Marks {
         pairs: &mut Vec<Pair>,
         mut visit: impl FnMut(&mut Vec<Pair>, usize),
     ) {
-        if self.set.is_empty() {
+        if !std::mem::take(&mut self.has_members) && self.set.is_empty() {
             return;
         }
         let mut end = pairs.len();
         while end > 0 {
             let start = end.saturating_sub(64);
-            let (words, mut found) = (&self.words[..], 0);
-            for pair in &pairs[start..end] {
-                found = found * 2 + (words[pair.index() / 64] >> (pair.index() % 64) & 1);
-            }
+            let words = &self.words[..];
+            let note = |found, pair: &Pair| {
+                found * 2 + u64::from(words[pair.index() / 64] & 1 << (pair.index() % 64) != 0)
+            };
+            let (eights, rest) = pairs[start..end].as_chunks::<8>();
+            let found = eights.iter().fold(0, |found, eight| eight.iter().fold(found, note));
+            let found = rest.iter().fold(found, note);
             for back in bits_of(found) {
+                self.unmark(pairs[end - 1 - back].index());
                 visit(pairs, end - 1 - back);
             }
             end = start;

@@ -14,34 +14,34 @@ const OVERDUE_STEP: i16 = 36;
 /// Pairs are ranked this many at a time, in loops that compile to vector instructions.
 pub(super) const LANES: usize = 16;
 
-/// What the rank of one entity's enter, or of its update, depends on.
+/// What the rank of one entity's enter, or of its update, depends on. From the low end, two bytes
+/// each of x, y and cost, a byte with the priority's part of the rank, and a byte of flags.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Message {
-    pub x: u16,
-    pub y: u16,
-    pub cost: u16,
-    /// The priority's part of the rank, and the flags.
-    pub traits: u16,
-}
+pub(super) struct Message(pub u64);
 
 impl Message {
-    const PRIORITY: u16 = 63;
-    pub(super) const LIVING: u16 = 64;
+    pub(super) const CHANGED: u8 = 1;
     /// Those who are far from it do not hear of a change on this plan.
-    pub(super) const OFF_BEAT: u16 = 128;
-    pub(super) const CHANGED: u16 = 256;
+    pub(super) const OFF_BEAT: u8 = 2;
+    const LIVING: u8 = 4;
 
     #[inline]
-    pub(super) fn new(at: Pos, cost: u16, priority: u8, flags: u16) -> Self {
-        let priority = PRIORITY_RANKS[usize::from(priority)];
-        Self { x: at.x, y: at.y, cost, traits: priority | Self::LIVING | flags }
+    pub(super) fn new(at: Pos, cost: u16, priority: u8, flags: u8) -> Self {
+        let traits = [PRIORITY_RANKS[usize::from(priority)], flags | Self::LIVING];
+        let [x, y, cost, traits] = [at.x, at.y, cost, u16::from_le_bytes(traits)].map(u64::from);
+        Self(x | y << 16 | cost << 32 | traits << 48)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_of_the_living(self) -> bool {
+        (self.0 >> 56) as u8 & Self::LIVING != 0
     }
 }
 
-const PRIORITY_RANKS: [u16; 256] = {
+const PRIORITY_RANKS: [u8; 256] = {
     let (mut ranks, mut priority) = ([0; 256], 1);
     while priority < 256 {
-        ranks[priority] = (priority as u64).pow(8).ilog2() as u16;
+        ranks[priority] = (priority as u64).pow(8).ilog2() as u8;
         priority += 1;
     }
     ranks
@@ -68,48 +68,43 @@ impl Clock {
         Self { steps_below, far_squared: u16::from(far).pow(2) }
     }
 
-    /// Lets the pairs of a client at `here` wait for one more plan, and ranks them. All is in 16
-    /// bits, so that a vector holds many.
+    /// Lets pairs of a client at `here` wait for one more plan, and gives their ranks and costs.
+    /// `bytes` has each byte of their messages. All is in 16 bits, so that a vector holds many.
     #[inline(always)]
-    pub(super) fn rank(self, here: Pos, block: &mut Block) {
+    pub(super) fn rank(
+        self,
+        here: Pos,
+        pairs: &mut [Pair; LANES],
+        bytes: [[u8; LANES]; 8],
+    ) -> ([u16; LANES], [u16; LANES]) {
+        let old = *pairs;
+        let (mut states, mut ranks, mut costs) =
+            (old.map(|it| it.0 as u16), [0; LANES], [0; LANES]);
         for lane in 0..LANES {
-            let [x, y, traits] = [block.x[lane], block.y[lane], block.traits[lane]];
+            let byte = |at: usize| u16::from(bytes[at][lane]);
+            let (x, y, cost) =
+                (byte(0) | byte(1) << 8, byte(2) | byte(3) << 8, byte(4) | byte(5) << 8);
+            let (priority, flags) = (byte(6) as i16, byte(7) as i16);
             let (dx, dy) = (x.abs_diff(here.x).min(255), y.abs_diff(here.y).min(255));
             let squared = (dx * dx).saturating_add(dy * dy);
-            let state = block.states[lane] as i16;
+            let state = states[lane] as i16;
             let before = state & Pair::WAIT as i16;
-            let wait = before.max((traits / Message::CHANGED) as i16);
-            let is_far = (traits & Message::OFF_BEAT != 0) & (squared >= self.far_squared);
+            let wait = before.max(flags & i16::from(Message::CHANGED));
+            let is_far =
+                (flags & i16::from(Message::OFF_BEAT) != 0) & (squared >= self.far_squared);
             let wait = wait + i16::from((wait > i16::from(is_far)) & (wait < self.steps_below));
             let step = wait - 1;
             let waited = 2 * (4 * step - 4).min(2 * step).min(step + 4);
-            let usual = 1 + (traits & Message::PRIORITY) as i16 + nearness(squared) + waited;
+            let usual = 1 + priority + nearness(squared) + waited;
             let overdue = OVERDUE as i16 + step - OVERDUE_STEP;
             let rank = if step < OVERDUE_STEP { usual } else { overdue };
             let is_due = (step > 0) & (state & Pair::BLOCKED as i16 == 0);
-            block.states[lane] = (state - before + wait) as u16;
-            block.ranks[lane] = if is_due { rank as u16 } else { 0 };
+            states[lane] = (state - before + wait) as u16;
+            ranks[lane] = if is_due { rank as u16 } else { 0 };
+            costs[lane] = cost;
         }
-    }
-}
-
-/// Pairs on their way through [`Clock::rank`].
-#[derive(Clone, Copy, Default)]
-pub(super) struct Block {
-    x: [u16; LANES],
-    y: [u16; LANES],
-    traits: [u16; LANES],
-    /// The low half of each pair.
-    pub states: [u16; LANES],
-    pub ranks: [u16; LANES],
-    pub costs: [u16; LANES],
-}
-
-impl Block {
-    #[inline(always)]
-    pub(super) fn put(&mut self, lane: usize, pair: Pair, Message { x, y, cost, traits }: Message) {
-        (self.x[lane], self.y[lane], self.traits[lane]) = (x, y, traits);
-        (self.states[lane], self.costs[lane]) = (pair.0 as u16, cost);
+        *pairs = std::array::from_fn(|lane| Pair(old[lane].0 & !0xffff | u32::from(states[lane])));
+        (ranks, costs)
     }
 }
 
@@ -132,12 +127,12 @@ mod tests {
 
     /// The rank after each plan of one entity that is owed from the first.
     fn ranks(priority: u8, distance: u16) -> impl Iterator<Item = (u64, Pair, u16)> {
-        let mut block = Block::default();
         let message = Message::new(Pos::new(distance, 0, 1), 1, priority, 0);
-        block.put(0, Pair::entering(1), message);
+        let bytes = message.0.to_le_bytes().map(|byte| [byte; LANES]);
+        let mut pairs = [Pair::entering(1); LANES];
         (1..).map(move |plan| {
-            Clock::new(plan, 0).rank(Pos::new(0, 0, 1), &mut block);
-            (plan, Pair(block.states[0].into()), block.ranks[0])
+            let (ranks, _) = Clock::new(plan, 0).rank(Pos::new(0, 0, 1), &mut pairs, bytes);
+            (plan, pairs[0], ranks[0])
         })
     }
 
