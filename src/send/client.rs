@@ -52,8 +52,8 @@ impl Batch {
 }
 
 fn copy_tightly<T: Copy>(from: &[T], to: &mut Vec<T>) {
-    if !(from.len()..=from.len() + from.len() / 16).contains(&to.capacity()) {
-        *to = Vec::with_capacity(from.len() + from.len() / 32);
+    if !(from.len()..=from.len() + from.len() / 48).contains(&to.capacity()) {
+        *to = Vec::with_capacity(from.len() + from.len() / 128);
     }
     to.clear();
     to.extend_from_slice(from);
