@@ -228,13 +228,22 @@ impl FrameSource {
         }
     }
 
-    /// The names that its scenario spawns, if it has one that this release can read.
+    /// The scenario that it runs or has recorded, if that is one which this release can read.
+    fn any_scenario(&self) -> Option<Scenario> {
+        match &self.feed {
+            Feed::Recording(reader) => scenario_of(reader).ok(),
+            Feed::Scenario(simulation) => Some(simulation.scenario().clone()),
+        }
+    }
+
+    /// The names that its scenario spawns.
     pub(crate) fn names(&self) -> Option<Vec<String>> {
-        let scenario = match &self.feed {
-            Feed::Recording(reader) => scenario_of(reader).ok()?,
-            Feed::Scenario(simulation) => simulation.scenario().clone(),
-        };
-        Some(scenario.groups().iter().map(|group| group.name().into()).collect())
+        Some(self.any_scenario()?.groups().iter().map(|group| group.name().into()).collect())
+    }
+
+    /// In the order of their bits. A server's phases have none.
+    pub(crate) fn phase_names(&self) -> Vec<String> {
+        self.any_scenario().map_or_else(Vec::new, |it| it.plan().phases.iter().cloned().collect())
     }
 
     pub(crate) fn no_such_tick(&self, tick: u64) -> ReplayError {

@@ -76,10 +76,7 @@ impl Page {
         }
         let losses = source.losses().iter().map(ToString::to_string);
         let notes = source.notes().into_iter().chain(losses).collect();
-        let phases = source.scenario().map(|it| Vec::from_iter(it.plan().phases.iter().cloned()));
-        builder
-            .finish(notes, &phases.unwrap_or_default(), source.info().tick_rate(), progress)
-            .map(Some)
+        builder.finish(notes, &source.phase_names(), source.info().tick_rate(), progress).map(Some)
     }
 }
 

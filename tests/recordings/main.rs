@@ -8,6 +8,7 @@ mod faults;
 mod format;
 mod heights;
 mod plain_reader;
+mod policies;
 mod process;
 mod resuming;
 mod round_trip;

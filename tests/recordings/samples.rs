@@ -6,16 +6,19 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use layersim::record::{Broadcast, Failure, Shot, ShotOutcome};
+use layersim::replay::{resume, verify};
 use layersim::{Channel, Direction, Pos};
 
 use crate::support::*;
 
 /// Each file with its number of ticks, its last hash, and the checksum of all else that it says.
-const SAMPLES: [(&str, usize, u64, u32); 4] = [
+const SAMPLES: [(&str, usize, u64, u32); 6] = [
     ("v1-full.lsr", 49, 0x912d_6b00_c9a0_120c, 0x8968_9382),
     ("v1-compact.lsr", 49, 0x912d_6b00_c9a0_120c, 0x8968_9382),
     ("v1-server-full.lsr", 29, 0x1039_0cde_1c35_aade, 0x8ce7_720e),
     ("v1-server-compact.lsr", 29, 0x1039_0cde_1c35_aade, 0x8ce7_720e),
+    ("v2-full.lsr", 21, 0x900d_4129_de1e_e5a5, 0x4f82_d3ff),
+    ("v2-compact.lsr", 21, 0x900d_4129_de1e_e5a5, 0x4f82_d3ff),
 ];
 
 fn folder() -> PathBuf {
@@ -32,7 +35,8 @@ fn every_sample_opens_whole_and_by_seek() {
     for (name, ticks, hash, checksum) in SAMPLES {
         let file = std::fs::read(folder().join(name)).unwrap();
         let frames = read_whole(&file);
-        let text: String = frames.iter().map(describe).collect();
+        let mut text: String = frames.iter().map(describe).collect();
+        text.extend(frames.iter().filter(|_| name >= "v2").map(describe_since_version_2));
         let found = (frames.len(), frames.last().unwrap().hash, crc32fast::hash(text.as_bytes()));
         assert_eq!(found, (ticks, hash, checksum), "{name}: {found:#x?}");
         let mut reader = open(&file).unwrap();
@@ -41,6 +45,30 @@ fn every_sample_opens_whole_and_by_seek() {
             assert_eq!(&seen(reader.next_frame().unwrap().unwrap()), expected, "{name}");
         }
     }
+}
+
+/// `tests/release` does this for version 1.
+#[test]
+fn the_samples_of_version_2_verify_and_resume() {
+    for (name, ticks, hash, _) in SAMPLES.into_iter().filter(|it| it.0.starts_with("v2")) {
+        let file = std::fs::read(folder().join(name)).unwrap();
+        let comparison = verify(open(&file).unwrap(), |it| it).unwrap();
+        assert_eq!((comparison.difference(), comparison.frames()), (None, ticks as u64), "{name}");
+        let mut simulation = resume(&mut open(&file).unwrap(), 13, |it| it).unwrap();
+        simulation.run().unwrap();
+        assert_eq!(simulation.hash(), Some(hash), "{name}");
+    }
+}
+
+fn describe_since_version_2(Seen { entities, map, .. }: &Seen) -> String {
+    let settings = entities.iter().map(|it| it.settings).map(|its| {
+        (its.prominence(), its.size(), its.phases(), its.sees_phases(), its.priority(), its.party())
+    });
+    let cells = (0..map.height()).flat_map(|y| (0..map.width()).map(move |x| Pos::new(x, y, 1)));
+    let heights = cells
+        .map(|at| map.heights(at))
+        .map(|its| (its.floor(), its.raise(), its.depth(), its.height()));
+    format!("{:?}", (Vec::from_iter(settings), map.storey(), map.eye(), Vec::from_iter(heights)))
 }
 
 /// Names each field, so that one which a later release adds does not change the text.

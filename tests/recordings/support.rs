@@ -14,6 +14,7 @@ use layersim::{Edit, Heights, Map, Pos, Settings};
 use serde_json::Value;
 
 pub const EVERYTHING: &str = include_str!("everything.toml");
+pub const POLICIES: &str = include_str!("policies.toml");
 
 /// Small enough to damage at every byte.
 pub const TINY: &str = r#"
