@@ -65,7 +65,8 @@ fn false_values_are_refused_by_name() {
         v1::put(&[[step; 16]; 16], &mut bytes);
         bytes
     }
-    let cases: [(fn(&mut v1::Map), &str); 17] = [
+    type Alter = fn(&mut v1::Map);
+    let cases: [(Alter, &str); 17] = [
         (|it| it.width = 20_000, "limit of 16384"),
         (|it| it.eye = 0, "the eye"),
         (|it| it.channels[0].1 = 4, "rule is unknown"),
