@@ -3,8 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::import::{exits, special_cells};
+use crate::import::{exits, special_cells, uses_heights};
 use crate::input::{InputError, choose, same_name};
+use crate::map::CHUNK;
 use crate::scenario::Scenario;
 use crate::{CrossLayer, Pos};
 
@@ -44,7 +45,7 @@ impl Override {
             let choices: Vec<_> = names.iter().map(String::as_str).zip(rules).collect();
             let rule =
                 choose("cross-layer rule", &self.value, &choices).map_err(InputError::new)?;
-            return Ok(scenario.with_cross_layer(rule));
+            return scenario.with_cross_layer(rule).with_floors_checked();
         }
         match self.key.rsplit_once('.') {
             Some((group, key)) => scenario.with_setting(key, &self.value, &[group]),
@@ -94,8 +95,41 @@ pub(super) fn fingerprint(scenario: &Scenario) -> String {
     for (channel, _) in map.channels() {
         add(&mut map.cross_layer(channel).to_string().encode_utf16());
     }
+    // Only where they are read, so that other maps keep the fingerprints that were saved.
+    if uses_heights(map) {
+        add(&mut [map.storey(), map.eye()].into_iter());
+        for (at, block) in map.blocks().filter(|(_, block)| block.has_heights()) {
+            let side = 0..CHUNK as u16;
+            let cells = side.clone().flat_map(|y| side.clone().map(move |x| (x, y)));
+            let heights = cells.map(|(x, y)| block.heights(x, y)).flat_map(|it| {
+                let given = [it.floor(), Some(it.raise()), it.depth(), it.height()];
+                given.into_iter().flat_map(|value| [value.is_some().into(), value.unwrap_or(0)])
+            });
+            add(&mut words(at).into_iter().chain(heights));
+        }
+    }
     for (name, place) in scenario.places().iter() {
         add(&mut name.encode_utf16().chain(words(place.at)).chain([place.width, place.height]));
     }
     format!("{:08x}-{:08x}", scenario.fingerprint(), hasher.finalize())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn heights_change_the_fingerprint_only_where_they_are_read() {
+        let of_map = |rule: &str, keys: &str| {
+            let text = format!("ticks = 0\nsight.cross_layer = '{rule}'\nmap = {{ {keys} }}");
+            fingerprint(&Scenario::parse(&text, "a.toml").unwrap()).split_off(9)
+        };
+        let maps = ["size = 1", "size = 1, eye = 9", "layers = [{ rows = '.', floor = 1 }]"];
+        let [plain, short, raised] = maps.map(|keys| of_map("ray", keys));
+        assert!(plain != short && plain != raised);
+        assert_eq!(
+            maps.map(|keys| of_map("roofed", keys))[..2],
+            [(); 2].map(|()| of_map("roofed", maps[2]))
+        );
+    }
 }
