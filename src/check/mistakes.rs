@@ -79,13 +79,16 @@ struct Repeats {
     kept: Vec<(Detail, Pos)>,
 }
 
-/// Instances, grouped by their mistake and layer.
-#[derive(Default)]
-struct Mistakes(BTreeMap<(Mistake, u8), Repeats>);
+/// Instances, grouped by their mistake and perhaps their layer.
+struct Mistakes {
+    groups: BTreeMap<(Mistake, Option<u8>), Repeats>,
+    /// Not for a mesh, whose many layers nobody drew.
+    by_layer: bool,
+}
 
 impl Mistakes {
     fn add(&mut self, mistake: Mistake, at: Pos, detail: Detail) {
-        let repeats = self.0.entry((mistake, at.layer)).or_default();
+        let repeats = self.groups.entry((mistake, self.by_layer.then_some(at.layer))).or_default();
         repeats.count += 1;
         repeats.kept.push((detail, at));
         if repeats.kept.len() == 4 * MAX_KEPT {
@@ -100,7 +103,7 @@ impl Repeats {
         self.kept.truncate(MAX_KEPT);
     }
 
-    fn finding(mut self, mistake: Mistake, layer: u8) -> Finding {
+    fn finding(mut self, mistake: Mistake, layer: Option<u8>) -> Finding {
         self.trim();
         let describe = |&(detail, at): &(Detail, Pos)| match detail {
             Detail::Nothing => at.to_string(),
@@ -109,7 +112,8 @@ impl Repeats {
         };
         let list = listed(self.kept.iter().map(describe), self.count);
         let [kind, thing, fault, advice] = mistake.words();
-        let message = format!("layer {layer} has {} {fault}: {list}", counted(self.count, thing));
+        let whole = layer.map_or("the map".into(), |layer| format!("layer {layer}"));
+        let message = format!("{whole} has {} {fault}: {list}", counted(self.count, thing));
         let positions = self.kept.into_iter().map(|(_, at)| at).collect();
         Finding::new(kind, message, positions).times(self.count).with_help(advice)
     }
@@ -117,7 +121,7 @@ impl Repeats {
 
 /// `starts` are cells that a scenario puts entities on, which therefore count as reached.
 pub(super) fn find(loaded: &LoadedMap, parts: &Parts<'_>, starts: &[Pos]) -> Vec<Finding> {
-    let mut found = Mistakes::default();
+    let mut found = Mistakes { groups: BTreeMap::new(), by_layer: loaded.map.world.is_none() };
     for &(from, to) in parts.one_way_steps.iter().filter(|step| !loaded.one_way.contains(step)) {
         found.add(Mistake::OneWayLink, from, Detail::LeadsTo(to));
     }
@@ -126,7 +130,11 @@ pub(super) fn find(loaded: &LoadedMap, parts: &Parts<'_>, starts: &[Pos]) -> Vec
         return vec![Finding::new("nothing-walkable", "no cell is walkable".into(), Vec::new())];
     };
     cut_off_parts(parts, largest, starts, &mut found);
-    found.0.into_iter().map(|((mistake, layer), repeats)| repeats.finding(mistake, layer)).collect()
+    found
+        .groups
+        .into_iter()
+        .map(|((mistake, layer), repeats)| repeats.finding(mistake, layer))
+        .collect()
 }
 
 /// A cell of each of `parts` that can be reached once the map has become `opened`.

@@ -172,6 +172,7 @@ fn the_command_line_takes_world_points() {
     let line = folder.run("line m.toml --from @-3,1,-1 --to @-3,5,-1 --json").json();
     assert_eq!(line["blocked_at"], json!([0, 0, 2]));
     let described = folder.run("check m.toml").out;
+    assert!(described.contains("the map has 1 area that nothing reaches"), "{described}");
     assert!(described.contains("world: 8 x 4 m from [-4.0, 0.0, -2.0], with y up"), "{described}");
 
     folder.write("flat.txt", "..");
