@@ -146,7 +146,8 @@ impl Game {
                 self.planner.set_budget(id, budget).unwrap();
             }
             None => {
-                let delivery = [Delivery::Reported, Delivery::Reliable][usize::from(id % 3 == 0)];
+                let delivery =
+                    [Delivery::Reported, Delivery::Reliable][usize::from(id.is_multiple_of(3))];
                 self.planner.add_client(id, budget, delivery).unwrap();
                 let (copy, newest, packets, reports) = Default::default();
                 self.clients
