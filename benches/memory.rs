@@ -1,7 +1,8 @@
 //! What maps, long ranges and refused files cost in memory. It fails if a target is missed.
 //!
 //! Each case runs in a process of its own and reports that process's peak resident memory, so it
-//! needs Linux. Arguments choose among `bridges`, `range` and `refusals`; the default is all.
+//! needs Linux. Arguments choose among `bridges`, `range`, `instances` and `refusals`; the
+//! default is all.
 
 mod support;
 
@@ -13,15 +14,16 @@ use std::time::Instant;
 use std::{env, fs};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use layersim::{Direction, Interest, Map, Pos, Settings, import};
+use layersim::{Direction, Interest, Map, Pos, Settings, SharedMap, import};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
+use rayon::prelude::*;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const MIB: f64 = (1 << 20) as f64;
 const SIDE: u16 = 4096;
-const GROUPS: [&str; 3] = ["bridges", "range", "refusals"];
+const GROUPS: [&str; 4] = ["bridges", "range", "instances", "refusals"];
 
 struct Cost {
     mebibytes: f64,
@@ -39,7 +41,7 @@ fn main() -> Result<ExitCode> {
     if let Some(word) = chosen.iter().find(|word| !GROUPS.contains(&word.as_str())) {
         return Err(format!("`{word}` is not one of {}", GROUPS.join(", ")).into());
     }
-    let [with_bridges, with_range, with_refusals] =
+    let [with_bridges, with_range, with_instances, with_refusals] =
         GROUPS.map(|group| chosen.is_empty() || chosen.iter().any(|word| word == group));
     let folder = tempfile::tempdir()?;
     let measure = |case: &str, name: &str, bytes: &[u8]| {
@@ -78,6 +80,14 @@ fn main() -> Result<ExitCode> {
             report(&format!("2,000 walkers at range 255, {label}"), cost, Some(256.0));
         }
     }
+    if with_instances {
+        let dungeon =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/movingai/den520d.map");
+        let stand_in = || b"map.generate = { kind = 'tower', size = 256, floors = 1 }".to_vec();
+        let cost =
+            measure("instances", "dungeon", &fs::read(dungeon).unwrap_or_else(|_| stand_in()))?;
+        report("200 instances of a dungeon, with 20 walkers each", cost, Some(64.0));
+    }
     if with_refusals {
         for (label, name, bytes) in hostile_files()? {
             report(&format!("refusing {label}"), measure("refuse", name, &bytes)?, Some(64.0));
@@ -100,7 +110,15 @@ fn run_case(case: &str, path: &Path) -> Result<()> {
     match (case, import::load(path)) {
         ("refuse", Ok(_)) => return Err("the file was accepted".into()),
         ("refuse", Err(_)) => {}
-        ("watch", loaded) => watch(loaded?.map)?,
+        ("watch", loaded) => watch(&mut Interest::new(loaded?.map), 1, (2000, 255), 100),
+        ("instances", loaded) => {
+            let shared = SharedMap::new(loaded?.map);
+            let mut instances = Vec::from_iter((0..200).map(|_| shared.instance()));
+            instances
+                .par_iter_mut()
+                .zip(0..200u32)
+                .for_each(|(it, seed)| watch(it, seed.into(), (20, 16), 2000));
+        }
         (_, loaded) => drop(loaded?),
     }
     let seconds = start.elapsed().as_secs_f64();
@@ -123,25 +141,26 @@ fn bridges(corner: [u16; 2]) -> String {
     (0..100).map(bridge).collect()
 }
 
-/// 100 ticks of 2,000 entities that wander, each with the longest range.
-fn watch(map: Map) -> Result<()> {
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
+/// Has some entities with a range wander.
+fn watch(interest: &mut Interest, seed: u64, (count, range): (u64, u8), ticks: u32) {
+    let (mut dice, map) = (Xoshiro256PlusPlus::seed_from_u64(seed), interest.map());
     let mut below = move |bound: u16| (dice.next_u64() % u64::from(bound)) as u16;
     let anywhere = || Pos::new(below(map.width()), below(map.height()), 1 + below(2) as u8);
     let walkable = std::iter::repeat_with(anywhere).filter(|&at| map.cell(at).is_walkable());
-    let mut walkers: Vec<(u64, Pos)> = (1..=2000).zip(walkable).collect();
-    let mut interest = Interest::new(map);
+    let mut walkers: Vec<(u64, Pos)> = (1..=count).zip(walkable).collect();
     for &(id, at) in &walkers {
-        interest.insert(id, at, Settings::new(255))?;
+        interest.insert(id, at, Settings::new(range)).unwrap();
     }
-    for _ in 0..100 {
+    let mut pairs = 0;
+    for _ in 0..ticks {
         for (id, at) in &mut walkers {
             *at = interest.map().step(*at, Direction::ALL[usize::from(below(4))]).unwrap_or(*at);
-            interest.move_to(*id, *at)?;
+            interest.move_to(*id, *at).unwrap();
         }
-        interest.update()?;
+        interest.update().unwrap();
+        pairs += interest.totals().pairs;
     }
-    if interest.totals().pairs == 0 { Err("nobody saw anybody".into()) } else { Ok(()) }
+    assert!(pairs > 0, "nobody saw anybody");
 }
 
 /// Each as a label, a file name and its bytes.

@@ -12,7 +12,7 @@ use support::{Choice, Player, Reading, Take, peak_memory_mib, race, report};
 type Policy = fn(u32, Settings) -> Settings;
 
 /// Each with the most that it should cost.
-const POLICIES: [(&str, Policy, f64); 8] = [
+const POLICIES: [(&str, Policy, f64); 15] = [
     ("keep_range", |_, it| it.with_keep_range(20), 2.5),
     ("linger", |_, it| it.with_linger(10), 2.5),
     ("team", |number, it| it.with_team(Some(number / 5)), 2.5),
@@ -22,6 +22,14 @@ const POLICIES: [(&str, Policy, f64); 8] = [
     ("xray", |_, it| it.with_xray(true), 2.5),
     ("cap", |_, it| it.with_cap(Some(50)), 2.5),
     ("lookahead", |_, it| it.with_lookahead(2), 5.0),
+    ("prominence", |number, it| it.with_prominence([50, 75, 100, 125][number as usize % 4]), 2.0),
+    ("boss", |number, it| it.with_prominence(if number % 1000 == 0 { 1000 } else { 100 }), 1.5),
+    ("size", |_, it| it.with_size(1), 5.0),
+    ("phases", |number, it| it.with_phases(1 << (number % 4)), 2.0),
+    ("priority", |number, it| it.with_cap(Some(50)).with_priority(1 + (number % 20) as u8), 3.0),
+    ("party", |number, it| it.with_party(Some(number / 5)), 2.0),
+    // Settings hold no pins: the player sets those.
+    ("pins", |_, it| it, 1.5),
 ];
 
 fn main() {
@@ -38,7 +46,7 @@ fn main() {
         }
         for (name, policy, most) in POLICIES.into_iter().filter(|it| parts.contains(&it.0)) {
             let player = || Player::new(&city, Reading::Everything);
-            let players = [player(), player().with_settings(policy)];
+            let players = [player(), player().with_settings(policy).with_pins(name == "pins")];
             let [plain, with] = pool.install(|| race(players, city.last_tick()));
             let what = format!(
                 "{name}: {:.2}x the pairs, the update alone {:.2}x, first tick {:.1?}",

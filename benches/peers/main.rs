@@ -1,23 +1,28 @@
 //! The pass against what a user could assemble from `kiddo`, `rstar` or `flat_spatial`.
 //!
-//! `cargo bench --bench peers [-- WORD...]`. A word is a workload, a thread count, or `engine` to
-//! time the engine alone. `docs/performance.md` has the method.
+//! `cargo bench --bench peers [-- WORD...]`. A word is a workload, a thread count, `engine` to time
+//! the engine alone, or `ray` for what that rule costs. `docs/performance.md` has the method.
 
+mod heights;
 mod indexes;
 mod peer;
+mod spans;
 #[path = "../support/mod.rs"]
 mod support;
+mod triangles;
 mod walls;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use layersim::{Pos, Simd};
+use layersim::{Channel, CrossLayer, Pos, Simd};
 use rayon::prelude::*;
 
 use indexes::{FlatSpatial, Index, Kiddo, Rstar};
-use peer::Peer;
+use peer::{Lines, Peer};
+use spans::Spans;
 use support::{Choice, Player, Reading, Take, WARMUP, WORKLOADS, mean_ms, scramble};
+use triangles::Triangles;
 use walls::Walls;
 
 /// The peers are timed, and all results compared, on one tick in this many.
@@ -33,6 +38,8 @@ struct Figures {
     /// The first tick of the engine, and of the peer that is fastest at it.
     first: [f64; 2],
     pairs: u64,
+    /// One tick of `flat_spatial` with rays cast at the triangles.
+    ray_casts: Option<f64>,
 }
 
 impl Figures {
@@ -42,12 +49,20 @@ impl Figures {
 }
 
 fn main() {
-    let choice = Choice::from_arguments(&[&WORKLOADS[..], &["engine"]].concat());
+    let parts = [&WORKLOADS[..], &heights::WORKLOADS, &["ray"]].concat();
+    let choice = Choice::from_arguments(&[&parts[..], &["engine"]].concat());
     let pools = choice.pools();
     let mut leads = vec![Vec::new(); pools.len()];
     println!("SIMD level: {}", Simd::best());
-    for name in choice.among(&WORKLOADS) {
-        let take = Take::of_workload(name);
+    for name in choice.among(&parts) {
+        let (take, triangles) = match name {
+            "ray" => {
+                cost_of_ray(&pools);
+                continue;
+            }
+            _ if WORKLOADS.contains(&name) => (Take::of_workload(name), None),
+            _ => heights::take(name),
+        };
         for (pool, leads) in pools.iter().zip(&mut leads) {
             print!("{name}, {} thread(s): ", pool.current_num_threads());
             if choice.has("engine") {
@@ -56,9 +71,9 @@ fn main() {
                 println!("{:.3} ms a tick, {:.1?} the first", player.mean_ms(), player.times[0]);
                 continue;
             }
-            let figures = pool.install(|| measure(&take));
+            let figures = pool.install(|| measure(&take, triangles.as_ref()));
             print(&figures);
-            leads.push(figures.lead());
+            leads.extend(WORKLOADS.contains(&name).then_some(figures.lead()));
         }
     }
     for (pool, leads) in pools.iter().zip(leads).filter(|(_, leads)| !leads.is_empty()) {
@@ -71,10 +86,26 @@ fn main() {
     }
 }
 
+fn cost_of_ray(pools: &[rayon::ThreadPool]) {
+    for name in ["city", "mall", "siege"] {
+        let take = Take::of_workload(name);
+        let with_ray = heights::under_ray(take.clone());
+        for pool in pools {
+            let players = [&take, &with_ray].map(|take| Player::new(take, Reading::Everything));
+            let [plain, ray] = pool.install(|| support::race(players, take.last_tick()));
+            let what = format!("{name} under `ray`, {} thread(s)", pool.current_num_threads());
+            support::report(&what, ray.mean_ms() / plain.mean_ms(), 2.0);
+        }
+    }
+}
+
 fn print(figures: &Figures) {
     println!("{} pairs a tick, {:.1}x the fastest peer", figures.pairs, figures.lead());
     for (name, ms) in ROWS.iter().zip(figures.ticks) {
         println!("  {name:<16} {ms:>9.3} ms {:>7.2}x", ms / figures.ticks[0]);
+    }
+    if let Some(ms) = figures.ray_casts {
+        println!("  {:<16} {ms:>9.3} ms {:>7.2}x", "parry3d", ms / figures.ticks[0]);
     }
     let [engine, peer] = figures.first;
     println!(
@@ -122,12 +153,15 @@ fn time_copy(entries: u64) -> Duration {
 }
 
 /// The contestants take turns, so that a slow spell of the machine falls on all.
-fn measure(take: &Take) -> Figures {
+fn measure(take: &Take, triangles: Option<&Triangles>) -> Figures {
+    let spans =
+        (take.map.cross_layer(Channel::SIGHT) == CrossLayer::Ray).then(|| Spans::new(&take.map));
+    let lines = spans.as_ref().map_or(Lines::Walls, Lines::Spans);
     let walls = Walls::new(&take.map);
     let mut players = [Simd::best(), Simd::Portable]
         .map(|simd| Player::new(take, Reading::Everything).with_simd(simd));
     let mut peers =
-        [true, true, true, false].map(|heeds_walls| Peer::new(take, &walls, heeds_walls));
+        [lines, lines, lines, Lines::Untested].map(|lines| Peer::new(take, &walls, lines));
     let mut positions: Vec<Pos> = take.entities.iter().map(|entity| entity.0).collect();
     let (mut samples, mut played) = ([const { Vec::new() }; 5], 0);
     let sampled = (WARMUP + SAMPLE..take.ticks.len()).step_by(SAMPLE);
@@ -155,7 +189,12 @@ fn measure(take: &Take) -> Figures {
         samples[4].push(time_copy(totals.pairs + totals.enters + totals.leaves));
     }
     let first_peer = samples[..3].iter().map(|times| mean_ms(&times[..1])).fold(f64::MAX, f64::min);
+    let cast = |triangles| {
+        let mut peer = Peer::new(take, &walls, Lines::Triangles(triangles));
+        mean_ms(&[sample::<FlatSpatial>(&mut peer, Some(&positions), &positions).0])
+    };
     Figures {
+        ray_casts: triangles.map(cast),
         ticks: std::array::from_fn(|row| {
             if row < 2 { players[row].mean_ms() } else { mean_ms(&samples[row - 2][1..]) }
         }),

@@ -6,13 +6,24 @@ use layersim::Pos;
 use rayon::prelude::*;
 
 use crate::indexes::{Index, Point};
+use crate::spans::Spans;
 use crate::support::Take;
+use crate::triangles::Triangles;
 use crate::walls::Walls;
+
+/// How a peer tests a line.
+#[derive(Clone, Copy)]
+pub enum Lines<'a> {
+    Walls,
+    Spans(&'a Spans),
+    Triangles(&'a Triangles),
+    Untested,
+}
 
 /// Entities are renumbered by where they start, which keeps a peer's memory reads close together.
 pub struct Peer<'a> {
     walls: &'a Walls,
-    heeds_walls: bool,
+    lines: Lines<'a>,
     /// By the peer's number: the number in the take.
     originals: Vec<u32>,
     ranges: Vec<u8>,
@@ -37,7 +48,7 @@ struct Scratch {
 }
 
 impl<'a> Peer<'a> {
-    pub fn new(take: &Take, walls: &'a Walls, heeds_walls: bool) -> Self {
+    pub fn new(take: &Take, walls: &'a Walls, lines: Lines<'a>) -> Self {
         let mut originals: Vec<u32> = (0..take.entities.len() as u32).collect();
         originals.sort_by_key(|&number| {
             let at = take.entities[number as usize].0;
@@ -48,7 +59,7 @@ impl<'a> Peer<'a> {
             |_| Mutex::new(Scratch { stamps: vec![0; originals.len()], ..Scratch::default() });
         let scratches = (0..rayon::current_num_threads()).map(scratch).collect();
         let sets = vec![Sets::default(); originals.len()];
-        Self { walls, heeds_walls, originals, ranges, positions: Vec::new(), sets, scratches }
+        Self { walls, lines, originals, ranges, positions: Vec::new(), sets, scratches }
     }
 
     /// `positions` is by the numbers of the take.
@@ -118,13 +129,20 @@ impl<'a> Peer<'a> {
             found.retain(|&other| is_below_and_open(self.positions[other as usize]));
             (from.layer..=walls.open_to(from)).for_each(|layer| gather(layer, found));
         }
-        if self.heeds_walls {
-            found.retain(|&other| {
-                other as usize != me && walls.is_clear(from, self.positions[other as usize])
-            });
-        } else if let Some(own) = found.iter().position(|&other| other as usize == me) {
-            found.swap_remove(own);
+        match self.lines {
+            Lines::Walls => self.sift(me, found, |to| walls.is_clear(from, to)),
+            Lines::Spans(spans) => self.sift(me, found, |to| spans.is_clear(from, to)),
+            Lines::Triangles(triangles) => self.sift(me, found, |to| triangles.is_clear(from, to)),
+            Lines::Untested => {
+                let own = found.iter().position(|&other| other as usize == me);
+                own.into_iter().for_each(|own| _ = found.swap_remove(own));
+            }
         }
+    }
+
+    #[inline]
+    fn sift(&self, me: usize, found: &mut Vec<u32>, is_clear: impl Fn(Pos) -> bool) {
+        found.retain(|&other| other as usize != me && is_clear(self.positions[other as usize]));
     }
 
     /// Each watcher with its set, enters and leaves, by the numbers of the take.

@@ -15,7 +15,9 @@ pub struct Walls {
 
 impl Walls {
     pub fn new(map: &Map) -> Self {
-        let layers = map.top_layer();
+        // Under `ray` the peers need none of this.
+        let layers =
+            if map.cross_layer(Channel::SIGHT) == CrossLayer::Ray { 0 } else { map.top_layer() };
         let is_roofed = map.cross_layer(Channel::SIGHT) == CrossLayer::Roofed;
         let columns = || (0..map.height()).flat_map(|y| (0..map.width()).map(move |x| (x, y)));
         let opaque = |(low, high): (u8, u8)| {

@@ -3,10 +3,10 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use layersim::{Handle, Interest, Members, Settings, Simd, View};
+use layersim::{Handle, Interest, Members, Pin, Settings, Simd, View};
 use rayon::prelude::*;
 
-use super::{TURN, Take, WARMUP, mean_ms};
+use super::{TURN, Take, WARMUP, mean_ms, scramble};
 
 /// What is read of each watcher on each tick.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +23,7 @@ pub struct Player<'a> {
     take: &'a Take,
     settings: Vec<Settings>,
     reading: Reading,
+    has_pins: bool,
     pub interest: Interest,
     handles: Vec<Handle>,
     /// Of each tick so far: the calls that change entities, the update, and the reading.
@@ -41,6 +42,7 @@ impl<'a> Player<'a> {
             take,
             settings,
             reading,
+            has_pins: false,
             interest,
             handles: Vec::new(),
             times: Vec::new(),
@@ -62,6 +64,11 @@ impl<'a> Player<'a> {
         self
     }
 
+    /// Gives every entity a pin on another, of each kind by turns.
+    pub fn with_pins(self, has_pins: bool) -> Self {
+        Self { has_pins, ..self }
+    }
+
     /// Plays the next tick on the current pool.
     fn step(&mut self) {
         let (interest, changes) = (&mut self.interest, &self.take.ticks[self.times.len()]);
@@ -70,6 +77,11 @@ impl<'a> Player<'a> {
             for ((entity, &settings), id) in self.take.entities.iter().zip(&self.settings).zip(0..)
             {
                 self.handles.push(interest.insert(id, entity.0, settings).unwrap());
+            }
+            for (&watcher, number) in self.handles.iter().zip(0..).filter(|_| self.has_pins) {
+                let target = self.handles[scramble(number) as usize % self.handles.len()];
+                let pin = [Pin::Always, Pin::Never, Pin::Allow][number as usize % 3];
+                interest.pin(watcher, target, Some(pin)).unwrap();
             }
         }
         for &edit in &changes.edits {
