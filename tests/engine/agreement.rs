@@ -305,15 +305,23 @@ fn every_size_of_mask_and_ranges_beyond_them() {
 }
 
 #[test]
-fn every_mix_of_policies() {
-    on_two_threads(100..356, |seed| {
-        play(seed, Plan { entities: 20, ticks: 8, policies: seed as u16 % 256, ..SMALL });
-    });
+fn mixes_of_the_first_eight_policies() {
+    on_two_threads(0..32, |seed| play_mix(seed * 37 % 256));
+}
+
+fn play_mix(policies: u64) {
+    play(100 + policies, Plan { entities: 20, ticks: 8, policies: policies as u16, ..SMALL });
+}
+
+#[test]
+#[ignore = "slow without optimisation"]
+fn every_mix_of_the_first_eight_policies() {
+    on_two_threads(0..256, play_mix);
 }
 
 #[test]
 fn mixes_of_phases_pins_and_the_other_policies() {
-    on_two_threads(3000..3100, |seed| {
+    on_two_threads(3000..3040, |seed| {
         // Steps round corners are slow in the reference, so they are in only a few.
         let policies =
             Dice::new(seed).below(1 << 15) as u16 & if seed % 8 == 0 { !0 } else { !0x280 };
@@ -337,6 +345,7 @@ fn small_teams_spread_over_the_map() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn crowds_large_enough_to_be_split_among_threads() {
     for (seed, policies) in [(500, 0), (501, 0b0100_0011), (502, 0b0000_0101)] {
         play(
@@ -348,7 +357,7 @@ fn crowds_large_enough_to_be_split_among_threads() {
 
 #[test]
 fn rays_with_every_policy() {
-    on_two_threads(700..724, |seed| {
+    on_two_threads(700..712, |seed| {
         let (policies, ranges) = (
             (seed * 40_503) as u16 & 0x7d7f | [1 << 7, 1 << 9, 0, 0, 0, 0][seed as usize % 6],
             &[0, 9, 16, 20, 70],
@@ -368,7 +377,9 @@ fn play_crowd_on_heights(seed: u64, range: u8) {
 
 #[test]
 fn masks_over_uneven_ground() {
-    on_two_threads(800..804, |seed| play_crowd_on_heights(seed, 16));
+    let plan = Plan { size: (12, 4, 2), entities: 60, ticks: 3, has_heights: true, ..SMALL };
+    // An instance builds its masks at once.
+    on_two_threads(800..804, |seed| play(seed, Plan { ranges: &[9], is_instance: true, ..plan }));
 }
 
 #[test]

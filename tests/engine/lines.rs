@@ -1,7 +1,9 @@
 //! The contract: a line follows the geometric rule, from both ends and under every rotation and
 //! mirroring of the map.
 
-use layersim::{Cell, Channel, CrossLayer, Edit, Line, Map, Pos};
+use std::collections::BTreeMap;
+
+use layersim::{Cell, Channel, CrossLayer, Edit, Heights, Line, Map, Pos};
 
 use crate::worlds::Dice;
 
@@ -62,6 +64,73 @@ fn lines_follow_the_geometric_rule_from_both_ends() {
         }
     }
     assert!((4_000..16_000).contains(&clear), "{clear} of 20,000 are clear");
+}
+
+/// The `ray` rule from its geometry: the segment is clipped to each column's square.
+fn is_ray_clear_by_geometry(map: &Map, from: Pos, to: Pos) -> bool {
+    let [x0, y0, x1, y1] = [from.x, from.y, to.x, to.y].map(i64::from);
+    let [z0, z1] = [from, to].map(|at| i64::from(map.floor(at)) + i64::from(map.eye()));
+    let whole = 2 * (x1 - x0).abs().max(1) * (y1 - y0).abs().max(1);
+    let clip = |start: i64, end: i64, at: i64| {
+        let edges =
+            [-1, 1].map(|side| ((2 * (at - start) + side) * whole).checked_div(2 * (end - start)));
+        let [one, other] = [edges[0].unwrap_or(0), edges[1].unwrap_or(whole)];
+        (one.min(other), one.max(other))
+    };
+    let blocks = |x: i64, y: i64, along: [i64; 2]| {
+        let [one, other] = along.map(|along| z0 * whole + (z1 - z0) * along);
+        let meets = |bottom: i64, top: i64| {
+            bottom < top && one.max(other) >= bottom * whole && one.min(other) <= top * whole
+        };
+        (1..=map.top_layer()).map(|layer| Pos::new(x as u16, y as u16, layer)).any(|at| {
+            let (cell, own, floor) = (map.cell(at), map.heights(at), i64::from(map.floor(at)));
+            let usual_depth = if at.layer == 1 { 1 << 30 } else { 2 + i64::from(own.raise()) };
+            let top = floor + i64::from(own.height().unwrap_or(map.storey()));
+            !cell.is_void() && meets(floor - own.depth().map_or(usual_depth, i64::from), floor)
+                || cell.blocks(Channel::SIGHT) && at != from && at != to && meets(floor, top)
+        })
+    };
+    let mut corners = BTreeMap::<i64, usize>::new();
+    for (x, y) in
+        (x0.min(x1)..=x0.max(x1)).flat_map(|x| (y0.min(y1)..=y0.max(y1)).map(move |y| (x, y)))
+    {
+        let (by_x, by_y) = (clip(x0, x1, x), clip(y0, y1, y));
+        let (enters, leaves) = (by_x.0.max(by_y.0).max(0), by_x.1.min(by_y.1).min(whole));
+        if enters <= leaves && blocks(x, y, [enters, leaves]) {
+            *corners.entry(enters).or_default() += if enters < leaves { 2 } else { 1 };
+        }
+    }
+    from == to || corners.values().all(|&count| count < 2)
+}
+
+#[test]
+fn rays_follow_the_geometric_rule_from_both_ends() {
+    let mut clear = 0;
+    for seed in 0..24 {
+        let mut dice = Dice::new(seed);
+        let map = dice.uneven_map(24, 24, 3);
+        for _ in 0..400 {
+            let from = dice.pos(&map);
+            let to = Pos { layer: dice.pos(&map).layer, ..dice.near(&map, from, 8) };
+            let expected = is_ray_clear_by_geometry(&map, from, to);
+            let found = [is_clear(&map, from, to), is_clear(&map, to, from)];
+            assert_eq!(found, [expected; 2], "seed {seed}: {from} {to}");
+            clear += usize::from(expected);
+        }
+    }
+    assert!((2_000..8_500).contains(&clear), "{clear} of 9,600 are clear");
+}
+
+#[test]
+fn a_cell_keeps_its_heights_until_it_is_void() {
+    let (mut map, at) = (Map::open(4, 4).unwrap(), Pos::new(1, 1, 1));
+    let heights = Heights::default().with_floor(40).with_raise(2);
+    map.edit(Edit::Heights { at, heights }).unwrap();
+    map.edit(Edit::Cell { at, cell: Cell::WALL }).unwrap();
+    assert_eq!((map.heights(at), map.floor(at)), (heights, 42));
+    map.edit(Edit::Cell { at, cell: Cell::VOID }).unwrap();
+    assert_eq!(map.floor(at), 0);
+    assert!(map.edit(Edit::Heights { at, heights }).is_err());
 }
 
 #[test]

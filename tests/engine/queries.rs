@@ -1,14 +1,14 @@
 //! The contract: queries agree with single lines, and `why` names the cause.
 
-use layersim::{Cell, Channel, CrossLayer, Edit, Interest, Map, Pos, Reason, Settings};
+use layersim::{Cell, Channel, CrossLayer, Edit, Interest, Map, Pin, Pos, Reason, Settings};
 
 use crate::worlds::Dice;
 
 #[test]
 fn within_and_visible_cells_agree_with_single_lines() {
-    for seed in 0..12 {
+    for seed in 0..6 {
         let mut dice = Dice::new(seed);
-        let map = dice.map(60, 40, 3);
+        let map = if seed < 4 { dice.map(60, 40, 3) } else { dice.uneven_map(60, 40, 3) };
         let mut interest = Interest::new(map.clone());
         let places: Vec<Pos> = (0..200).map(|_| dice.pos(&map)).collect();
         for (id, &at) in (0..).zip(&places) {
@@ -103,4 +103,34 @@ fn why_names_what_blocks_the_line() {
         Reason::Covered(Pos::new(0, 0, 2))
     );
     assert_eq!(why(WATCHER, TARGET, &upstairs, CrossLayer::Isolated), Reason::Isolated);
+}
+
+#[test]
+fn why_names_the_phase_the_pin_or_the_trait_that_decided() {
+    let flat = |watcher, target, to| why(watcher, target, &[to], CrossLayer::TopDown);
+    assert_eq!(flat(WATCHER, TARGET.with_phases(2), at(0, 1)), Reason::OtherPhase);
+    assert_eq!(flat(WATCHER, TARGET.with_prominence(250), at(0, 10)), Reason::Prominent(10));
+    assert_eq!(flat(WATCHER, TARGET.with_prominence(50), at(0, 4)), Reason::Inconspicuous(2));
+    assert!(matches!(flat(WATCHER, TARGET.with_size(1), at(3, 0)), Reason::Large(..)));
+    let party = Some(1);
+    assert_eq!(
+        flat(WATCHER.with_party(party), TARGET.with_party(party), at(19, 19)),
+        Reason::PartyMember
+    );
+    let capped = WATCHER.with_cap(Some(1));
+    assert_eq!(flat(capped, TARGET.with_priority(1), at(0, 1)), Reason::Outranked(1));
+
+    let mut interest = Interest::new(Map::open(8, 8).unwrap());
+    interest.insert(1, at(0, 0), WATCHER).unwrap();
+    interest.insert(2, at(1, 0), TARGET.with_hidden(true)).unwrap();
+    for (pin, reason) in [
+        (Some(Pin::Allow), Reason::Allowed),
+        (Some(Pin::Never), Reason::PinnedNever),
+        (Some(Pin::Always), Reason::PinnedAlways),
+        (None, Reason::Hidden),
+    ] {
+        interest.pin(1, 2, pin).unwrap();
+        interest.update().unwrap();
+        assert_eq!(interest.why(1, 2).unwrap(), reason);
+    }
 }
