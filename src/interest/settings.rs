@@ -197,8 +197,8 @@ impl Settings {
 
     /// The phases that it sees into now.
     #[inline]
-    pub(crate) fn sees_into(&self) -> u64 {
-        self.sees_phases.unwrap_or(self.phases)
+    pub(crate) const fn sees_into(&self) -> u64 {
+        if let Some(phases) = self.sees_phases { phases } else { self.phases }
     }
 
     /// Whether it is in any of `phases`.

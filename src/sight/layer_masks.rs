@@ -119,7 +119,7 @@ impl LayerMasks {
     pub(crate) fn is_worth_building(&mut self, lines: u64) -> bool {
         let Some(Ground::Uneven { walked, cost }) = &mut self.ground else { return true };
         // Who has come twice is likely to stay.
-        *walked += if *walked == 0 { lines } else { 4 * lines };
+        *walked += if *walked == 0 { lines } else { 8 * lines };
         lines > 0 && *walked >= *cost
     }
 

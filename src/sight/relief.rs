@@ -179,6 +179,15 @@ impl<'a> Terrain<'a> {
             return false;
         }
         let patch_of = |(x, y): (i32, i32)| self.patch(x as usize, y as usize);
+        // Most lines between storeys end at the upper one's floor, so that is tried first.
+        let (lower, upper) = if rise > 0 { (from, to) } else { (to, from) };
+        let under_floor = upper.below - 1;
+        if lower.height < under_floor
+            && let Some(column) = column_at(lower, upper, under_floor)
+            && patch_of(column).blocks(column, [under_floor.into(); 2], 1)
+        {
+            return false;
+        }
         let (mut entering, mut last, mut patch) =
             (scaled(from.height) + first, start, patch_of(start));
         for Crossing { column, touched } in crossings(start, end) {
@@ -204,4 +213,20 @@ impl<'a> Terrain<'a> {
         }
         true
     }
+}
+
+/// The column, other than those of the ends, inside which a rising line has this `height`.
+#[inline(always)]
+fn column_at(lower: &Eye, upper: &Eye, height: i32) -> Option<(i32, i32)> {
+    let (climbed, rise) =
+        (i64::from(height - lower.height), i64::from(upper.height - lower.height));
+    let along = |start: u16, end: u16| {
+        let (start, end) = (i64::from(start), i64::from(end));
+        let from_edge = (2 * start + 1) * rise + 2 * (end - start) * climbed;
+        (from_edge % (2 * rise) != 0).then_some((from_edge / (2 * rise)) as i32)
+    };
+    let column = along(lower.at.x, upper.at.x).zip(along(lower.at.y, upper.at.y));
+    column.filter(|&column| {
+        [lower, upper].iter().all(|eye| column != (eye.at.x.into(), eye.at.y.into()))
+    })
 }

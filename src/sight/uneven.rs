@@ -35,8 +35,8 @@ pub(super) struct UnevenWindow<'a> {
     side: usize,
     sources: Ends,
     targets: Ends,
-    /// The bottoms and the tops of each column's first span, of its second, and so on.
-    spans: Vec<[Vec<i16>; 2]>,
+    /// A plane with the bottom of each column's first span, one with its top, and so on.
+    spans: Vec<i16>,
     /// By column: the most spans that it or any of the next 31 has.
     depths: Vec<u8>,
     /// Some lines may rise too far for 16 bits.
@@ -57,7 +57,7 @@ pub(super) fn cost_in_lines(map: &Map, square: Square, [from, to]: [u8; 2], tier
         bits << 128usize.saturating_sub(side) != 0
     };
     let target_rows = (-radius..radius + LANES as i32).filter(has_targets).count();
-    (rows * 2 * tier.radius().pow(2) * target_rows / side + side * side / 4) as u64
+    (rows * 5 * tier.radius().pow(2) * target_rows / side + side * side / 4) as u64
 }
 
 impl<'a> UnevenWindow<'a> {
@@ -109,11 +109,13 @@ impl<'a> UnevenWindow<'a> {
             for (depth, span) in
                 all.filter(|it| it.top >= lowest && it.bottom <= highest).enumerate()
             {
-                if depth == spans.len() {
-                    spans.push([NONE, 0].map(|value| vec![value; side * side]));
+                let first = 2 * depth * side * side;
+                if first == spans.len() {
+                    spans.resize(first + side * side, NONE);
+                    spans.resize(first + 2 * side * side, 0);
                 }
-                (spans[depth][0][number], spans[depth][1][number]) =
-                    (narrow(span.bottom), narrow(span.top));
+                spans[first + number] = narrow(span.bottom);
+                spans[first + side * side + number] = narrow(span.top);
                 depths[number] = depth + 1;
             }
         });
@@ -247,8 +249,10 @@ impl<'a> UnevenWindow<'a> {
         mut clear: Lanes,
     ) -> Lanes {
         let [top, bottom] = lines.heights(part);
-        for [bottoms, tops] in &self.spans[..self.depths[at].into()] {
-            let (bottoms, tops) = (lanes(bottoms, at), lanes(tops, at));
+        let plane = self.depths.len();
+        for depth in 0..usize::from(self.depths[at]) {
+            let first = at + 2 * depth * plane;
+            let (bottoms, tops) = (lanes(&self.spans, first), lanes(&self.spans, first + plane));
             for lane in 0..LANES {
                 clear[lane] &=
                     all_if(bottoms[lane] > top[lane]) | all_if(bottom[lane] > tops[lane]);
@@ -329,7 +333,7 @@ fn from_fn<T: Copy + Default>(value: impl Fn(usize) -> T) -> [T; LANES] {
 
 #[inline(always)]
 fn lanes(plane: &[i16], at: usize) -> &Lanes {
-    plane[at..].first_chunk().expect("the window holds every line")
+    plane.get(at..at + LANES).and_then(<[i16]>::first_chunk).expect("the window holds every line")
 }
 
 #[inline(always)]

@@ -110,7 +110,7 @@ impl<'a> Viewshed<'a> {
             self.views[first..].chunk_by(|one, other| one.layers[1] == other.layers[1]).next()?;
         Some(
             #[inline(always)]
-            move |at| views.iter().any(|view| view.reaches(self.terrain, at)),
+            move |at| views.iter().fold(false, |any, view| any | view.reaches(self.terrain, at)),
         )
     }
 

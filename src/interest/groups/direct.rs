@@ -82,7 +82,12 @@ impl DirectSight<'_> {
         for (number, watcher) in rows.watchers.iter().enumerate() {
             ranges.find(lanes, watcher, watcher.range, &mut near);
             for &(slot, beacon) in &candidates.exceptions.beacons {
-                if self.is_beacon_within(watcher, watcher.range, beacon) {
+                if self
+                    .pass
+                    .beacons
+                    .get(beacon)
+                    .is_within(candidates.position(watcher.slot), watcher.range)
+                {
                     slot.set_in(&mut near);
                 }
             }
@@ -98,31 +103,24 @@ impl DirectSight<'_> {
         }
     }
 
-    #[inline(always)]
-    fn is_beacon_within(&self, watcher: &Watcher, range: u8, beacon: usize) -> bool {
-        let beacon = self.pass.beacons.get(beacon);
-        let range = range_for(range, beacon.prominence);
-        self.candidates.position(watcher.slot).distance_squared(beacon.at)
-            <= u64::from(range).pow(2)
-    }
-
     #[inline(never)]
     fn see_beacons(&self, rows: &mut Stretch<'_>) {
+        let positions =
+            Vec::from_iter(rows.watchers.iter().map(|it| self.candidates.position(it.slot)));
         let is_plain = self.key.lookahead == 0 && self.key.layer != 0;
         for &(slot, number) in &self.candidates.exceptions.beacons {
             let beacon = self.pass.beacons.get(number);
             let is_lit = beacon.view.swept_towards(self.key.layer).filter(|_| is_plain);
-            for (watcher, row) in
-                rows.watchers.iter().zip(rows.now.chunks_exact_mut(self.candidates.visible.len()))
-            {
-                let is_seen = self.is_beacon_within(watcher, watcher.reach, number)
+            let column = rows.now[slot.word()..].iter_mut().step_by(self.candidates.visible.len());
+            for ((watcher, &at), word) in rows.watchers.iter().zip(&positions).zip(column) {
+                let is_seen = beacon.is_within(at, watcher.reach)
                     && match &is_lit {
-                        Some(is_lit) => is_lit(self.candidates.position(watcher.slot)),
+                        Some(is_lit) => is_lit(at),
                         None => {
                             Pair::new(self.pass.settled, watcher.handle, beacon.handle).has_line()
                         }
                     };
-                row[slot.word()] |= u64::from(is_seen) << slot.lane();
+                *word |= u64::from(is_seen) << slot.lane();
             }
         }
     }

@@ -114,7 +114,8 @@ impl Group {
         let (finder, exceptions) = (&mut scratch.intake.finder, &mut scratch.candidates.exceptions);
         exceptions.clear();
         if pass.is_overdrawn()
-            || has_exceptions && !self.rows.take_exceptions(pass, finder, beacons(), exceptions)
+            || has_exceptions
+                && !self.rows.take_exceptions(pass, finder, Some(beacons()), exceptions)
         {
             return Sums::default();
         }

@@ -11,10 +11,18 @@ use crate::sight::Viewshed;
 
 pub(crate) struct Beacon<'a> {
     pub(crate) handle: Handle,
-    pub(crate) at: Pos,
-    pub(crate) prominence: u16,
+    at: Pos,
+    prominence: u16,
     /// From the cells that its `size` gives it, as far as any watcher sees it.
     pub(crate) view: Viewshed<'a>,
+}
+
+impl Beacon<'_> {
+    /// Whether a watcher with `range` is near enough to see it `from` there.
+    #[inline(always)]
+    pub(crate) fn is_within(&self, from: Pos, range: u8) -> bool {
+        from.distance_squared(self.at) <= u64::from(range_for(range, self.prominence)).pow(2)
+    }
 }
 
 /// From north to south.
@@ -50,10 +58,10 @@ impl<'a> Beacons<'a> {
         let band =
             (first..self.0.len()).take_while(move |&it| self.0[it].at.y < tile.rows().end + 255);
         band.filter(move |&number| {
-            let Beacon { at, prominence, .. } = self.0[number];
+            let at = self.0[number].at;
             let x = at.x.clamp(tile.x, tile.columns().end - 1);
             let nearest = Pos { x, y: at.y.clamp(tile.y, tile.rows().end - 1), ..at };
-            at.distance_squared(nearest) <= u64::from(range_for(reach, prominence)).pow(2)
+            self.0[number].is_within(nearest, reach)
         })
     }
 }

@@ -6,7 +6,7 @@ use super::{Pair, Watcher};
 use crate::interest::Pin;
 use crate::interest::pass::Pass;
 use crate::interest::slots::{Candidates, Slots};
-use crate::interest::spatial::Settled;
+use crate::interest::spatial::{Peculiarities, Settled};
 use crate::simd::Lanes;
 
 /// Step 1, `keep_range`: of those seen `within_reach`, the ones that count.
@@ -25,7 +25,9 @@ pub(crate) fn conceal(
     row: &mut [u64],
 ) {
     if candidates.traits.has_phases() {
-        candidates.traits.keep_in_phases(settled.settings[watcher.handle.index()].sees_into(), row);
+        let own =
+            settled.peculiarities.get(watcher.handle.index()).unwrap_or(&Peculiarities::USUAL);
+        candidates.traits.keep_in_phases(own.sees_into, row);
     }
     let never = candidates.exceptions.pins(number).iter().filter(|pin| pin.1 == Pin::Never);
     never.for_each(|(slot, _)| slot.clear_in(row));

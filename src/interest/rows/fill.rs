@@ -90,7 +90,8 @@ impl Rows {
                 watcher.slot.set_in(needed);
             }
         }
-        if self.planes.depth > 0 || pass.frozen || !candidates.exceptions.is_empty() {
+        candidates.exceptions.for_each_slot(|slot| slot.set_in(needed));
+        if self.planes.depth > 0 || pass.frozen {
             for table in [&self.now, &self.planes] {
                 for plane in table.bits.chunks_exact(needed.len()) {
                     needed.iter_mut().zip(plane).for_each(|(needed, bits)| *needed |= bits);

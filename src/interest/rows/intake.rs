@@ -52,24 +52,31 @@ impl Rows {
         }
     }
 
-    /// Gives slots to those whom the watchers are tied to, and to these `beacons`. The finder must
-    /// know the slots. It says whether the pass can go on.
+    /// Gives slots to those whom the watchers are tied to, and to the `beacons` near, if they look
+    /// for themselves. The finder must know the slots.
+    /// It says whether the pass can go on.
     #[inline(never)]
     pub(crate) fn take_exceptions(
         &mut self,
         pass: &Pass<'_>,
         finder: &mut Finder,
-        beacons: impl Iterator<Item = usize>,
+        beacons: Option<impl Iterator<Item = usize>>,
         exceptions: &mut Exceptions,
     ) -> bool {
         let charged = self.bytes();
-        if !pass.settled.ties.is_empty() {
-            let watchers = self.watchers.iter().map(|watcher| watcher.handle);
-            exceptions.take_ties(pass.settled, watchers, self.is_final, (finder, &mut self.slots));
-        }
+        let has_window = beacons.is_some();
         let slot =
             |number| (finder.find_or_add(&mut self.slots, pass.beacons.get(number).handle), number);
-        exceptions.beacons.extend(beacons.map(slot));
+        exceptions.beacons.extend(beacons.into_iter().flatten().map(slot));
+        if !pass.settled.ties.is_empty() {
+            let watchers = self.watchers.iter().map(|watcher| watcher.handle);
+            exceptions.take_ties(
+                pass.settled,
+                watchers,
+                (self.is_final, has_window),
+                (finder, &mut self.slots),
+            );
+        }
         self.fit_slots(pass, charged)
     }
 

@@ -77,7 +77,7 @@ impl Candidates {
             self.sized[word] = lanes.having(&sizes, u8::MAX) & self.visible[word];
             let peculiar = lanes.having(&flags, PackedEntity::PECULIAR);
             if peculiar != 0 {
-                self.traits.take(word, peculiar, &slots.handles[word], &settled.settings);
+                self.traits.take(word, peculiar, &slots.handles[word], &settled.peculiarities);
             }
             self.always[word] = lanes.having(&flags, PackedEntity::ALWAYS);
             self.off_ground[word] = lanes.having(&flags, PackedEntity::OFF_GROUND);

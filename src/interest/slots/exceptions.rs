@@ -6,9 +6,9 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::{Finder, Slot, Slots};
-use crate::interest::spatial::Settled;
+use crate::interest::spatial::{PackedEntity, Settled};
 use crate::interest::{Handle, Pin};
-use crate::simd::prefetch;
+use crate::simd::prefetch_item;
 
 #[derive(Default)]
 pub(crate) struct Exceptions {
@@ -25,6 +25,8 @@ impl Exceptions {
     #[inline(always)]
     pub(crate) fn clear(&mut self) {
         self.rows.clear();
+        self.pins.clear();
+        self.members.clear();
         self.beacons.clear();
     }
 
@@ -38,50 +40,70 @@ impl Exceptions {
         !self.rows.is_empty()
     }
 
-    /// Gives a slot to all whom `watchers` have pinned, and to their parties if `are_final`.
+    /// Gives a slot to the parties of `watchers` if their rows `are_final`, and to those whom they
+    /// have pinned if that can matter. Whoever else can be in a row has a slot already.
     #[inline(never)]
     pub(crate) fn take_ties(
         &mut self,
         settled: &Settled,
         watchers: impl Iterator<Item = Handle> + Clone,
-        are_final: bool,
+        (are_final, has_window): (bool, bool),
         (finder, slots): (&mut Finder, &mut Slots),
     ) {
         let Self { rows, pins, members, parties, .. } = self;
-        pins.clear();
-        members.clear();
         parties.clear();
-        let party_of =
-            |watcher: Handle| settled.settings[watcher.index()].party.filter(|_| are_final);
-        // A loop of its own, so that the processor has many of these cache misses under way.
-        for watcher in watchers.clone() {
-            prefetch(settled.ties.pins_of(watcher));
-            party_of(watcher).into_iter().for_each(|party| prefetch(settled.ties.members(party)));
-        }
-        for watcher in watchers {
-            let first = pins.len();
-            pins.extend(
-                settled
-                    .ties
-                    .pins_of(watcher)
-                    .iter()
-                    .map(|&(target, pin)| (finder.find_or_add(slots, target), pin)),
+        let (ties, has_parties) = (&settled.ties, are_final && settled.ties.has_parties());
+        // Loops of their own, so that the processor has many of these cache misses under way.
+        watchers.clone().for_each(|watcher| ties.prefetch(watcher));
+        watchers.clone().for_each(|watcher| prefetch_item(ties.pins_of(watcher), 0));
+        for watcher in watchers.clone().filter(|_| has_parties) {
+            prefetch_item(
+                settled.settings[watcher.index()].party.map_or(&[][..], |it| ties.members(it)),
+                0,
             );
-            let party = party_of(watcher).map_or(0..0, |party| {
+        }
+        for watcher in watchers.clone() {
+            let party = has_parties.then(|| settled.settings[watcher.index()].party).flatten();
+            let party = party.map_or(0..0, |party| {
                 let add = || {
                     let first = members.len();
                     members.extend(
-                        settled.ties.members(party).iter().map(|&it| finder.find_or_add(slots, it)),
+                        ties.members(party).iter().map(|&it| finder.find_or_add(slots, it)),
                     );
                     first..members.len()
                 };
                 parties.entry(party).or_insert_with(add).clone()
             });
-            rows.push([first..pins.len(), party]);
+            rows.push([0..0, party]);
         }
-        if pins.is_empty() && members.is_empty() {
+        let mut has_pins = false;
+        for (watcher, [own, _]) in watchers.zip(&mut *rows) {
+            let first = pins.len();
+            for &(target, pin) in ties.pins_of(watcher) {
+                let adds = match pin {
+                    Pin::Always => true,
+                    Pin::Allow => !has_window || !settled.entity(target).is(PackedEntity::SHOWN),
+                    Pin::Never => false,
+                };
+                let slot = if adds && are_final {
+                    Some(finder.find_or_add(slots, target))
+                } else {
+                    finder.find(slots, target)
+                };
+                pins.extend(slot.map(|slot| (slot, pin)));
+            }
+            *own = first..pins.len();
+            has_pins |= !ties.pins_of(watcher).is_empty();
+        }
+        if !has_pins && members.is_empty() {
             rows.clear();
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn for_each_slot(&self, visit: impl FnMut(Slot)) {
+        let tied = self.pins.iter().map(|pin| pin.0).chain(self.members.iter().copied());
+        tied.chain(self.beacons.iter().map(|beacon| beacon.0)).for_each(visit);
     }
 
     #[inline(always)]

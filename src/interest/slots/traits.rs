@@ -3,9 +3,11 @@
 
 use super::Slot;
 use crate::bits::bits_of;
-use crate::interest::{Handle, Settings};
+use crate::interest::Handle;
+use crate::interest::spatial::Peculiarities;
+use crate::simd::prefetch_item;
 
-const USUAL: Settings = Settings::OFF;
+const USUAL: Peculiarities = Peculiarities::USUAL;
 
 #[derive(Default)]
 pub(crate) struct Traits {
@@ -26,19 +28,21 @@ impl Traits {
         self.priorities.clear();
     }
 
-    /// Reads the settings of the `peculiar` in one word of slots.
+    /// Reads the `peculiar` in one word of slots.
     #[inline(never)]
     pub(super) fn take(
         &mut self,
         word: usize,
         peculiar: u64,
         handles: &[Handle; 64],
-        settings: &[Settings],
+        all: &[Peculiarities],
     ) {
         let words = self.words;
+        bits_of(peculiar).for_each(|lane| prefetch_item(all, handles[lane].index()));
+        let (mut prominences, mut priorities) = ([USUAL.prominence; 64], [USUAL.priority; 64]);
         for lane in bits_of(peculiar) {
-            let own = &settings[handles[lane].index()];
-            if (own.phases, own.sees_into()) != (USUAL.phases, USUAL.phases) {
+            let own = &all[handles[lane].index()];
+            if (own.phases, own.sees_into) != (USUAL.phases, USUAL.phases) {
                 for phase in bits_of((own.phases | USUAL.phases) & !self.phases) {
                     self.in_phase.resize(self.in_phase.len().max((phase + 1) * words), 0);
                     self.in_phase[phase * words..][..words].fill(if phase == 0 {
@@ -51,14 +55,15 @@ impl Traits {
                 bits_of(own.phases ^ USUAL.phases)
                     .for_each(|phase| self.in_phase[phase * words + word] ^= 1 << lane);
             }
-            if own.prominence != USUAL.prominence {
-                self.prominences.resize(words, [USUAL.prominence; 64]);
-                self.prominences[word][lane] = own.prominence;
-            }
-            if own.priority != USUAL.priority {
-                self.priorities.resize(words, [USUAL.priority; 64]);
-                self.priorities[word][lane] = own.priority;
-            }
+            (prominences[lane], priorities[lane]) = (own.prominence, own.priority);
+        }
+        if prominences != [USUAL.prominence; 64] {
+            self.prominences.resize(words, [USUAL.prominence; 64]);
+            self.prominences[word] = prominences;
+        }
+        if priorities != [USUAL.priority; 64] {
+            self.priorities.resize(words, [USUAL.priority; 64]);
+            self.priorities[word] = priorities;
         }
     }
 

@@ -10,7 +10,7 @@ mod ties;
 
 pub(super) use arrivals::Arrival;
 pub(super) use grid::{Grid, REGION};
-pub(super) use packed::PackedEntity;
+pub(super) use packed::{PackedEntity, Peculiarities};
 pub(super) use region_set::RegionSet;
 pub(super) use settled::Settled;
 pub(super) use ties::PinChange;

@@ -18,7 +18,7 @@ impl PackedEntity {
     /// Sight has heights, and its cell cannot be stood on. Masks of uneven ground leave those out.
     pub(crate) const OFF_GROUND: u8 = 16;
 
-    /// Its phases, its prominence or its priority must be read from its settings.
+    /// Its [`Peculiarities`] are not the usual ones.
     pub(crate) const PECULIAR: u8 = 32;
     /// It is so prominent that watchers see it from beyond their group's window.
     pub(crate) const BEACON: u8 = 64;
@@ -26,12 +26,11 @@ impl PackedEntity {
     /// Windows are wide enough for `window_prominence`.
     pub(crate) fn flags_of(settings: &Settings, window_prominence: u16) -> u16 {
         let flag = |flag, holds| if holds { flag } else { 0 };
-        let traits = |it: &Settings| (it.phases, it.sees_into(), it.prominence, it.priority);
         let flags = Self::LIVING
             | flag(Self::SHOWN, !settings.hidden)
             | flag(Self::ALWAYS, settings.always_visible && !settings.hidden)
             | flag(Self::WATCHES, settings.range > 0)
-            | flag(Self::PECULIAR, traits(settings) != traits(&Settings::OFF))
+            | flag(Self::PECULIAR, Peculiarities::of(settings) != Peculiarities::USUAL)
             | flag(Self::BEACON, settings.prominence > window_prominence && !settings.hidden);
         u16::from_le_bytes([flags, settings.size])
     }
@@ -92,5 +91,24 @@ impl PackedEntity {
     #[inline(always)]
     pub(crate) fn is_like(self, other: Self, side: usize) -> bool {
         (self.0 ^ other.0) & !((side as u64 - 1) * 0x1_0001) == 0
+    }
+}
+
+/// What else the pass needs of some entities, apart from their other settings so that more of
+/// them fit in the processor's cache.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Peculiarities {
+    pub(crate) phases: u64,
+    pub(crate) sees_into: u64,
+    pub(crate) prominence: u16,
+    pub(crate) priority: u8,
+}
+
+impl Peculiarities {
+    pub(crate) const USUAL: Self = Self::of(&Settings::OFF);
+
+    pub(crate) const fn of(settings: &Settings) -> Self {
+        let Settings { phases, prominence, priority, .. } = *settings;
+        Self { phases, sees_into: settings.sees_into(), prominence, priority }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::arrivals::Arrivals;
 use super::regions::Regions;
 use super::ties::Ties;
-use super::{Arrival, Grid, PackedEntity};
+use super::{Arrival, Grid, PackedEntity, Peculiarities};
 use crate::interest::{Handle, Settings};
 use crate::map::{Edit, Map, Pos, Rect};
 use crate::sight::{MaskLibrary, Relief, Terrain};
@@ -20,6 +20,8 @@ pub(crate) struct Settled {
     pub(crate) entities: Vec<PackedEntity>,
     /// By handle index.
     pub(crate) settings: Vec<Settings>,
+    /// By handle index, as far as any entity has had unusual ones.
+    pub(crate) peculiarities: Vec<Peculiarities>,
     pub(crate) regions: Regions,
     pub(crate) arrivals: Arrivals,
     /// Those who are in every set.
@@ -40,6 +42,7 @@ impl Settled {
             arrivals: Arrivals::new(regions.grid),
             regions,
             library: None,
+            peculiarities: Vec::new(),
             relief: Relief::new(&map, map.area()),
             map,
             entities,
@@ -85,6 +88,16 @@ impl Settled {
     #[inline(always)]
     pub(crate) fn entity(&self, handle: Handle) -> PackedEntity {
         self.entities[handle.index()]
+    }
+
+    /// Gives the old ones.
+    pub(crate) fn replace_settings(&mut self, handle: Handle, settings: Settings) -> Settings {
+        let own = Peculiarities::of(&settings);
+        if own != Peculiarities::USUAL {
+            self.peculiarities.resize(self.settings.len(), Peculiarities::USUAL);
+        }
+        self.peculiarities.get_mut(handle.index()).into_iter().for_each(|it| *it = own);
+        std::mem::replace(&mut self.settings[handle.index()], settings)
     }
 
     /// Moves an entity between regions, onto the map or off it.

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::interest::{Handle, Pin};
+use crate::simd::prefetch_item;
 
 /// The watcher, the target, and the pin that they have now.
 pub(crate) type PinChange = (Handle, Handle, Option<Pin>);
@@ -25,6 +26,17 @@ impl Ties {
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.pin_count == 0 && self.parties.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn has_parties(&self) -> bool {
+        !self.parties.is_empty()
+    }
+
+    /// Asks for what [`Ties::pins_of`] itself reads.
+    #[inline]
+    pub(crate) fn prefetch(&self, watcher: Handle) {
+        prefetch_item(&self.pins, watcher.index());
     }
 
     pub(crate) fn pin_count(&self) -> u64 {

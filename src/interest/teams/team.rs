@@ -1,5 +1,7 @@
 //! One team, whose set is stored once however many members read it.
 
+use std::ops::Range;
+
 use super::union::{Lists, Stamps};
 use crate::interest::groups::Groups;
 use crate::interest::pass::{Addresses, Joiner, Pass, RowAddress, RowNumber, StoredSet, Sums};
@@ -329,7 +331,7 @@ impl Team {
         let exceptions = &mut candidates.exceptions;
         exceptions.clear();
         if !rows.fit_slots(pass, charged)
-            || !rows.take_exceptions(pass, &mut intake.finder, 0..0, exceptions)
+            || !rows.take_exceptions(pass, &mut intake.finder, None::<Range<usize>>, exceptions)
         {
             return Sums::default();
         }

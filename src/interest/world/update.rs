@@ -153,7 +153,7 @@ impl World {
             self.changes.removed.extend(old.is(PackedEntity::LIVING).then_some(handle));
             return;
         }
-        let before = std::mem::replace(&mut self.settled.settings[handle.index()], settings);
+        let before = self.settled.replace_settings(handle, settings);
         if entity.is(PendingEntity::NEW) {
             self.changes.inserted.push(handle);
             return self.rehouse(handle, false, false);

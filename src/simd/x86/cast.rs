@@ -1,6 +1,7 @@
 //! Building masks of the smallest tier, by looking up the shadow of eight columns at a time. That
 //! has no branch to foresee, and costs little more than fetching a cached mask from memory.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 use std::array::from_fn;
 use std::hint::black_box;
@@ -102,13 +103,21 @@ impl Avx2 {
 impl Caster for Avx2 {
     #[inline(always)]
     fn high_products(self, one: [u16; 32], other: [u16; 32]) -> [u16; 32] {
+        /// The intrinsic is widened and narrowed again if a factor is the same throughout a loop.
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        fn multiply(one: __m256i, other: __m256i) -> __m256i {
+            let product;
+            // SAFETY: the function has the instruction, which touches only its registers.
+            unsafe {
+                asm!("vpmulhuw {}, {}, {}", lateout(ymm_reg) product, in(ymm_reg) one, in(ymm_reg) other, options(pure, nomem, nostack, preserves_flags));
+            }
+            product
+        }
         // SAFETY: `self` proves the instructions, and only integers are transmuted.
         unsafe {
-            let first = _mm256_mulhi_epu16(load(&one, 0), load(&other, 0));
-            transmute::<[__m256i; 2], [u16; 32]>([
-                first,
-                _mm256_mulhi_epu16(load(&one, 1), load(&other, 1)),
-            ])
+            let first = multiply(load(&one, 0), load(&other, 0));
+            transmute::<[__m256i; 2], [u16; 32]>([first, multiply(load(&one, 1), load(&other, 1))])
         }
     }
 
