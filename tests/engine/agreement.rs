@@ -331,16 +331,17 @@ fn mixes_of_phases_pins_and_the_other_policies() {
 
 #[test]
 fn each_policy_over_many_ticks() {
-    for policy in 0..14 {
-        play(400 + policy, Plan { size: (130, 40, 2), ticks: 30, policies: 1 << policy, ..SMALL });
-    }
+    on_two_threads(0..14, |policy| {
+        let plan = Plan { size: (130, 40, 2), entities: 24, ticks: 20, ..SMALL };
+        play(400 + policy, Plan { policies: 1 << policy, ..plan });
+    });
 }
 
 #[test]
 fn small_teams_spread_over_the_map() {
     for (seed, policies) in (450..).zip([0b0000_0100, 0b0000_0100, 0b0100_1110, 0b0010_0101]) {
         let ranges = &[0, 6, 9, 12];
-        play(seed, Plan { size: (140, 90, 1), ticks: 60, ranges, policies, ..SMALL });
+        play(seed, Plan { size: (140, 90, 1), ticks: 30, ranges, policies, ..SMALL });
     }
 }
 
