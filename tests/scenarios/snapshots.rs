@@ -60,3 +60,11 @@ fn what_if_adds_to_the_future_and_refuses_the_past() {
     let error = amend("past.toml").unwrap_err();
     assert_eq!((error.line(), error.message().contains("already run")), (Some(3), true));
 }
+
+#[test]
+#[ignore = "slow without optimisation"]
+fn a_snapshot_that_would_not_fit_in_memory_is_refused_by_name() {
+    let crowd = finished(&open(8, 0, "spawn = [{ count = 14000, at = [0, 0], linger = 2 }]"));
+    let error = crowd.snapshot().unwrap_err().to_string();
+    assert!(error.contains("4294967296 bytes of remembered sets"), "{error}");
+}

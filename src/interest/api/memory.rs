@@ -86,6 +86,18 @@ impl Interest {
         self.has_memory
     }
 
+    /// The most bytes that [`Interest::memories`] may take, if it would take more.
+    #[cfg(feature = "sim")]
+    pub(crate) fn memories_past_limit(&self) -> Option<u64> {
+        let (sums, limit) = (
+            self.world.sums,
+            self.pair_limit.max(super::limits::DEFAULT_PAIR_LIMIT).saturating_mul(4),
+        );
+        let bytes =
+            sums.pairs * size_of::<u64>() as u64 + sums.lingering * size_of::<(u64, u32)>() as u64;
+        (self.has_memory && bytes > limit).then_some(limit)
+    }
+
     /// One for each entity of the last update, by ascending id.
     pub(crate) fn memories(&self) -> Vec<Memory> {
         let memory = |(handle, id, ..): (Handle, u64, Pos, Settings)| {

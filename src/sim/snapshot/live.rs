@@ -41,6 +41,10 @@ impl Saved {
 
     pub(super) fn of(simulation: &Simulation) -> Result<Self, SimError> {
         let &Simulation { ref people, tick, hash, last_id, mut tally, .. } = simulation;
+        if let Some(limit) = people.interest.memories_past_limit() {
+            let what = "bytes of remembered sets in a snapshot";
+            return Err(SimError::TooMuch { what, limit, tick: tick.unwrap_or(0) });
+        }
         let rows = people.world.view::<(&Body, &Pace, &Role, Option<&Mind>)>();
         let (mut groups, mut journeys) = (Vec::new(), Vec::new());
         let mut policies: Vec<(u32, v2::Policies)> = Vec::new();
