@@ -259,7 +259,8 @@ fn cross_rubble(seed: u64) {
         (0..14).map(|x| if x < 4 && y < 5 || dice.below(10) > 2 { '.' } else { '#' }).collect()
     };
     let rows = (0..8).map(&mut row).collect::<Vec<_>>().join("|");
-    let text = drawn(&[&rows], 0, &format!("map.diagonal = {}\nseed = {seed}", seed % 3 == 0));
+    let text =
+        drawn(&[&rows], 0, &format!("map.diagonal = {}\nseed = {seed}", seed.is_multiple_of(3)));
     let mut cells = Vec::from_iter(within_steps(scenario(&text).map(), ground(0, 0), 24));
     cells.sort();
     let speeds = [(); 16].map(|()| dice.pick(&[0.3, 0.7, 1.0, 1.0, 1.0, 2.0]));
