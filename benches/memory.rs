@@ -14,7 +14,7 @@ use std::time::Instant;
 use std::{env, fs};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use layersim::{Direction, Interest, Map, Pos, Settings, SharedMap, import};
+use layersim::{Direction, Interest, Pos, Settings, SharedMap, import};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
