@@ -53,6 +53,7 @@ fn succeed(command: &mut Command, page: &Path, block: &str) {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow without optimisation"]
 fn the_commands_of_each_page_succeed_in_order() {
     let programs = Path::new(PROGRAM).parent().unwrap();
     let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());

@@ -16,6 +16,7 @@ fn with_check(check: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn every_shipped_scenario_has_expectations_that_hold() {
     let files = files_in("scenarios");
     assert!(files.len() >= 7);

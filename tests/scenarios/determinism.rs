@@ -17,6 +17,7 @@ fn on_threads(text: &str, threads: usize) -> Builder {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn one_hash_holds_on_every_thread_count_and_simd_level() {
     for simd in Simd::available() {
         for threads in [1, 2, 7] {

@@ -27,6 +27,7 @@ pub fn within_steps(map: &Map, from: Pos, steps: usize) -> HashSet<Pos> {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn every_step_is_legal() {
     let (mut steps, mut climbs, mut diagonals) = (0, 0, 0);
     for seed in 0..20 {

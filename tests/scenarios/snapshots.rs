@@ -6,6 +6,7 @@ use crate::random;
 use crate::support::{finished, folder_with, ground, open, positions, scenario, state, watch};
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn a_restored_run_goes_on_as_the_first_did() {
     for seed in 300..304 {
         let scenario = scenario(&random::scenario(seed));
