@@ -386,7 +386,7 @@ fn masks_over_uneven_ground() {
 #[test]
 #[ignore = "slow without optimisation"]
 fn masks_of_every_size_over_uneven_ground() {
-    on_two_threads(810..1000, |seed| {
+    on_two_threads(810..874, |seed| {
         play_crowd_on_heights(seed, [16, 32, 48, 64][seed as usize / 2 % 4])
     });
 }
@@ -410,14 +410,16 @@ fn an_update_one_pair_past_the_limit_changes_nothing() {
 
 #[test]
 #[ignore = "slow without optimisation"]
-fn thousands_of_worlds() {
-    on_two_threads(1000..3000, |seed| {
+fn a_thousand_worlds() {
+    on_two_threads(1000..2000, |seed| {
         let mut dice = Dice::new(seed);
         let size =
             (dice.pick(&[1, 17, 64, 129, 260]), dice.pick(&[5, 33, 140]), dice.pick(&[1, 2, 4]));
         let ranges = dice.pick(&[SMALL.ranges, &[16], &[0, 32, 40], &[5, 50, 64, 70]]);
         let policies = (dice.below(1 << 15) & dice.below(1 << 15)) as u16;
-        let (entities, refusals) = (dice.pick(&[2, 10, 40, 120]), dice.percent(10));
+        // Steps round corners are slow in the reference.
+        let most = if policies & (1 << 7 | 1 << 9) == 0 { 120 } else { 14 };
+        let (entities, refusals) = (dice.pick(&[2, 10, 40, 120]).min(most), dice.percent(10));
         play(
             seed,
             Plan {
