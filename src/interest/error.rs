@@ -21,6 +21,8 @@ pub enum InterestError {
     StaleHandle,
     #[error("an entity has the id {0} already")]
     DuplicateId(u64),
+    #[error("there are {entities} entities to move, but {positions} positions")]
+    UnequalLists { entities: usize, positions: usize },
     #[error(transparent)]
     Map(#[from] MapError),
     #[error("a lookahead of {0} is more than the limit of {MAX_LOOKAHEAD}")]

@@ -150,6 +150,19 @@ impl Interest {
         Ok(())
     }
 
+    /// Puts each of `who` at the place in `to` that has the same number, as if by
+    /// [`move_to`](Self::move_to) in turn. If any move is refused, none is made.
+    pub fn move_many<K: Key>(&mut self, who: &[K], to: &[Pos]) -> Result<(), InterestError> {
+        if who.len() != to.len() {
+            return Err(InterestError::UnequalLists { entities: who.len(), positions: to.len() });
+        }
+        for (&who, &pos) in who.iter().zip(to) {
+            self.pending.living(who.name())?;
+            self.map.check_bounds(pos)?;
+        }
+        who.iter().zip(to).try_for_each(|(&who, &pos)| self.move_to(who, pos))
+    }
+
     /// Replaces an entity's range and policies.
     pub fn set(&mut self, who: impl Key, settings: Settings) -> Result<(), InterestError> {
         let handle = self.pending.living(who.name())?;
