@@ -58,6 +58,8 @@ pub(crate) struct LayerMasks {
     pub(super) size: u8,
     lines_a_mask: usize,
     ground: Option<Ground>,
+    /// Some masks were built over uneven ground, and so leave out the ends that cannot be stood on.
+    are_partial: bool,
     /// By cell of the square; empty until a mask is needed.
     ids: Vec<MaskId>,
     pages: Vec<Box<Page>>,
@@ -66,8 +68,8 @@ pub(crate) struct LayerMasks {
 
 impl LayerMasks {
     pub(super) fn new(tier: Tier, layer: u8, size: u8) -> Self {
-        let (ground, ids, pages) = Default::default();
-        Self { layer, size, lines_a_mask: tier.lines(), ground, ids, pages, stored: 0 }
+        let (ground, are_partial, ids, pages, stored) = Default::default();
+        Self { layer, size, lines_a_mask: tier.lines(), ground, are_partial, ids, pages, stored }
     }
 
     /// Empty for a mask that takes no room, and for a missing one.
@@ -132,7 +134,7 @@ impl LayerMasks {
         from: Viewpoints,
     ) {
         let Some(Ground::Uneven { walked, .. }) = &mut self.ground else { return };
-        *walked = 0;
+        (*walked, self.are_partial) = (0, true);
         let Viewpoints { square, layer, tier, .. } = from;
         let Some(window) = UnevenWindow::new(terrain, square, [layer, self.layer], tier) else {
             return;
@@ -218,6 +220,9 @@ impl LayerMasks {
                 },
             }
         });
+        if self.are_partial && !self.is_uneven() {
+            self.drop_masks();
+        }
     }
 
     /// `same_as` is an id that would do, and takes no room.
@@ -241,7 +246,7 @@ impl LayerMasks {
 
     /// Keeps only what masks are built from.
     pub(super) fn drop_masks(&mut self) {
-        (self.ids, self.pages, self.stored) = Default::default();
+        (self.ids, self.pages, self.stored, self.are_partial) = Default::default();
     }
 
     pub(super) fn has_masks(&self) -> bool {
