@@ -28,6 +28,8 @@ mod picture;
 mod places;
 mod tables;
 mod values;
+#[allow(dead_code)]
+mod wall_names;
 mod wiring;
 
 use std::path::Path;
