@@ -111,6 +111,16 @@ impl TestFlags {
         let (scenario, assumed) = Scenario::load_or_populate(file)?;
         let scenario = ticks.into_iter().fold(scenario, Scenario::with_ticks);
         scenario.notes().into_iter().chain(assumed.map(printable)).for_each(tell);
+        self.test_of(scenario, file, baseline)
+    }
+
+    /// As `test`, for a scenario that has been read from `file` already.
+    pub(super) fn test_of(
+        &self,
+        scenario: Scenario,
+        file: &Path,
+        baseline: Option<Baseline>,
+    ) -> anyhow::Result<LoadTest> {
         let options = Options {
             warmup: self.warmup,
             budget: self.budget,

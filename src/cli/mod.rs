@@ -6,6 +6,7 @@ mod common;
 mod demo;
 mod diff;
 mod export;
+pub mod hosted;
 mod line;
 mod new;
 mod outcome;
@@ -24,6 +25,7 @@ mod test;
 mod view;
 mod why;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -70,14 +72,21 @@ enum Command {
 
 /// Runs the program. It is public for the binary alone, and no part of the library's API.
 pub fn main() -> ExitCode {
-    let outcome = dispatch(Cli::parse().command).unwrap_or_else(|error| {
+    ExitCode::from(conclude(std::env::args_os(), dispatch) as u8)
+}
+
+/// Parses the arguments, has `run` carry out the command, and prints its error.
+fn conclude(
+    arguments: impl Iterator<Item = OsString>,
+    run: impl FnOnce(Command) -> anyhow::Result<Outcome>,
+) -> Outcome {
+    run(Cli::parse_from(arguments).command).unwrap_or_else(|error| {
         let outcome = Outcome::of_error(&error);
         if outcome != Outcome::Done {
             common::tell(format_args!("error: {error:#}"));
         }
         outcome
-    });
-    ExitCode::from(outcome as u8)
+    })
 }
 
 fn dispatch(command: Command) -> anyhow::Result<Outcome> {

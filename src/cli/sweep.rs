@@ -14,6 +14,7 @@ use crate::loadtest::units::counted;
 use crate::loadtest::{LoadTest, Override};
 use crate::report::Report;
 use crate::report::loadtest::sweep_csv;
+use crate::scenario::Scenario;
 
 /// Load-test a grid of populations, settings and seeds into one table
 #[derive(clap::Args)]
@@ -70,7 +71,28 @@ pub(super) struct Args {
     json: bool,
 }
 
+impl Args {
+    /// Readies this process to run points of the sweep, on a scenario that was read elsewhere.
+    pub(super) fn sweep_of(&self, scenario: Scenario) -> anyhow::Result<Sweep> {
+        use_threads(self.threads)?;
+        let file = self.scenario.clone().unwrap_or_default();
+        self.sweep(self.test.test_of(scenario, &file, None)?)
+    }
+
+    fn sweep(&self, test: LoadTest) -> anyhow::Result<Sweep> {
+        let grid = Grid::new(&self.entities, &self.set, &self.seed, test.scenario().seed())?;
+        Sweep::new(test, grid, self.shard.unwrap_or(Shard::WHOLE))
+    }
+}
+
+/// Completes the points that a sweep lacks.
+pub(super) type RunPoints = fn(&mut Sweep) -> anyhow::Result<()>;
+
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
+    run_with(args, run_points_here)
+}
+
+pub(super) fn run_with(args: Args, run_points: RunPoints) -> anyhow::Result<Outcome> {
     use_threads(args.threads)?;
     let test = args.scenario.as_ref().map(|file| args.test.test(file, args.ticks, None));
     let test = test.transpose()?;
@@ -83,7 +105,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let outputs =
         claim(wanted, test.as_ref().map_or(&*args.merge, |it| it.scenario().files_read()))?;
     let table = match test {
-        Some(test) => sweep(test, &args)?,
+        Some(test) => sweep(test, &args, run_points)?,
         None => merge(&args.merge, args.allow_missing)?.table(&args.column)?,
     };
     let [json, _, csv] = &outputs;
@@ -98,15 +120,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     Ok(Outcome::of_check(table.passed()))
 }
 
-fn sweep(test: LoadTest, args: &Args) -> anyhow::Result<SweepTable> {
-    let grid = Grid::new(&args.entities, &args.set, &args.seed, test.scenario().seed())?;
-    let bar = tick_bar(&test);
-    let mut sweep = Sweep::new(test, grid, args.shard.unwrap_or(Shard::WHOLE))?;
+fn sweep(test: LoadTest, args: &Args, run_points: RunPoints) -> anyhow::Result<SweepTable> {
+    let mut sweep = args.sweep(test)?;
     // A misspelt --column is refused now, and not after the last point.
     sweep.results().table(&args.column)?;
     args.save.iter().try_for_each(|file| sweep.save_to(file))?;
-    let missing = sweep.missing();
-    let total = sweep.done() + missing.len();
+    let total = sweep.done() + sweep.missing().len();
     match &args.save {
         Some(file) if sweep.done() > 0 => {
             let points = counted(total as u64, "point");
@@ -115,10 +134,17 @@ fn sweep(test: LoadTest, args: &Args) -> anyhow::Result<SweepTable> {
         None if total > 1 => tell("note: with --save FILE, an interrupted sweep can go on"),
         _ => {}
     }
+    run_points(&mut sweep)?;
+    sweep.results().table(&args.column)
+}
+
+fn run_points_here(sweep: &mut Sweep) -> anyhow::Result<()> {
+    let (bar, missing) = (tick_bar(sweep.test()), sweep.missing());
+    let total = sweep.done() + missing.len();
     for point in missing {
         let step = format!("[{}/{total}] {}", sweep.done() + 1, printable(sweep.describe(point)));
         bar.suspend(|| tell(step));
         sweep.run(point, &mut show_progress(bar.clone()))?;
     }
-    sweep.results().table(&args.column)
+    Ok(())
 }

@@ -46,6 +46,29 @@ impl Header {
         self.shard.points(&self.grid).filter(|point| !entries.contains_key(point)).collect()
     }
 
+    /// Refuses an entry that is of another sweep or shard, or that `entries` has already.
+    pub(super) fn check(
+        &self,
+        entry: &Entry,
+        entries: &BTreeMap<usize, String>,
+    ) -> anyhow::Result<()> {
+        let (Header { shard, grid, test, .. }, point) = (self, entry.point);
+        ensure!(shard.holds(point, grid), "point {point} is foreign: it is not in shard {shard}");
+        let (variant, point_name) = (grid.variant(point), printable(grid.describe(point)));
+        let expected = SavedWorkload {
+            fingerprint: test.scenario_or_map.clone(),
+            seed: variant.seed.unwrap_or_default(),
+            ticks: test.last_tick,
+            settings: variant.settings.iter().map(ToString::to_string).collect(),
+        };
+        ensure!(
+            entry.result().workload == Some(expected) || entry.error.is_some(),
+            "the result is foreign: it is not that of {point_name}"
+        );
+        ensure!(!entries.contains_key(&point), "{point_name} is repeated");
+        Ok(())
+    }
+
     /// What makes `other` a part of another sweep.
     pub(super) fn differences(&self, other: &Self) -> Vec<String> {
         let (ours, theirs) = (&self.grid, &other.grid);
@@ -94,20 +117,8 @@ impl SavedShard {
     fn add(&mut self, line: Value) -> anyhow::Result<()> {
         let text = line.to_string();
         let entry: Entry = serde_json::from_value(line)?;
-        let (Header { shard, grid, test, .. }, point) = (&self.header, entry.point);
-        ensure!(shard.holds(point, grid), "point {point} is foreign: it is not in shard {shard}");
-        let (variant, point_name) = (grid.variant(point), printable(grid.describe(point)));
-        let expected = SavedWorkload {
-            fingerprint: test.scenario_or_map.clone(),
-            seed: variant.seed.unwrap_or_default(),
-            ticks: test.last_tick,
-            settings: variant.settings.iter().map(ToString::to_string).collect(),
-        };
-        ensure!(
-            entry.result().workload == Some(expected) || entry.error.is_some(),
-            "the result is foreign: it is not that of {point_name}"
-        );
-        ensure!(self.entries.insert(point, text).is_none(), "{point_name} is repeated");
+        self.header.check(&entry, &self.entries)?;
+        self.entries.insert(entry.point, text);
         Ok(())
     }
 }

@@ -38,6 +38,10 @@ impl Sweep {
         Ok(())
     }
 
+    pub(crate) fn test(&self) -> &LoadTest {
+        &self.test
+    }
+
     pub(crate) fn results(&self) -> &SweepResults {
         &self.results
     }
@@ -54,10 +58,26 @@ impl Sweep {
         self.results.header.grid.describe(point)
     }
 
-    /// A point that meets a limit is kept with its error, so that the sweep can get past it.
     pub(crate) fn run(&mut self, point: usize, progress: OnTick<'_>) -> anyhow::Result<()> {
+        let line = self.measure(point, progress)?;
+        self.keep(point, line)
+    }
+
+    /// A point's line in the file. One that meets a limit has its error there, so that the sweep
+    /// can get past it.
+    pub(crate) fn measure(&self, point: usize, progress: OnTick<'_>) -> anyhow::Result<String> {
         let outcome = self.test.run(&self.results.header.grid.variant(point), progress);
-        let line = serde_json::to_string(&Entry::new(point, outcome))?;
+        Ok(serde_json::to_string(&Entry::new(point, outcome))?)
+    }
+
+    /// Takes a line that `measure` gave in another process.
+    pub(crate) fn accept(&mut self, line: String) -> anyhow::Result<()> {
+        let entry: Entry = serde_json::from_str(&line)?;
+        self.results.header.check(&entry, &self.results.entries)?;
+        self.keep(entry.point, line)
+    }
+
+    fn keep(&mut self, point: usize, line: String) -> anyhow::Result<()> {
         self.journal.iter_mut().try_for_each(|journal| journal.append(&line))?;
         self.results.entries.insert(point, line);
         Ok(())
