@@ -9,6 +9,9 @@ pub mod send;
 mod sight;
 mod simd;
 
+#[cfg(feature = "sim")]
+#[doc(hidden)]
+pub mod for_bindings;
 #[cfg(feature = "import")]
 pub mod import;
 #[cfg(feature = "import")]

@@ -44,7 +44,7 @@ pub(crate) use legend::{LegendCell, find_channel, legend_cell};
 pub use loaded::LoadedMap;
 pub(crate) use places::world_position;
 pub use places::{Place, Places};
-pub(crate) use tables::{ChannelTables, JoinTable, MapTable, SightTable};
+pub(crate) use tables::{CELL_NAMES, ChannelTables, JoinTable, MapTable, SightTable};
 pub(crate) use values::{AreaValue, PosValue};
 pub(crate) use wiring::{cells_where, exits, set_bits, special_cells};
 

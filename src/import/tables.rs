@@ -129,7 +129,7 @@ impl TiledTable {
 /// A cell by its name, or by its properties.
 pub(super) type CellEntry = ShortOr<CellValue, CellTable>;
 
-pub(super) const CELL_NAMES: [(&str, Cell); 10] = [
+pub(crate) const CELL_NAMES: [(&str, Cell); 10] = [
     ("floor", Cell::FLOOR),
     ("wall", Cell::WALL),
     ("window", Cell::WINDOW),
