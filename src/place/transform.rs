@@ -73,7 +73,7 @@ impl Transform {
     }
 
     /// `point` measured in cells from the map's corner.
-    pub(super) fn in_cells(&self, map: &Map, point: [f64; 2]) -> Result<[f64; 2], PlaceError> {
+    pub(crate) fn in_cells(&self, map: &Map, point: [f64; 2]) -> Result<[f64; 2], PlaceError> {
         check_finite(point)?;
         let [x, y] = [0, 1].map(|axis| (point[axis] - self.origin[axis]) / self.pitch[axis]);
         if (0.0..map.width().into()).contains(&x) && (0.0..map.height().into()).contains(&y) {

@@ -106,7 +106,7 @@ impl WorldTransform {
     }
 
     /// A point of the world in cells east, cells south and the map's heights.
-    fn map_point(&self, point: [f64; 3]) -> [f64; 3] {
+    pub(crate) fn map_point(&self, point: [f64; 3]) -> [f64; 3] {
         let WorldFrame { origin, cell, height_unit, is_z_up, .. } = self.0;
         let [x, y, z] = [0, 1, 2].map(|axis| point[axis] - origin[axis]);
         let (south, up) = if is_z_up { (-y, z) } else { (z, y) };

@@ -8,8 +8,9 @@ use super::checked::Scenario;
 use super::file::{AdditionsFile, SettingTable};
 use super::ids::GroupId;
 use super::origin::file_name;
-use super::plan::{MAX_LIVING, Plan, Spawn};
-use super::resolve::{Resolver, check_population};
+use super::plan::{Change, MAX_LIVING, Spawn, Traits};
+use super::resolve::{Resolver, Tracks, check_population};
+use super::scale::{copy_tracks, recount, scale};
 use crate::CrossLayer;
 use crate::import::legend_cell;
 use crate::input::{FileReader, InputError, MAX_SCENARIO_BYTES, Source, Spanned, Whole};
@@ -50,11 +51,15 @@ impl Scenario {
         for spawn in &mut plan.spawns {
             spawn.arrivals = spawn.arrival_keys.arrivals(ticks);
         }
+        // Tracks keep the copies that they were given.
+        let tracks = plan.tracks.clone();
+        plan.tracks.iter_mut().for_each(|track| track.at_once = track.log.most_at_once().into());
         for amendment in &self.amendments {
-            if let Amendment::Entities { total, groups } = amendment {
+            if let Amendment::Entities { total, groups, .. } = amendment {
                 scale(plan, *total, groups);
             }
         }
+        plan.tracks = tracks;
         recount(plan);
         self.amendments.push(Amendment::Ticks { ticks });
     }
@@ -85,6 +90,9 @@ impl Scenario {
     /// Makes the named groups, or all if none is named, spawn `total` entities between them. They
     /// keep their proportions and their timing, and each spawn keeps one entity if there are
     /// enough.
+    ///
+    /// A track's share is how many are alive on the busiest tick of the run. It gets there by
+    /// copies of its log that are shifted in time.
     pub fn with_entities(mut self, total: u64, groups: &[&str]) -> Result<Self, InputError> {
         self.chosen(groups)?;
         let (plan, groups) = (Arc::make_mut(&mut self.plan), owned(groups));
@@ -96,7 +104,9 @@ impl Scenario {
             let cause = format!("would pass the limit of {MAX_LIVING} living entities");
             InputError::new(format!("scaling to {total} entities {cause}"))
         })?;
-        self.amendments.push(Amendment::Entities { total, groups });
+        copy_tracks(plan, &groups, self.ticks)?;
+        let ticks = (!plan.tracks.is_empty()).then_some(self.ticks);
+        self.amendments.push(Amendment::Entities { total, groups, ticks });
         Ok(self)
     }
 
@@ -124,13 +134,20 @@ impl Scenario {
         let table: SettingTable = source.parse()?;
         let change = self.resolve(&source, 0, |mut resolver| resolver.change(&table))?;
         let only_watchers = groups.is_empty() && change.settings.range.is_some();
-        for spawn in &mut Arc::make_mut(&mut self.plan).spawns {
-            if chosen[spawn.group as usize]
-                && !(only_watchers && spawn.traits.settings.range() == 0)
-            {
-                spawn.traits = change.applied_to(spawn.traits);
-            }
+        let plan = Arc::make_mut(&mut self.plan);
+        let refusals = (0..).zip(&chosen).filter(|(_, is_chosen)| **is_chosen);
+        let refusals = refusals.map(|(group, _)| change.unfit_for(plan, group));
+        if let Some(cause) = refusals.collect::<Option<Vec<_>>>().and_then(|mut all| all.pop()) {
+            return Err(InputError::new(cause));
         }
+        let apply = |change: Change, group: GroupId, traits: &mut Traits| {
+            if chosen[group as usize] && !(only_watchers && traits.settings.range() == 0) {
+                *traits = change.applied_to(*traits);
+            }
+        };
+        plan.spawns.iter_mut().for_each(|spawn| apply(change, spawn.group, &mut spawn.traits));
+        let settings = Change { settings: change.settings, ..Change::default() };
+        plan.tracks.iter_mut().for_each(|track| apply(settings, track.group, &mut track.traits));
         let (key, value) = (key.into(), value.into());
         self.amendments.push(Amendment::Setting { key, value, groups: owned(groups) });
         Ok(self)
@@ -166,7 +183,8 @@ impl Scenario {
         }
         let first = after.saturating_add(1);
         self.resolve(source, first, |resolver| {
-            resolver.add(&file.spawn, &file.event, &file.expect)
+            let no_tracks = Tracks { tables: &[], logs: &mut |_| Ok(Vec::new()) };
+            resolver.add(&file.spawn, no_tracks, &file.event, &file.expect)
         })?;
         self.check_painted_floors().map(|()| self)
     }
@@ -176,7 +194,11 @@ impl Scenario {
             names.iter().map(String::as_str).collect()
         }
         match amendment {
-            Amendment::Entities { total, groups } => self.with_entities(*total, &borrowed(groups)),
+            Amendment::Entities { total, groups, ticks } => {
+                let own = self.ticks;
+                self.ticks = ticks.unwrap_or(own);
+                Ok(Self { ticks: own, ..self.with_entities(*total, &borrowed(groups))? })
+            }
             Amendment::Setting { key, value, groups } => {
                 self.with_setting(key, value, &borrowed(groups))
             }
@@ -214,47 +236,6 @@ impl Scenario {
             chosen[group as usize] = true;
         }
         Ok(chosen)
-    }
-}
-
-/// Shares `total` out among the spawns of the named groups, or of all. False if they are empty.
-fn scale(plan: &mut Plan, total: u64, names: &[String]) -> bool {
-    let Plan { spawns, groups, .. } = plan;
-    let is_chosen =
-        |group: GroupId| names.is_empty() || names.contains(&groups[group as usize].name);
-    let mut spawns: Vec<_> = spawns.iter_mut().collect();
-    spawns.retain(|spawn| is_chosen(spawn.group) && spawn.arrivals.count > 0);
-    let counts: Vec<u64> = spawns.iter().map(|spawn| spawn.arrivals.count).collect();
-    for (spawn, share) in spawns.into_iter().zip(shares(total, &counts)) {
-        spawn.arrivals = spawn.arrivals.scaled(share);
-    }
-    !counts.is_empty()
-}
-
-/// Splits `total` in the proportions of `counts`, none of which is 0.
-fn shares(total: u64, counts: &[u64]) -> Vec<u64> {
-    let whole: u128 = counts.iter().map(|&count| u128::from(count)).sum();
-    let exact = |index: usize| u128::from(total) * u128::from(counts[index]);
-    let mut shares: Vec<u64> =
-        (0..counts.len()).map(|index| (exact(index) / whole) as u64).collect();
-    let mut by_remainder: Vec<usize> = (0..counts.len()).collect();
-    by_remainder.sort_by_key(|&index| std::cmp::Reverse(exact(index) % whole));
-    let left_over = total - shares.iter().sum::<u64>();
-    by_remainder.iter().take(left_over as usize).for_each(|&index| shares[index] += 1);
-    while let Some(empty) = shares.iter().position(|&share| share == 0)
-        && let Some(largest) = shares.iter_mut().max().filter(|share| **share > 1)
-    {
-        *largest -= 1;
-        shares[empty] = 1;
-    }
-    shares
-}
-
-fn recount(plan: &mut Plan) {
-    plan.groups.iter_mut().for_each(|group| group.count = 0);
-    for spawn in &plan.spawns {
-        let count = &mut plan.groups[spawn.group as usize].count;
-        *count = count.saturating_add(spawn.arrivals.total());
     }
 }
 

@@ -6,6 +6,8 @@ pub(super) enum Amendment {
     Entities {
         total: u64,
         groups: Vec<String>,
+        /// Where there are tracks: the last tick of the run for which they were scaled.
+        ticks: Option<u64>,
     },
     Setting {
         key: String,

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use super::amendment::Amendment;
 use super::file::{BenchTable, ScenarioFile, TrafficTable};
+use super::log_file::read_logs;
 use super::origin::Origin;
 use super::plan::{Group, Plan};
-use super::resolve::Resolver;
+use super::resolve::{Resolver, Tracks};
+use super::track::Log;
 use crate::Map;
 use crate::import::{LoadedMap, MapTable, Places, build_map, legend_cell, read_scenario};
 use crate::input::{FileReader, InputError, OptionalKey, Source, Spanned, Whole};
@@ -46,8 +48,17 @@ pub(super) struct AsWritten {
     pub(super) map_table: MapTable,
     pub(super) places: Places,
     pub(super) warnings: Vec<String>,
+    /// What reading the logs found.
+    pub(super) log_notes: Vec<String>,
     pub(super) traffic: Traffic,
     pub(super) bench: Bench,
+}
+
+/// Where the logs of a scenario's tracks come from.
+pub(super) enum Logs<'a> {
+    Files(&'a FileReader),
+    /// One for each table.
+    Stored(Vec<Log>),
 }
 
 /// The sizes of messages, in bytes.
@@ -76,7 +87,7 @@ pub(crate) struct LocatedText {
 }
 
 impl Scenario {
-    /// Reads a scenario file, and the map files that it names.
+    /// Reads a scenario file, and the maps and logs that it names.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, InputError> {
         let files = FileReader::default();
         Self::from_source(read_scenario(&files, path.as_ref())?, &files)
@@ -92,7 +103,8 @@ impl Scenario {
         let file: ScenarioFile = source.parse()?;
         let loaded = build_map(&source, &file.map, &file.sight, &file.channels, files)?;
         let warnings = loaded.warnings.iter().map(ToString::to_string).collect();
-        let scenario = Self::from_file(source, file, loaded.map, loaded.places, warnings)?;
+        let logs = Logs::Files(files);
+        let scenario = Self::from_file(source, file, loaded.map, loaded.places, warnings, logs)?;
         Ok(Self { files_read: files.paths(), ..scenario })
     }
 
@@ -101,8 +113,9 @@ impl Scenario {
         let file = source.parse()?;
         let (map, places) = (loaded.map.clone(), loaded.places.clone());
         let warnings = loaded.warnings.iter().map(ToString::to_string).collect();
-        let scenario = Self::from_file(source, file, map, places, warnings)?;
-        Ok(Self { files_read: loaded.files_read().into(), ..scenario })
+        let files = FileReader::default();
+        let scenario = Self::from_file(source, file, map, places, warnings, Logs::Files(&files))?;
+        Ok(Self { files_read: [loaded.files_read(), &files.paths()].concat(), ..scenario })
     }
 
     pub(super) fn from_file(
@@ -111,6 +124,7 @@ impl Scenario {
         map: Map,
         places: Places,
         warnings: Vec<String>,
+        mut logs: Logs,
     ) -> Result<Self, InputError> {
         let Some(Whole(ticks)) = file.ticks else {
             return Err(source
@@ -126,8 +140,18 @@ impl Scenario {
             ..Plan::default()
         };
         let legend = |symbol: &Spanned<String>| legend_cell(&source, &file.map, &map, symbol);
+        let mut log_notes = Vec::new();
+        let mut logs = |map: &Map| match &mut logs {
+            Logs::Stored(logs) => Ok(std::mem::take(logs)),
+            Logs::Files(files) => {
+                let (logs, notes) = read_logs(&source, &file.track, (map, tick_rate), files)?;
+                log_notes = notes;
+                Ok(logs)
+            }
+        };
         Resolver::new(&source, (&map, &places, &legend), 0..=ticks, &mut plan).add(
             &file.spawn,
+            Tracks { tables: &file.track, logs: &mut logs },
             &file.event,
             &file.expect,
         )?;
@@ -141,6 +165,7 @@ impl Scenario {
             tick_rate,
             places,
             warnings,
+            log_notes,
         };
         let scenario = Self {
             written: written.into(),

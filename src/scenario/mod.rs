@@ -14,14 +14,17 @@ mod checked;
 mod file;
 mod floors;
 mod ids;
+mod log_file;
 mod origin;
 mod plan;
 mod region;
 mod resolve;
+mod scale;
 mod schema;
 mod survey;
 mod template;
 mod timing;
+mod track;
 
 pub(crate) use behavior::{Announcement, Behavior, Custom, Goal, Stops, WalkStep};
 pub use checked::Scenario;
@@ -31,9 +34,10 @@ pub(crate) use origin::Origin;
 pub use plan::Group;
 pub(crate) use plan::{
     Action, Check, Condition, Counted, Event, MAX_LIVING, MAX_PAINTED, MAX_SPEED, MAX_SPREAD,
-    Occupants, Paint, Plan, Shape, ShotEnding, Site, Traits,
+    Occupants, Paint, Plan, Shape, ShotEnding, Site, Track, Traits,
 };
 pub(crate) use region::{Region, WalkableCells};
 pub(crate) use schema::schema;
 pub(crate) use template::template;
 pub(crate) use timing::Timing;
+pub(crate) use track::Footing;

@@ -1,6 +1,7 @@
 //! A scenario once it has been checked: plain values, with names turned into indices.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 
@@ -9,6 +10,7 @@ use super::ids::{BehaviorId, GroupId, RegionId, ShootId};
 use super::origin::Origin;
 use super::region::Region;
 use super::timing::{ArrivalKeys, Arrivals, Timing};
+use super::track::{Copies, Log};
 use crate::import::{LegendCell, on_floor};
 use crate::interest::settings::SettingsChange;
 use crate::record::ShotOutcome;
@@ -35,6 +37,7 @@ pub(crate) struct Plan {
     pub behaviors: Vec<Behavior>,
     pub shots: Vec<Shoot>,
     pub spawns: Vec<Spawn>,
+    pub tracks: Vec<Track>,
     pub events: Vec<Event>,
     pub expectations: Vec<Expectation>,
     pub pair_limit: Option<u64>,
@@ -46,12 +49,18 @@ impl Plan {
         &self.groups[group as usize].name
     }
 
+    /// Whether logs move all of a group's members, so that speed and behavior mean nothing to it.
+    pub(super) fn is_tracked(&self, group: GroupId) -> bool {
+        let has_track = self.tracks.iter().any(|track| track.group == group);
+        has_track && self.spawns.iter().all(|spawn| spawn.group != group)
+    }
+
     pub(crate) fn group(&self, name: &str) -> Option<GroupId> {
         self.groups.iter().position(|group| group.name == name).map(|index| index as GroupId)
     }
 }
 
-/// The entities of one name, from however many `[[spawn]]` tables.
+/// The entities of one name, from however many `[[spawn]]` and `[[track]]` tables.
 #[derive(Clone, Debug)]
 pub struct Group {
     pub(super) name: String,
@@ -70,7 +79,7 @@ impl Group {
         self.client != Some(false)
     }
 
-    /// How many entities it spawns in all.
+    /// How many entities it spawns in all. Of a track, it is the most that are alive at once.
     pub fn count(&self) -> u64 {
         self.count
     }
@@ -91,6 +100,19 @@ pub(crate) struct Spawn {
     pub arrivals: Arrivals,
     pub lifetime: Option<RangeInclusive<u32>>,
     pub traits: Traits,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Track {
+    pub origin: Origin,
+    /// The log's name, without its folder.
+    pub file: String,
+    pub group: GroupId,
+    pub traits: Traits,
+    pub log: Arc<Log>,
+    pub copies: Copies,
+    /// The most that are alive on one tick: of the log, or once it is scaled, of the run.
+    pub at_once: u64,
 }
 
 /// What an entity is like.
@@ -119,6 +141,14 @@ pub(crate) struct Change {
 }
 
 impl Change {
+    /// The refusal of a change that cannot act on the group.
+    pub(super) fn unfit_for(&self, plan: &Plan, group: GroupId) -> Option<String> {
+        let steers = self.speed.is_some() || self.behavior.is_some() || self.sense_range.is_some();
+        (steers && plan.is_tracked(group)).then(|| {
+            format!("`{}` is moved by its log, and has no speed or behavior", plan.name(group))
+        })
+    }
+
     pub(crate) fn applied_to(&self, traits: Traits) -> Traits {
         Traits {
             settings: self.settings.applied_to(traits.settings),

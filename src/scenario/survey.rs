@@ -2,9 +2,11 @@
 
 use super::checked::Scenario;
 use super::ids::{BehaviorId, GroupId};
-use super::plan::{Action, Site};
+use super::plan::{Action, Site, Track};
 use super::region::WalkableCells;
+use super::track::Copies;
 use crate::Pos;
+use crate::input::printable;
 
 /// How many cells stand for a spawn's random ones.
 const SAMPLED_STARTS: u64 = 16;
@@ -21,7 +23,8 @@ pub(crate) struct Journey {
 }
 
 impl Scenario {
-    /// Lines to show before a run: warnings about the map, and what an earlier last tick cuts off.
+    /// Lines to show before a run: warnings about the map and the logs, and what an earlier last
+    /// tick cuts off.
     pub fn notes(&self) -> Vec<String> {
         let plan = &self.plan;
         let late =
@@ -38,16 +41,38 @@ impl Scenario {
             format!("note: skipped, as the run ends on tick {}: {}", self.ticks, skipped.join(", "))
         });
         let warnings = self.written.warnings.iter().map(|warning| format!("warning: {warning}"));
-        warnings.chain(cut).collect()
+        let lengths = plan.tracks.iter().filter_map(|Track { file, log, .. }| {
+            let (last, ticks) = (u64::from(log.length() - 1), self.ticks);
+            let note = format!("note: {file} ends on tick {last}, and the run on tick {ticks}");
+            (last != ticks).then(|| printable(note))
+        });
+        let scaled = self.scaled_tracks().into_iter().map(|text| format!("note: {text}"));
+        let logs = self.written.log_notes.iter().cloned().chain(lengths).chain(scaled);
+        warnings.chain(logs).chain(cut).collect()
     }
 
-    /// The cells that spawns and teleports name.
+    /// A sentence for each track that plays more or less than its log.
+    pub(crate) fn scaled_tracks(&self) -> Vec<String> {
+        let scaled = self.plan.tracks.iter().filter(|track| track.copies != Copies::ONE);
+        let sentence = |Track { file, log, copies, at_once, .. }: &Track| {
+            let how = match copies.count() {
+                0 | 1 => "leaving some out".into(),
+                count => format!("{count} copies shifted in time"),
+            };
+            let logged = log.most_at_once();
+            printable(format!("{file} has {logged} at once, and is scaled to {at_once} by {how}"))
+        };
+        scaled.map(sentence).collect()
+    }
+
+    /// The cells that spawns and teleports name, and those on which tracks put someone first.
     pub(crate) fn starts(&self) -> Vec<Pos> {
         let named = self.sites().filter_map(|(_, site)| match site {
             Site::Cell(at) => Some(at),
             Site::Random(_) => None,
         });
-        named.collect()
+        let lives = self.plan.tracks.iter().flat_map(|track| track.log.waypoints());
+        named.chain(lives.map(|life| life[0].point.cell())).collect()
     }
 
     /// Every goal that a behavior names, with a sample of where its entities are put.

@@ -103,6 +103,7 @@ impl Builder {
             events: Agenda::new(plan.events.iter().map(|event| event.timing), next),
             expectations: Agenda::new(plan.expectations.iter().map(|check| check.timing), next),
             grounds: Grounds::new(&plan),
+            footing: Default::default(),
             router,
             aimed: Vec::new(),
             announced: Vec::new(),

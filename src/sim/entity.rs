@@ -48,6 +48,25 @@ pub(super) struct Role {
 /// Marks those who only wander, and so need no mind.
 pub(super) struct Wanders;
 
+/// Where in a track's log a tracked entity is. It has no behavior, and holds no exclusive cell.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor {
+    pub track: u32,
+    pub life: u32,
+    /// The log's tick, less the run's.
+    pub lead: i64,
+    /// It has passed the rows before this one.
+    pub row: u32,
+    /// Whether its point moved on the last tick, if only within its cell.
+    pub is_under_way: bool,
+}
+
+impl Cursor {
+    pub(super) fn new(track: u32, life: u32, lead: i64) -> Self {
+        Self { track, life, lead, row: 0, is_under_way: false }
+    }
+}
+
 /// An entity while it acts.
 pub(super) struct Actor<'a> {
     pub body: &'a mut Body,

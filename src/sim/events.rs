@@ -39,7 +39,7 @@ impl Simulation {
                 let (id, mut dice) = (self.last_id, dice.of(self.last_id));
                 let at = placer.place(&self.people, id, &mut dice);
                 let at = at.ok_or_else(|| no_room(plan, spawn.group, &spawn.origin, tick))?;
-                self.people.spawn(plan, (id, spawn.group), at, spawn.traits, tick)?;
+                self.people.spawn(plan, (id, spawn.group), at, (spawn.traits, None), tick)?;
                 if let Some(lifetime) = &spawn.lifetime {
                     self.lifetimes.push(Reverse((tick.saturating_add(dice.within(lifetime)), id)));
                 }

@@ -38,6 +38,7 @@ mod snapshot;
 mod state;
 #[cfg(feature = "cli")]
 pub(crate) mod suite;
+mod tracks;
 mod version;
 
 use std::fmt;
@@ -108,10 +109,12 @@ impl Simulation {
         self.quotas.admit(Pile::Projectiles, self.projectiles.len());
 
         self.spawn(&plan, tick)?;
+        self.spawn_tracked(&plan, tick)?;
         self.timings.lap(Phase::Spawns, &mut clock);
         self.run_events(&plan, tick)?;
         self.timings.lap(Phase::Events, &mut clock);
         self.act(&plan, tick)?;
+        self.move_tracked(&plan, tick)?;
         self.timings.lap(Phase::Behaviors, &mut clock);
         self.fly(&plan, tick)?;
         self.timings.lap(Phase::Projectiles, &mut clock);

@@ -6,7 +6,7 @@
 use hecs::{Entity, World};
 
 use super::act::{Holders, Mind};
-use super::entity::{Body, GroupMembers, Member, Pace, Role, Wanders};
+use super::entity::{Body, Cursor, GroupMembers, Member, Pace, Role, Wanders};
 use super::senses::Senses;
 use super::version::has_right_of_way;
 use crate::scenario::{Behavior, BehaviorId, GroupId, Plan, Traits};
@@ -64,17 +64,18 @@ impl Population {
         plan: &Plan,
         (id, group): (u64, GroupId),
         at: Pos,
-        traits: Traits,
+        (traits, cursor): (Traits, Option<Cursor>),
         tick: u64,
     ) -> Result<Entity, InterestError> {
         let Traits { settings, speed, sense_range, behavior } = traits;
         let body = Body { id, handle: self.interest.insert(id, at, settings)?, at };
         let pace = Pace { speed, credit: 0, placed: tick };
         let role = Role { group, sense_range, behavior };
-        let entity = match driver(plan, behavior) {
-            Driver::Nothing => self.world.spawn((body, pace, role)),
-            Driver::Wanders => self.world.spawn((body, pace, role, Wanders)),
-            Driver::Mind(mind) => self.world.spawn((body, pace, role, mind)),
+        let entity = match (cursor, driver(plan, behavior)) {
+            (Some(cursor), _) => self.world.spawn((body, pace, role, cursor)),
+            (None, Driver::Nothing) => self.world.spawn((body, pace, role)),
+            (None, Driver::Wanders) => self.world.spawn((body, pace, role, Wanders)),
+            (None, Driver::Mind(mind)) => self.world.spawn((body, pace, role, mind)),
         };
         let (index, member) = (body.handle.index(), Member { entity, group });
         if self.members.len() <= index {
@@ -85,7 +86,7 @@ impl Population {
         members.entities.push((entity, body.handle));
         members.living += 1;
         members.begun = true;
-        if let Some(holders) = &mut self.holders {
+        if let Some(holders) = self.holders.as_mut().filter(|_| cursor.is_none()) {
             holders.cells.insert(at, body.handle);
         }
         Ok(entity)
@@ -113,9 +114,10 @@ impl Population {
     /// Puts a living entity on a cell, where it stays for the rest of `tick`.
     pub(super) fn put(&mut self, who: Body, to: Pos, tick: u64) -> Result<(), InterestError> {
         self.interest.move_to(who.handle, to)?;
-        let (body, pace) = self.parts::<(&mut Body, &mut Pace)>(who);
+        let (body, pace, cursor) = self.parts::<(&mut Body, &mut Pace, Option<&Cursor>)>(who);
         (body.at, pace.placed) = (to, tick);
-        if let Some(holders) = &mut self.holders {
+        let holds_a_cell = cursor.is_none();
+        if let Some(holders) = self.holders.as_mut().filter(|_| holds_a_cell) {
             holders.cells.remove(&who.at);
             holders.cells.insert(to, who.handle);
         }
@@ -146,7 +148,9 @@ impl Population {
         if new.settings != old.settings {
             self.interest.set(who.handle, new.settings)?;
         }
-        let (pace, role) = self.parts::<(&mut Pace, &mut Role)>(who);
+        let (pace, role, None) = self.parts::<(&mut Pace, &mut Role, Option<&Cursor>)>(who) else {
+            return Ok(());
+        };
         (pace.speed, role.sense_range, role.behavior) = (new.speed, new.sense_range, new.behavior);
         if afresh {
             pace.credit = 0;

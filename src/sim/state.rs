@@ -16,7 +16,7 @@ use super::senses::AimedShot;
 use crate::Pos;
 use crate::path::Router;
 use crate::record::{Broadcast, Failure, Shot};
-use crate::scenario::{Announcement, GroupId, Scenario, ShootId};
+use crate::scenario::{Announcement, Footing, GroupId, Scenario, ShootId};
 
 /// A scenario in progress. The same scenario gives the same run on any machine and thread count.
 pub struct Simulation {
@@ -44,6 +44,7 @@ pub struct Simulation {
     pub(super) events: Agenda,
     pub(super) expectations: Agenda,
     pub(super) grounds: Grounds,
+    pub(super) footing: Footing,
     pub(super) router: Router,
 
     // What lasts one tick.

@@ -2,16 +2,20 @@
 //!
 //! The keys of a scenario file never change their meaning, so its text is the stablest form it
 //! has. Reading it back goes through the same checks as any file, with the map given in place of
-//! whatever `[map]` names.
+//! whatever `[map]` names, and the logs as they were read.
 
 mod v1;
 mod v2;
+mod v3;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 
 use super::amendment::Amendment;
-use super::checked::Scenario;
+use super::checked::{Logs, Scenario};
+use super::file::ScenarioFile;
 use super::origin::file_name;
+use super::track::{Log, Point, Waypoint};
 use crate::import::{Place, Places};
 use crate::input::{InputError, Source};
 use crate::map::{Map, Pos};
@@ -27,8 +31,9 @@ impl Scenario {
         let places = self.places().iter().map(|(name, Place { at, width, height, .. })| {
             (name.into(), at.x, at.y, at.layer, width, height)
         });
-        let saved = v2::Scenario {
-            version: v2::VERSION,
+        let logs: Vec<_> = self.plan.tracks.iter().map(|track| store_log(&track.log)).collect();
+        let rest = v1::Scenario {
+            version: if logs.is_empty() { v2::VERSION } else { v3::VERSION },
             file: file_name(&self.written.source).into(),
             text: self.written.source.text().into(),
             seed: self.seed,
@@ -36,7 +41,8 @@ impl Scenario {
             places: places.collect(),
             amendments: self.amendments.iter().cloned().map(store_amendment).collect(),
         };
-        serde_json::to_vec(&saved).expect("texts and whole numbers are always JSON")
+        serde_json::to_vec(&v3::Scenario { rest, logs })
+            .expect("texts and whole numbers are always JSON")
     }
 
     /// The inverse of `to_bytes`, given what [`Scenario::map`] was.
@@ -45,13 +51,14 @@ impl Scenario {
             |cause: String| InputError::new(format!("the saved scenario cannot be read: {cause}"));
         let malformed = |error: serde_json::Error| unreadable(error.to_string());
         let Versioned { version } = serde_json::from_slice(bytes).map_err(malformed)?;
-        if !(1..=v2::VERSION).contains(&version) {
+        if !(1..=v3::VERSION).contains(&version) {
             return Err(unreadable(format!(
                 "it has version {version}, and this reads up to {}",
-                v2::VERSION
+                v3::VERSION
             )));
         }
-        let saved: v2::Scenario = serde_json::from_slice(bytes).map_err(malformed)?;
+        let v3::Scenario { rest: saved, logs } =
+            serde_json::from_slice(bytes).map_err(malformed)?;
         let mut places = Places::default();
         for (name, x, y, layer, width, height) in saved.places {
             let fits = |start: u16, length: u16, side: u16| {
@@ -63,8 +70,11 @@ impl Scenario {
             }
         }
         let source = Source::new(&saved.file, &saved.text);
-        let file = source.parse()?;
-        let scenario = Self::from_file(source, file, map, places, Vec::new())?;
+        let file: ScenarioFile = source.parse()?;
+        let logs: Option<Vec<_>> = logs.iter().map(|stored| log(stored, &map)).collect();
+        let logs = (logs.filter(|logs| logs.len() == file.track.len()))
+            .ok_or_else(|| unreadable("the log of a track is missing or damaged".into()))?;
+        let scenario = Self::from_file(source, file, map, places, Vec::new(), Logs::Stored(logs))?;
         let mut amendments = saved.amendments.into_iter().map(amendment);
         let scenario = amendments.try_fold(scenario, |scenario, it| scenario.amended(&it))?;
         Ok(scenario.with_seed(saved.seed).ending_at(saved.ticks))
@@ -72,27 +82,69 @@ impl Scenario {
 
     /// Tells this scenario's snapshots from another's. No override changes it.
     pub(crate) fn fingerprint(&self) -> u32 {
-        crc32fast::hash(self.written.source.text().as_bytes())
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(self.written.source.text().as_bytes());
+        self.plan.tracks.iter().for_each(|it| hasher.update(&it.log.checksum().to_le_bytes()));
+        hasher.finalize()
     }
 }
 
-fn store_amendment(live: Amendment) -> v2::Amendment {
-    use {v1::Amendment as V1, v2::Amendment as V2};
-    match live {
-        Amendment::Entities { total, groups } => V2::V1(V1::Entities { total, groups }),
+fn store_log(log: &Log) -> String {
+    let store_life = |life: &[Waypoint]| {
+        let mut last = (0, 0, 0);
+        let step = |&Waypoint { tick, point: Point { x, y, layer } }: &Waypoint| {
+            let before = std::mem::replace(&mut last, (tick, x as i32, y as i32));
+            (tick - before.0, last.1 - before.1, last.2 - before.2, layer)
+        };
+        life.iter().map(step).collect()
+    };
+    let stored: v3::Log = log.waypoints().iter().map(|life| store_life(life)).collect();
+    let bytes = postcard::to_extend(&stored, Vec::new()).expect("every list has a length");
+    BASE64_STANDARD.encode(bytes)
+}
+
+fn log(stored: &str, map: &Map) -> Option<Log> {
+    let stored: v3::Log = postcard::from_bytes(&BASE64_STANDARD.decode(stored).ok()?).ok()?;
+    let life = |steps: Vec<_>| {
+        let (mut tick, mut x, mut y) = (0u32, 0u32, 0u32);
+        let waypoint = |(ticks, dx, dy, layer)| {
+            tick = tick.saturating_add(ticks);
+            (x, y) = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
+            Waypoint { tick, point: Point { x, y, layer } }
+        };
+        steps.into_iter().map(waypoint).collect()
+    };
+    Log::new(stored.into_iter().map(life).collect(), map)
+}
+
+fn store_amendment(live: Amendment) -> v3::Amendment {
+    use {v1::Amendment as V1, v2::Amendment as V2, v3::Amendment as V3};
+    V3::V2(match live {
+        Amendment::Entities { total, groups, ticks: Some(ticks) } => {
+            return V3::Copies { total, groups, ticks };
+        }
+        Amendment::Entities { total, groups, .. } => V2::V1(V1::Entities { total, groups }),
         Amendment::Setting { key, value, groups } => V2::V1(V1::Setting { key, value, groups }),
         Amendment::Additions { file, text, after, ticks } => {
             V2::V1(V1::Additions { file, text, after, ticks })
         }
         Amendment::Ticks { ticks } => V2::Ticks { ticks },
         Amendment::Prolong { after, ticks } => V2::Prolong { after, ticks },
-    }
+    })
 }
 
-fn amendment(stored: v2::Amendment) -> Amendment {
-    use {v1::Amendment as V1, v2::Amendment as V2};
+fn amendment(stored: v3::Amendment) -> Amendment {
+    use {v1::Amendment as V1, v2::Amendment as V2, v3::Amendment as V3};
+    let stored = match stored {
+        V3::Copies { total, groups, ticks } => {
+            return Amendment::Entities { total, groups, ticks: Some(ticks) };
+        }
+        V3::V2(stored) => stored,
+    };
     match stored {
-        V2::V1(V1::Entities { total, groups }) => Amendment::Entities { total, groups },
+        V2::V1(V1::Entities { total, groups }) => {
+            Amendment::Entities { total, groups, ticks: None }
+        }
         V2::V1(V1::Setting { key, value, groups }) => Amendment::Setting { key, value, groups },
         V2::V1(V1::Additions { file, text, after, ticks }) => {
             Amendment::Additions { file, text, after, ticks }

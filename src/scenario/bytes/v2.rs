@@ -6,8 +6,6 @@ use super::v1;
 
 pub(super) const VERSION: u32 = 2;
 
-pub(super) type Scenario = v1::Scenario<Amendment>;
-
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Amendment {

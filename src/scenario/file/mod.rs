@@ -7,10 +7,12 @@ mod expect;
 mod setting;
 mod spawn;
 mod top;
+mod track;
 
 pub(super) use action::{BroadcastTable, ShootTable};
 pub(super) use behavior::{BehaviorTable, BehaviorValue, WORDS, Word};
 pub(super) use event::{EventTable, LinkEventTable, TerrainTable};
 pub(super) use expect::ExpectTable;
-pub(super) use spawn::{SettingTable, SpawnTable, TraitTable};
+pub(super) use spawn::{SettingKeys, SettingTable, SpawnTable, TraitTable};
 pub(super) use top::{AdditionsFile, BenchTable, ScenarioFile, TrafficTable};
+pub(super) use track::{ColumnsTable, TimeUnit, TrackTable};

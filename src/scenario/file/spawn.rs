@@ -12,8 +12,8 @@ use crate::input::{
 use crate::interest::settings::{SettingsChange, each_setting};
 use crate::scenario::plan::{MAX_SPEED, Plan};
 
-/// Declares a table with the keys that `[[spawn]]` and `set` share, since `flatten` loses spans.
-macro_rules! with_traits {
+/// Declares a table with a key for each setting, since `flatten` loses spans.
+macro_rules! with_settings {
     ({ $(#[$about:meta])* struct $name:ident { $($fields:tt)* } } $(
         $(#[$key_about:meta])*
         $key:ident, $with:ident: $type:ty = $off:expr, as $written:ty
@@ -24,14 +24,6 @@ macro_rules! with_traits {
         #[serde(deny_unknown_fields)]
         pub(in crate::scenario) struct $name {
             $($fields)*
-            /// Steps a tick, rounded to thousandths. Default 1.
-            #[schemars(extend("maximum" = MAX_SPEED / 1000))]
-            speed: OptionalKey<Thousandths>,
-            /// What it does. Default "idle".
-            #[serde(alias = "behaviour")]
-            behavior: OptionalKey<BehaviorValue>,
-            /// With range 0: how far it looks, and only when its behavior decides.
-            sense_range: OptionalKey<OrFalse<Whole<u8>>>,
             $(
                 $(#[$key_about])*
                 $(#[schemars(extend("maximum" = $most))])?
@@ -39,13 +31,8 @@ macro_rules! with_traits {
             )*
         }
 
-        impl TraitTable for $name {
-            fn traits(&self) -> TraitKeys<'_> {
-                let Self { speed, behavior, sense_range, .. } = self;
-                TraitKeys { speed, behavior, sense_range }
-            }
-
-            fn settings(&self, source: &Source, plan: &mut Plan) -> ChangeOrError {
+        impl SettingKeys for $name {
+            fn settings(&self, source: &Source, plan: &mut Plan) -> Result<SettingsChange, InputError> {
                 let mut change = SettingsChange::default();
                 $(if let Some(written) = &self.$key {
                     let here = |cause| source.error(written.span.clone(), cause);
@@ -60,14 +47,47 @@ macro_rules! with_traits {
         }
     };
 }
+pub(super) use with_settings;
 
-type ChangeOrError = Result<SettingsChange, InputError>;
+/// As `with_settings`, with the other keys that `[[spawn]]` and `set` share.
+macro_rules! with_traits {
+    ({ $(#[$about:meta])* struct $name:ident { $($fields:tt)* } } $($settings:tt)*) => {
+        with_settings! {
+            {
+                $(#[$about])*
+                struct $name {
+                    $($fields)*
+                    /// Steps a tick, rounded to thousandths. Default 1.
+                    #[schemars(extend("maximum" = MAX_SPEED / 1000))]
+                    speed: OptionalKey<Thousandths>,
+                    /// What it does. Default "idle".
+                    #[serde(alias = "behaviour")]
+                    behavior: OptionalKey<BehaviorValue>,
+                    /// With range 0: how far it looks, and only when its behavior decides.
+                    sense_range: OptionalKey<OrFalse<Whole<u8>>>,
+                }
+            }
+            $($settings)*
+        }
+
+        impl TraitTable for $name {
+            fn traits(&self) -> TraitKeys<'_> {
+                let Self { speed, behavior, sense_range, .. } = self;
+                TraitKeys { speed, behavior, sense_range }
+            }
+        }
+    };
+}
+
+/// A table with a range and the policies.
+pub(in crate::scenario) trait SettingKeys {
+    /// Names that are new are added to `plan`.
+    fn settings(&self, source: &Source, plan: &mut Plan) -> Result<SettingsChange, InputError>;
+}
 
 /// A table that says what entities are like.
-pub(in crate::scenario) trait TraitTable {
+pub(in crate::scenario) trait TraitTable: SettingKeys {
     fn traits(&self) -> TraitKeys<'_>;
-    /// Names that are new are added to `plan`.
-    fn settings(&self, source: &Source, plan: &mut Plan) -> ChangeOrError;
 }
 
 /// The traits that are not [`Settings`](crate::Settings).

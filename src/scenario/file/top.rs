@@ -6,6 +6,7 @@ use serde::Deserialize;
 use super::event::EventTable;
 use super::expect::ExpectTable;
 use super::spawn::SpawnTable;
+use super::track::TrackTable;
 use crate::import::{ChannelTables, MapTable, SightTable};
 use crate::input::{OptionalKey, Spanned, Whole};
 
@@ -35,6 +36,9 @@ pub(in crate::scenario) struct ScenarioFile {
     /// Entities that appear.
     #[serde(default)]
     pub spawn: Vec<Spanned<SpawnTable>>,
+    /// Logs of positions to play.
+    #[serde(default)]
+    pub track: Vec<Spanned<TrackTable>>,
     /// Things that happen, one action each.
     #[serde(default)]
     pub event: Vec<Spanned<EventTable>>,

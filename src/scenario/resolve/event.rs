@@ -61,6 +61,9 @@ impl Resolver<'_> {
                     .error(&set.span, "this sets nothing")
                     .with_help("add `range`, `speed`, `behavior` or a policy"));
             }
+            if let Some(cause) = change.unfit_for(self.plan, who) {
+                return Err(self.error(&set.span, cause));
+            }
             Action::Set(who, change)
         } else if let Some(pin) = &table.pin {
             let kind = pin.kind.0.map(|kind| kind.0);

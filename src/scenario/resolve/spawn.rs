@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::resolver::{Resolver, Result, span};
-use crate::input::{OneOrTwo, Spanned, Whole};
+use crate::input::{OneOrTwo, OptionalKey, Spanned, Whole};
 use crate::scenario::behavior::Behavior;
 use crate::scenario::file::{SpawnTable, TraitTable};
 use crate::scenario::ids::GroupId;
@@ -15,18 +15,22 @@ use crate::scenario::timing::{ArrivalKeys, Arrivals, MAX_ARRIVAL_TICKS};
 const DEFAULT_NAME: &str = "entity";
 
 impl Resolver<'_> {
-    /// Finds or adds the group that a spawn belongs to.
-    pub(super) fn declare(&mut self, table: &SpawnTable) -> Result<GroupId> {
-        if let Some(name) = table.name.as_ref().filter(|name| name.value.is_empty()) {
+    /// Finds or adds the group that a spawn or a track belongs to.
+    pub(super) fn declare(
+        &mut self,
+        name: &OptionalKey<String>,
+        client: &OptionalKey<bool>,
+    ) -> Result<GroupId> {
+        if let Some(name) = name.as_ref().filter(|name| name.value.is_empty()) {
             return Err(self.error(&name.span, "a name cannot be empty"));
         }
-        let name = table.name.as_ref().map_or(DEFAULT_NAME, |name| &name.value);
+        let name = name.as_ref().map_or(DEFAULT_NAME, |name| &name.value);
         let groups = &mut self.plan.groups;
         let id = *self.groups.entry(name.into()).or_insert_with(|| {
             groups.push(Group { name: name.into(), client: None, count: 0 });
             groups.len() as GroupId - 1
         });
-        if let Some(client) = &table.client
+        if let Some(client) = client
             && groups[id as usize].client.replace(client.value) == Some(!client.value)
         {
             let cause = format!("an earlier spawn of `{name}` says `client = {}`", !client.value);

@@ -5,12 +5,13 @@ use std::iter::repeat_n;
 use std::mem::replace;
 use std::sync::Arc;
 
+use super::tracked::Tracked;
 use super::{v1, v2};
 use crate::interest::Memory;
 use crate::record::{Shot, ShotOutcome};
 use crate::scenario::{Behavior, MAX_SPEED, Plan, Traits};
 use crate::sim::act::{Bookmark, Journey, Mind, Rank};
-use crate::sim::entity::{Body, Pace, Role};
+use crate::sim::entity::{Body, Cursor, Pace, Role};
 use crate::sim::error::SimError;
 use crate::sim::report::Tally;
 use crate::sim::state::{Progress, Projectile, Simulation};
@@ -22,6 +23,7 @@ pub(super) const DAMAGED: SimError = SimError::BadSnapshot("it is cut short or d
 pub(in crate::sim) struct Saved {
     pub(super) state: v1::State,
     pub(super) additions: v2::Additions,
+    pub(super) tracked: Vec<Tracked>,
 }
 
 /// How many bookmarks are stored for each behavior.
@@ -88,7 +90,13 @@ impl Saved {
         let pins = people.interest.pins().into_iter().map(|(by, on, pin)| (by, on, pin.into()));
         let shot_phases = simulation.projectiles.iter().map(|one| one.phases).collect();
         let additions = v2::Additions { journeys, policies, pins: pins.collect(), shot_phases };
-        Ok(Self { state: v1::State { head, groups, tail }, additions })
+        let mut tracked = Vec::new();
+        for (&Body { id, .. }, cursor) in &mut people.world.query::<(&Body, &Cursor)>() {
+            let &Cursor { track, life, lead, .. } = cursor;
+            tracked.push(Tracked { id, track, life, lead });
+        }
+        tracked.sort_unstable_by_key(|one| one.id);
+        Ok(Self { state: v1::State { head, groups, tail }, additions, tracked })
     }
 
     /// Fills a simulation that is empty, and has the map and agendas of the snapshot's tick.
@@ -96,7 +104,11 @@ impl Saved {
         let (v1::State { head, groups, tail }, plan) = (self.state, simulation.scenario.plan());
         let (plan, people) = (Arc::clone(plan), &mut simulation.people);
         let is_known = |one: &v1::Projectile| (one.shoot as usize) < plan.shots.len();
+        let is_logged = |one: &Tracked| {
+            plan.tracks.get(one.track as usize).is_some_and(|it| it.log.lives().contains(&one.life))
+        };
         if groups.len() > plan.groups.len()
+            || !self.tracked.iter().all(is_logged)
             || tail.progress.len() > plan.expectations.len()
             || !tail.projectiles.iter().all(is_known)
         {
@@ -113,7 +125,11 @@ impl Saved {
                 }
                 let mut traits = Traits::from(traits);
                 traits.settings = policies.next().into_iter().fold(traits.settings, with_policies);
-                let entity = people.spawn(&plan, (id, group), at.into(), traits, 0)?;
+                let cursor = self.tracked.binary_search_by_key(&id, |one| one.id).ok().map(|at| {
+                    let Tracked { track, life, lead, .. } = self.tracked[at];
+                    Cursor::new(track, life, lead)
+                });
+                let entity = people.spawn(&plan, (id, group), at.into(), (traits, cursor), 0)?;
                 let parts = people.world.query_one_mut::<(&mut Pace, Option<&mut Mind>)>(entity);
                 let (pace, mind) = parts.map_err(|_| DAMAGED)?;
                 pace.credit = credit;

@@ -5,6 +5,7 @@
 //! bytes.
 
 mod live;
+mod tracked;
 mod v1;
 mod v2;
 
@@ -19,10 +20,13 @@ use crate::scenario::Scenario;
 const MARK: &[u8] = b"LSIM";
 
 pub(super) fn write(simulation: &Simulation) -> Result<Vec<u8>, SimError> {
-    let (Saved { state, additions }, mut bytes) = (Saved::of(simulation)?, MARK.to_vec());
+    let (Saved { state, additions, tracked }, mut bytes) = (Saved::of(simulation)?, MARK.to_vec());
     v1::put(&(BEHAVIOR_VERSION, simulation.scenario.fingerprint()), &mut bytes);
     state.put(&mut bytes);
     v1::put(&additions, &mut bytes);
+    if !simulation.scenario.plan().tracks.is_empty() {
+        v1::put(&tracked, &mut bytes);
+    }
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     Ok(bytes)
 }
@@ -46,5 +50,7 @@ pub(super) fn read(snapshot: &[u8], scenario: &Scenario) -> Result<Saved, SimErr
     let state = v1::State::take(bytes, &live::levels(scenario.plan())).ok_or(DAMAGED)?;
     let additions =
         if version == 1 { Default::default() } else { v1::take(bytes).ok_or(DAMAGED)? };
-    if bytes.is_empty() { Ok(Saved { state, additions }) } else { Err(DAMAGED) }
+    let has_tracks = !scenario.plan().tracks.is_empty();
+    let tracked = if has_tracks { v1::take(bytes).ok_or(DAMAGED)? } else { Vec::new() };
+    if bytes.is_empty() { Ok(Saved { state, additions, tracked }) } else { Err(DAMAGED) }
 }
