@@ -65,7 +65,13 @@ pub fn run(args: impl Iterator<Item = String>) -> Result<()> {
         Some(port) => start_bots(port, options.bots.unwrap_or(1))?,
         None => serve(&options)?,
     };
-    bots.into_iter().try_for_each(|bot| bot.join().map_err(|_| "a bot panicked")?)
+    let received = bots.into_iter().map(|bot| bot.join().map_err(|_| "a bot panicked")?);
+    println!("the bots received {} bytes", received.sum::<Result<u64>>()?);
+    if let Some(file) = options.record {
+        let flags = game::bench_flags(options.budget.or(Some(game::BUDGET)));
+        println!("to compare: layersim bench {file} {flags}");
+    }
+    Ok(())
 }
 
 fn parse(mut args: impl Iterator<Item = String>) -> Result<Options> {
@@ -94,7 +100,7 @@ fn parse(mut args: impl Iterator<Item = String>) -> Result<Options> {
 }
 
 /// Runs the game until its last tick. The bots end when it closes their connections.
-fn serve(options: &Options) -> Result<Vec<JoinHandle<Result<()>>>> {
+fn serve(options: &Options) -> Result<Vec<JoinHandle<Result<u64>>>> {
     let mut game = Game::listen(options.port, options.budget.unwrap_or(game::BUDGET))?;
     if let Some(file) = &options.record {
         game.record_to(file)?;
@@ -118,7 +124,7 @@ fn serve(options: &Options) -> Result<Vec<JoinHandle<Result<()>>>> {
     Ok(bots)
 }
 
-fn start_bots(port: u16, count: usize) -> Result<Vec<JoinHandle<Result<()>>>> {
+fn start_bots(port: u16, count: usize) -> Result<Vec<JoinHandle<Result<u64>>>> {
     let start = |bot: Bot| thread::spawn(move || bot.play());
     (0..count).map(|_| Bot::connect(port).map(start)).collect()
 }

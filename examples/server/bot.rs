@@ -21,6 +21,8 @@ pub struct Bot {
     pub view: BTreeMap<u64, Pos>,
     /// How hard it runs, from 0 to 1.
     pub effort: f64,
+    /// The bytes that it has read.
+    pub received: u64,
 }
 
 impl Bot {
@@ -30,13 +32,14 @@ impl Bot {
             .map_err(|cause| format!("cannot join port {port}: {cause}"))?;
         socket.set_nodelay(true)?;
         socket.set_read_timeout(Some(PATIENCE))?;
-        Ok(Self { socket: BufReader::new(socket), id: 0, view: BTreeMap::new(), effort: 1.0 })
+        let socket = BufReader::new(socket);
+        Ok(Self { socket, id: 0, view: BTreeMap::new(), effort: 1.0, received: 0 })
     }
 
-    /// Plays until the server hangs up.
-    pub fn play(mut self) -> Result<()> {
+    /// Plays until the server hangs up, and gives the bytes that it received.
+    pub fn play(mut self) -> Result<u64> {
         while self.play_tick()?.is_some() {}
-        Ok(())
+        Ok(self.received)
     }
 
     /// Takes in one tick's messages and gives them back, or `None` if the server has hung up.
@@ -57,7 +60,10 @@ impl Bot {
         let mut line = String::new();
         match self.socket.read_line(&mut line) {
             Err(error) if error.kind() != ErrorKind::ConnectionReset => Err(error.into()),
-            _ => line.strip_suffix('\n').map(str::parse).transpose(),
+            _ => {
+                self.received += line.len() as u64;
+                line.strip_suffix('\n').map(str::parse).transpose()
+            }
         }
     }
 

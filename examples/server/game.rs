@@ -11,7 +11,7 @@ use layersim::{Interest, Pos, Settings};
 
 use super::connection::Connection;
 pub use super::connection::Farewell;
-use super::protocol::{Message, Steer};
+use super::protocol::{ENTER_BYTES, LAST_ID, LEAVE_BYTES, MOVE_BYTES, Message, Steer, TICK_BYTES};
 use super::{Result, level};
 
 /// How far a player sees, in cells.
@@ -22,10 +22,12 @@ const CELL_METRES: f64 = 0.5;
 const METRES_A_TICK: f64 = 0.4;
 const MOST_PLAYERS: usize = 500;
 
-/// The most that an enter and a move of this player can take.
-fn longest_lines(id: u64) -> (u16, u16) {
-    let corner = Pos::new(level::SIDE - 1, level::SIDE - 1, 1);
-    (Message::Enter(id, corner).bytes(), Message::Move(id, corner).bytes())
+/// What tells `layersim bench` this protocol. Every send has a `tick` line, which is how the
+/// model has a client's own state.
+pub fn bench_flags(budget: Option<u32>) -> String {
+    let sizes = format!("enter={ENTER_BYTES},update={MOVE_BYTES},leave={LEAVE_BYTES}");
+    let budget = budget.map(|bytes| format!(" --set traffic.bytes_per_tick={bytes}"));
+    format!("--warmup 0 --bytes {sizes},own={TICK_BYTES},packet=0{}", budget.unwrap_or_default())
 }
 
 struct Player {
@@ -51,9 +53,8 @@ pub struct Game {
 impl Game {
     /// Opens the game on a loopback port; 0 takes any free one.
     pub fn listen(port: u16, budget: u32) -> Result<Self> {
-        let (enter, update) = longest_lines(u64::MAX);
-        let (leave, packet) = (Message::Leave(u64::MAX).bytes(), Message::Tick(u64::MAX).bytes());
-        let least = u32::from(packet + enter);
+        let costs = Costs::new(ENTER_BYTES, MOVE_BYTES, LEAVE_BYTES).with_packet(TICK_BYTES);
+        let least = u32::from(TICK_BYTES + ENTER_BYTES);
         if budget < least {
             return Err(
                 format!("a budget of {budget} bytes is less than one enter: {least}").into()
@@ -66,7 +67,7 @@ impl Game {
         Ok(Self {
             listener,
             interest: Interest::new(level::build()?),
-            planner: Planner::new(Costs::new(enter, update, leave).with_packet(packet)),
+            planner: Planner::new(costs),
             budget,
             metres: Transform::new([corner, corner], CELL_METRES)?,
             players: BTreeMap::new(),
@@ -107,13 +108,12 @@ impl Game {
             if self.players.len() == MOST_PLAYERS {
                 continue;
             }
-            self.last_id += 1;
-            let id = self.last_id;
+            let mut ids = (self.last_id + 1..=LAST_ID).chain(1..);
+            let id = ids.find(|id| !self.players.contains_key(id)).ok_or("no id is free")?;
+            self.last_id = id;
             let point = self.metres.center(Pos::new(12 + (id % 8) as u16, (id * 7 % 32) as u16, 1));
             let at = self.metres.locate(self.interest.map(), point, 1)?;
             self.interest.insert(id, at, Settings::new(RANGE))?;
-            let (enter, update) = longest_lines(id);
-            self.planner.set_costs(&self.interest, id, enter, update)?;
             self.planner.add_client(id, self.budget, Delivery::Reliable)?;
             connection.queue(Message::Welcome(id));
             self.players.insert(id, Player { connection, point, steer: Steer([0.0; 2]) });
@@ -176,7 +176,7 @@ impl Game {
         Ok(())
     }
 
-    /// Records every tick from now on, for `layersim replay`, `why` and `view`.
+    /// Records every tick from now on, for `layersim replay`, `why`, `view` and `bench`.
     pub fn record_to(&mut self, file: &str) -> Result<()> {
         #[cfg(feature = "record")]
         {

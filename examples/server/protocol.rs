@@ -1,9 +1,21 @@
-//! What goes over the wire: a line of text a message.
+//! What goes over the wire: a line of text a message. Spaces fill each kind of line to one size,
+//! as a binary protocol would have it, so that what a send costs is known exactly.
 
 use std::fmt;
 use std::str::FromStr;
 
 use layersim::Pos;
+
+/// Ids up to this one fit the sizes.
+pub const LAST_ID: u64 = 99_999;
+/// The bytes of an `enter` line, with its end.
+pub const ENTER_BYTES: u16 = 20;
+/// Of a `move` line.
+pub const MOVE_BYTES: u16 = 19;
+/// Of a `leave` or `gone` line.
+pub const LEAVE_BYTES: u16 = 12;
+/// Of a `tick` line, for the first 15 years.
+pub const TICK_BYTES: u16 = 16;
 
 /// From the server to a client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,23 +34,18 @@ pub enum Message {
     Tick(u64),
 }
 
-impl Message {
-    /// What it takes on the wire.
-    pub fn bytes(self) -> u16 {
-        self.to_string().len() as u16 + 1
-    }
-}
-
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Welcome(id) => write!(f, "welcome {id}"),
-            Self::Enter(id, at) => write!(f, "enter {id} {} {} {}", at.x, at.y, at.layer),
-            Self::Move(id, at) => write!(f, "move {id} {} {} {}", at.x, at.y, at.layer),
-            Self::Leave(id) => write!(f, "leave {id}"),
-            Self::Gone(id) => write!(f, "gone {id}"),
-            Self::Tick(tick) => write!(f, "tick {tick}"),
-        }
+        let place = |at: &Pos| format!("{} {} {}", at.x, at.y, at.layer);
+        let (line, bytes) = match self {
+            Self::Welcome(id) => return write!(f, "welcome {id}"),
+            Self::Enter(id, at) => (format!("enter {id} {}", place(at)), ENTER_BYTES),
+            Self::Move(id, at) => (format!("move {id} {}", place(at)), MOVE_BYTES),
+            Self::Leave(id) => (format!("leave {id}"), LEAVE_BYTES),
+            Self::Gone(id) => (format!("gone {id}"), LEAVE_BYTES),
+            Self::Tick(tick) => (format!("tick {tick}"), TICK_BYTES),
+        };
+        write!(f, "{line:0$}", usize::from(bytes) - 1)
     }
 }
 

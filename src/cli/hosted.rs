@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::thread;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use signal_hook::consts::SIGTERM;
 
@@ -52,9 +52,11 @@ fn end_with_input() -> anyhow::Result<()> {
 }
 
 fn gather(sweep: &mut Sweep) -> anyhow::Result<()> {
+    let subject = sweep.test().subject();
+    ensure!(subject.first_recorded_tick().is_none(), "a recording cannot be sent to workers");
     let missing = sweep.missing();
     print(serde_json::json!(missing))?;
-    print(pack(sweep.test().scenario()))?;
+    print(pack(&subject.scenario))?;
     for _ in missing {
         sweep.accept(next_line()?).context("a worker's result is refused")?;
         print(sweep.done())?;

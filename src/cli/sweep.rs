@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
-use super::bench::{TestFlags, print_unless_taken, show_progress, tick_bar, write};
+use super::bench::{TestFlags, outcome, print_unless_taken, show_progress, tick_bar, write};
 use super::common::{MAX_THREADS, tell, use_threads, warn};
 use super::outcome::Outcome;
 use super::outputs::claim;
@@ -25,14 +25,14 @@ use crate::scenario::Scenario;
       --shard {}/3 --save shard-{}.jsonl ::: 1 2 3
   layersim sweep --merge shard-*.jsonl --csv tower.csv")]
 pub(super) struct Args {
-    /// A scenario, or a bare map of any kind, which is filled with wanderers
+    /// A scenario, a recording, or a bare map of any kind, which is filled with wanderers
     #[arg(required_unless_present = "merge")]
     scenario: Option<PathBuf>,
     /// Totals of the groups named by --scale, or of all: 1000,5k,20k
     #[arg(long, value_name = "LIST")]
     entities: Vec<String>,
-    /// Values for a key of [[spawn]] or the rule between layers: range=8,16, player.cap=false,50,
-    /// cross_layer=top-down,roofed; may be repeated
+    /// Values for a key of [[spawn]] or [traffic], or the rule between layers: range=8,16,
+    /// player.cap=false,50, traffic.send_rate=10,20, cross_layer=top-down,roofed; may be repeated
     #[arg(long, value_name = "KEY=LIST")]
     set: Vec<Override>,
     /// Seeds and ranges of them: 1-5,9 [default: the scenario's]
@@ -76,11 +76,12 @@ impl Args {
     pub(super) fn sweep_of(&self, scenario: Scenario) -> anyhow::Result<Sweep> {
         use_threads(self.threads)?;
         let file = self.scenario.clone().unwrap_or_default();
-        self.sweep(self.test.test_of(scenario, &file, None)?)
+        self.sweep(self.test.test_of(scenario.into(), &file, None)?)
     }
 
     fn sweep(&self, test: LoadTest) -> anyhow::Result<Sweep> {
-        let grid = Grid::new(&self.entities, &self.set, &self.seed, test.scenario().seed())?;
+        let grid =
+            Grid::new(&self.entities, &self.set, &self.seed, test.subject().scenario.seed())?;
         Sweep::new(test, grid, self.shard.unwrap_or(Shard::WHOLE))
     }
 }
@@ -94,18 +95,18 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
 
 pub(super) fn run_with(args: Args, run_points: RunPoints) -> anyhow::Result<Outcome> {
     use_threads(args.threads)?;
-    let test = args.scenario.as_ref().map(|file| args.test.test(file, args.ticks, None));
-    let test = test.transpose()?;
+    let opened = args.scenario.as_ref().map(|file| args.test.open(file, args.ticks, None));
+    let opened = opened.transpose()?;
+    let is_damaged = opened.as_ref().is_some_and(|it| it.is_damaged);
     // The file that `--save` continues is read too, but only ever added to.
     let wanted = [
         ("--json", args.json.then_some(Path::new("-"))),
         ("--save", args.save.as_deref()),
         ("--csv", args.csv.as_deref()),
     ];
-    let outputs =
-        claim(wanted, test.as_ref().map_or(&*args.merge, |it| it.scenario().files_read()))?;
-    let table = match test {
-        Some(test) => sweep(test, &args, run_points)?,
+    let outputs = claim(wanted, opened.as_ref().map_or(&args.merge, |it| &it.files_read))?;
+    let table = match opened {
+        Some(opened) => sweep(opened.test, &args, run_points)?,
         None => merge(&args.merge, args.allow_missing)?.table(&args.column)?,
     };
     let [json, _, csv] = &outputs;
@@ -117,7 +118,7 @@ pub(super) fn run_with(args: Args, run_points: RunPoints) -> anyhow::Result<Outc
     let (errors, count) = (&table.errors, counted(table.errors.len() as u64, "point"));
     let list: String = errors.iter().map(|error| format!("\n  {}", printable(error))).collect();
     ensure!(errors.is_empty(), "{count} could not run:{list}");
-    Ok(Outcome::of_check(table.passed()))
+    Ok(outcome(is_damaged, table.passed()))
 }
 
 fn sweep(test: LoadTest, args: &Args, run_points: RunPoints) -> anyhow::Result<SweepTable> {

@@ -1,4 +1,4 @@
-//! The search for the largest population whose p99 keeps the budget.
+//! The search for the largest population that keeps the budget and every other limit.
 //!
 //! A search steps up or down until it has one population that fits and one that does not, and
 //! then bisects. One stall can mislead it, so it is repeated: the answer is the median, and the
@@ -6,6 +6,7 @@
 
 use serde::Serialize;
 
+use super::threshold::ThresholdCheck;
 use crate::scenario::MAX_LIVING;
 
 /// A search ends when what fits and what does not are this close.
@@ -13,20 +14,22 @@ pub(super) const RESOLUTION: f64 = 0.03;
 const SMALLEST_STEP: f64 = 1.05;
 /// Keeps a trial from taking many times its budget.
 const LARGEST_STEP: f64 = 4.0;
-/// Tick time grows between linearly, with the entities, and quadratically, with the pairs.
+/// A cost grows between linearly, with the entities, and quadratically, with the pairs.
 const ASSUMED_POWER: f64 = 1.5;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Search {
     /// The groups that grew.
     pub scaled: Vec<String>,
+    /// Each `--require`.
+    pub required: Vec<String>,
     /// What each search found, in order.
     pub answers: Vec<u64>,
     pub low: u64,
     pub high: u64,
     /// How far the furthest answer is from the median, as a share of it. `None` after one search.
     pub noise: Option<f64>,
-    /// "budget", or the limit that came before it.
+    /// "budget", one of `required`, or the limit of the engine that came first.
     pub limited_by: String,
     /// Every trial, by population.
     pub curve: Vec<Trial>,
@@ -44,9 +47,36 @@ pub(crate) struct Trial {
     pub stopped_early: bool,
     /// The limit that kept it from running.
     pub limit: Option<String>,
+    /// One for each `--require`, unless it did not run.
+    pub required: Vec<ThresholdCheck>,
+}
+
+impl Trial {
+    /// How much it takes of the limit that has the least room: 1 is all.
+    pub(crate) fn load(&self, budget_ms: f64) -> Option<f64> {
+        let loads = self.required.iter().filter_map(|check| check.load);
+        Some(loads.fold(self.p99_ms? / budget_ms, f64::max))
+    }
+
+    /// Of the limits that it broke, the one that it passed by the most.
+    fn cause(&self, budget_ms: f64) -> String {
+        let time =
+            self.p99_ms.map(|p99| p99 / budget_ms).filter(|&it| it > 1.0 || self.stopped_early);
+        let broken = self.required.iter().filter(|check| !check.passed);
+        let broken = broken.map(|check| (check.load.unwrap_or(1.0), &*check.threshold));
+        let all = time.map(|load| (load, Search::BY_BUDGET)).into_iter().chain(broken);
+        let worst = all.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(Search::BY_BUDGET, |it| it.1);
+        self.limit.as_deref().unwrap_or(worst).into()
+    }
+
+    fn is_sure_to_fail(&self) -> bool {
+        self.required.iter().any(|check| check.is_counted && !check.passed)
+    }
 }
 
 impl Search {
+    pub(crate) const BY_BUDGET: &str = "budget";
+
     pub(super) fn run<E>(
         start: u64,
         budget_ms: f64,
@@ -100,16 +130,21 @@ impl Search {
                 fits = population;
             } else {
                 fails = Some(population);
-                limit = trial.limit.clone().unwrap_or_else(|| "budget".into());
+                limit = trial.cause(budget_ms);
             }
-            let miss = trial.p99_ms.map_or(f64::MAX, |p99| (p99 / budget_ms).max(budget_ms / p99));
+            let miss = trial.load(budget_ms).map_or(f64::MAX, |load| load.max(1.0 / load));
             let step = miss.powf(1.0 / ASSUMED_POWER).clamp(least_step, LARGEST_STEP);
             least_step = (least_step * least_step).min(LARGEST_STEP);
             self.curve.push(trial);
             let gap = ((fits as f64 * RESOLUTION) as u64).max(1);
             population = match fails {
                 None if fits == MAX_LIVING => return Ok((fits, limit)),
-                None => ((fits as f64 * step).ceil() as u64).min(MAX_LIVING),
+                None => {
+                    // A step past what an earlier search has ruled out would only add noise.
+                    let ruled_out = self.curve.iter().filter(|it| it.is_sure_to_fail());
+                    let ruled_out = ruled_out.map(|it| it.population).filter(|&it| it > fits);
+                    ruled_out.fold(MAX_LIVING, u64::min).min((fits as f64 * step).ceil() as u64)
+                }
                 Some(fails) if fails - fits <= gap => return Ok((fits, limit)),
                 Some(fails) if fits == 0 => ((fails as f64 / step) as u64).max(1),
                 Some(fails) => (fits * fails).isqrt().max(fits + 1),

@@ -1,24 +1,22 @@
 //! One load test from start to end: its runs, its search, its counts and its checks.
 
-use anyhow::{Context, bail};
-use rustc_hash::FxHashMap;
+use anyhow::{bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::baseline::Baseline;
-use super::capacity::{Search, Trial};
-use super::machine::Machine;
+use super::capacity::Search;
+use super::machine::{self, Machine};
 use super::measurement::{Measurement, Workload};
 use super::pace::Schedule;
 use super::saved::SavedResult;
+use super::subject::{Subject, Variant};
 use super::threshold::Threshold;
-use super::timed::{self, GiveUp, OnTick, TimedRun};
-use super::traffic::{self, ByteBudget, MessageSizes};
+use super::timed::{self, OnTick, TimedRun};
+use super::traffic::{self, ByteBudget, MessageSizes, Model};
+use super::trials::Trials;
 use super::units::{count, counted, millis, parse_budget};
-use super::variant::{self, Variant};
 use crate::Simd;
 use crate::input::InputError;
-use crate::scenario::Scenario;
-use crate::sim::SimError;
 
 const MOST_DEFAULT_WARMUP: u64 = 100;
 const SEARCHES: usize = 3;
@@ -39,6 +37,8 @@ pub(crate) struct Options {
     /// Each is `KIND=BYTES`.
     pub sizes: Vec<String>,
     pub thresholds: Vec<String>,
+    /// Thresholds that bound the capacity too.
+    pub required: Vec<String>,
     pub skip_written_thresholds: bool,
     pub baseline: Option<Baseline>,
 }
@@ -52,6 +52,7 @@ pub(super) struct Identity {
     capacity: bool,
     pub last_tick: u64,
     message_sizes: MessageSizes,
+    pub required: Vec<String>,
     runs: usize,
     scaled_groups: Vec<String>,
     pub scenario_or_map: String,
@@ -69,27 +70,28 @@ impl Identity {
     }
 }
 
-/// A scenario and options that have been checked against each other.
+/// A subject and options that have been checked against each other.
 pub(crate) struct LoadTest {
-    pub(super) scenario: Scenario,
+    subject: Subject,
     options: Options,
     pub(super) name: String,
     fingerprint: String,
     schedule: Schedule,
     runs: usize,
-    sizes: MessageSizes,
-    byte_budget: Option<ByteBudget>,
     thresholds: Vec<Threshold>,
+    required: Vec<Threshold>,
     warnings: Vec<String>,
 }
 
 impl LoadTest {
-    /// `file` names a scenario that has no name.
+    /// `name` serves if the scenario has none.
     pub(crate) fn new(
-        scenario: Scenario,
-        file: &str,
+        mut subject: Subject,
+        name: &str,
         mut options: Options,
     ) -> anyhow::Result<Self> {
+        traffic::change_sizes(&mut subject.traffic, &options.sizes)?;
+        let scenario = &subject.scenario;
         let names = || scenario.groups().iter().map(|group| group.name());
         let split = |list: &String| match names().any(|name| name == list) {
             true => vec![list.clone()],
@@ -109,17 +111,16 @@ impl LoadTest {
             .map(|it| Threshold::parse(&it.text, &metrics, |cause| it.place.error(cause)));
         let flag = |cause| InputError::new(format!("--threshold: {cause}"));
         let given = options.thresholds.iter().map(|text| Threshold::parse(text, &metrics, flag));
-        let mut warnings = Vec::new();
-        let sizes = MessageSizes::new(scenario.traffic(), &options.sizes)?;
-        let byte_budget = scenario.traffic().bytes_per_tick.map(|it| ByteBudget::new(it, sizes));
+        let flag = |cause| InputError::new(format!("--require: {cause}"));
+        let required = options.required.iter().map(|text| Threshold::parse(text, &metrics, flag));
+        let mut warnings = subject.warnings().to_vec();
         let test = Self {
             thresholds: written.chain(given).collect::<Result<_, _>>()?,
-            schedule: schedule(&scenario, &options, &mut warnings)?,
-            sizes,
-            byte_budget: byte_budget.transpose()?,
-            name: scenario.name().unwrap_or(file).into(),
-            fingerprint: variant::fingerprint(&scenario),
-            scenario,
+            required: required.collect::<Result<_, _>>()?,
+            schedule: schedule(&subject, &options, &mut warnings)?,
+            name: scenario.name().unwrap_or(name).into(),
+            fingerprint: subject.fingerprint(),
+            subject,
             options,
             runs,
             warnings,
@@ -131,24 +132,52 @@ impl LoadTest {
         Ok(test)
     }
 
-    pub(crate) fn scenario(&self) -> &Scenario {
-        &self.scenario
+    pub(crate) fn subject(&self) -> &Subject {
+        &self.subject
     }
 
     fn scale(&self) -> Vec<&str> {
         self.options.scale.iter().map(String::as_str).collect()
     }
 
-    pub(super) fn vary(&self, variant: &Variant) -> anyhow::Result<Scenario> {
-        variant.apply(&self.scenario, &self.scale())
+    pub(super) fn vary(&self, variant: &Variant) -> anyhow::Result<Subject> {
+        self.subject.clone().varied(variant, &self.scale())
+    }
+
+    /// Refuses what could not be counted or required, before anything has taken its time.
+    pub(super) fn check(&self, subject: &Subject) -> anyhow::Result<()> {
+        ByteBudget::new(subject, &Model::new(subject)?)?;
+        let Options { capacity, skip_traffic, .. } = self.options;
+        for Threshold { text, metric, .. } in &self.required {
+            ensure!(
+                !(metric.is_counted() && skip_traffic),
+                "--require '{text}' needs the run that --no-traffic leaves out"
+            );
+            ensure!(
+                !metric.has_key(&["staleness_ms", "enter_delay_ms"]) || subject.traffic.can_lag(),
+                "--require '{text}': nothing waits without `bytes_per_tick` or `send_rate`\n\
+                 help: write one under [traffic], or add --set traffic.bytes_per_tick=1200"
+            );
+            ensure!(
+                !metric.has_key(&["capacity", "capacity_search"]),
+                "--require '{text}': the capacity cannot bound itself; give this to --threshold"
+            );
+            ensure!(
+                !(capacity && metric.has_key(&["peak_memory_bytes"]))
+                    || machine::forget_peak_memory(),
+                "--require '{text}': this system cannot tell one trial's memory from another's"
+            );
+        }
+        Ok(())
     }
 
     pub(super) fn identity(&self) -> Identity {
         Identity {
             budget: self.schedule.budget,
             capacity: self.options.capacity,
-            last_tick: self.scenario.ticks(),
-            message_sizes: self.sizes,
+            last_tick: self.subject.ticks(),
+            message_sizes: (&self.subject.traffic).into(),
+            required: self.required.iter().map(|it| it.text.clone()).collect(),
             runs: self.runs,
             scaled_groups: self.options.scale.clone(),
             scenario_or_map: self.fingerprint.clone(),
@@ -163,45 +192,42 @@ impl LoadTest {
         variant: &Variant,
         progress: OnTick<'_>,
     ) -> anyhow::Result<Measurement> {
-        let mut scenario = self.vary(variant)?;
+        let mut subject = self.vary(variant)?;
+        self.check(&subject)?;
         let (mut runs, mut search) = (Vec::new(), None);
         if self.options.capacity {
-            let (found, run) = self.search(variant, &scenario, progress)?;
+            let (found, run) = self.search(variant, &subject, progress)?;
             let population = Some(found.capacity().max(1));
-            scenario = self.vary(&Variant { population, ..variant.clone() })?;
+            subject = self.vary(&Variant { population, ..variant.clone() })?;
             (runs, search) = (Vec::from_iter(run), Some(found));
         }
         let wanted = if self.options.capacity { 1 } else { self.runs };
         while runs.len() < wanted {
             let stage = format!("timing run {} of {wanted}", runs.len() + 1);
-            runs.push(timed::run(&scenario, self.options.simd, None, (&stage, progress))?);
+            runs.push(timed::run(&subject, self.options.simd, None, (&stage, progress))?);
         }
 
-        let mut result =
-            Measurement::of_runs(&runs, self.schedule).context("no tick was measured")?;
-        let groups = scenario.groups().iter().map(|group| (group.name().into(), group.count()));
+        let (mut result, scenario) =
+            (Measurement::of_runs(&runs, self.schedule)?, &subject.scenario);
         result.workload = Workload {
             name: self.name.clone(),
             fingerprint: self.fingerprint.clone(),
             seed: scenario.seed(),
-            ticks: scenario.ticks(),
+            ticks: subject.ticks(),
             warmup: self.schedule.warmup,
             tick_rate: scenario.tick_rate(),
             runs: runs.len(),
-            groups: groups.collect(),
+            groups: subject.groups(),
+            scaled_tracks: scenario.scaled_tracks(),
+            first_recorded_tick: subject.first_recorded_tick(),
             settings: variant.settings.iter().map(ToString::to_string).collect(),
         };
         result.machine = Machine::this_one(self.options.simd);
         result.capacity = search.as_ref().map(Search::capacity);
         result.capacity_search = search;
         if !self.options.skip_traffic {
-            let counted = traffic::count(
-                &scenario,
-                self.schedule.warmup,
-                self.sizes,
-                self.byte_budget,
-                progress,
-            )?;
+            let stage = ("counting traffic", progress);
+            let counted = traffic::count(&subject, self.schedule.warmup, true, stage)?;
             let series = &mut result.series;
             [series.bytes, series.radius_only_bytes, series.send_to_all_bytes] = counted.bytes;
             (result.set_size, result.traffic) = (counted.set_size, counted.traffic);
@@ -217,46 +243,25 @@ impl LoadTest {
     fn search(
         &self,
         variant: &Variant,
-        scenario: &Scenario,
+        subject: &Subject,
         progress: OnTick<'_>,
     ) -> anyhow::Result<(Search, Option<TimedRun>)> {
-        let scale = self.scale();
-        let groups = scenario.groups().iter();
-        let scaled: Vec<_> =
-            groups.filter(|it| scale.is_empty() || scale.contains(&it.name())).collect();
-        let Schedule { warmup, budget, .. } = self.schedule;
-        let budget_ms = millis(budget as f64);
-        // Always from the file's proportions, which rounding at a small size would spoil.
-        let unscaled = self.vary(&Variant { population: None, ..variant.clone() })?;
-        let mut fitting = FxHashMap::default();
-        let trial = |population| {
-            let mut trial = Trial { population, ..Trial::default() };
-            let scenario = match unscaled.clone().with_entities(population, &scale) {
-                Ok(scenario) => scenario,
-                Err(error) => return Ok(Trial { limit: Some(error.message().into()), ..trial }),
-            };
-            let stage = format!("trying {}", count(population));
-            let give_up = Some(GiveUp { warmup, budget });
-            let run = match timed::run(&scenario, self.options.simd, give_up, (&stage, progress)) {
-                Ok(run) => run,
-                Err(error) if is_limit(&error) => {
-                    return Ok(Trial { limit: Some(error.to_string()), ..trial });
-                }
-                Err(error) => return Err(error),
-            };
-            let times = self.schedule.times(std::slice::from_ref(&run)).map(|it| it.tick_ms);
-            (trial.p50_ms, trial.p99_ms) = times.map(|times| (times.p50, times.p99)).unzip();
-            trial.stopped_early = run.ticks.len() as u64 <= scenario.ticks();
-            trial.fits = !trial.stopped_early && trial.p99_ms.is_some_and(|it| it <= budget_ms);
-            if trial.fits {
-                fitting.insert(population, run);
-            }
-            Ok(trial)
+        let (scale, mut scaled) = (self.scale(), subject.groups());
+        scaled.retain(|name, _| scale.is_empty() || scale.contains(&&**name));
+        let mut trials = Trials {
+            unscaled: self.vary(&Variant { population: None, ..variant.clone() })?,
+            scale: &scale,
+            schedule: self.schedule,
+            simd: self.options.simd,
+            required: &self.required,
+            fitting: Default::default(),
+            counted: Default::default(),
         };
-        let start = scaled.iter().map(|group| group.count()).sum();
-        let mut search = Search::run(start, budget_ms, self.runs, trial)?;
-        search.scaled = scaled.iter().map(|group| group.name().into()).collect();
-        let run = fitting.remove(&search.capacity());
+        let (start, budget_ms) = (scaled.values().sum(), millis(self.schedule.budget as f64));
+        let mut search = Search::run(start, budget_ms, self.runs, |it| trials.run(it, progress))?;
+        search.scaled = scaled.into_keys().collect();
+        search.required = self.required.iter().map(|it| it.text.clone()).collect();
+        let run = trials.fitting.remove(&search.capacity());
         Ok((search, run))
     }
 
@@ -299,7 +304,8 @@ impl LoadTest {
 
     fn judge(&self, result: &mut Measurement) {
         let now = SavedResult::of(result);
-        result.thresholds = self.thresholds.iter().map(|it| it.judge(&now.metrics)).collect();
+        let thresholds = self.thresholds.iter().chain(&self.required);
+        result.thresholds = thresholds.map(|it| it.judge(&now.metrics)).collect();
         result.baseline = self.options.baseline.as_ref().map(|baseline| baseline.compare(&now));
         let mut changes = result.baseline.iter().flat_map(|it| &it.changes);
         result.passed =
@@ -307,18 +313,12 @@ impl LoadTest {
     }
 }
 
-/// Whether a smaller population might run.
-fn is_limit(error: &SimError) -> bool {
-    use SimError::{NoRoom, TooManyEntities, TooManyPairs};
-    matches!(error, NoRoom { .. } | TooManyEntities { .. } | TooManyPairs { .. })
-}
-
 fn schedule(
-    scenario: &Scenario,
+    subject: &Subject,
     options: &Options,
     warnings: &mut Vec<String>,
 ) -> anyhow::Result<Schedule> {
-    let (last, table) = (scenario.ticks(), scenario.bench());
+    let (last, table) = (subject.ticks(), subject.scenario.bench());
     let usual = (last / 10 + 1).min(MOST_DEFAULT_WARMUP).min(last);
     let warmup = match (options.warmup, table.warmup) {
         (Some(ticks), _) if ticks > last => {
@@ -336,7 +336,7 @@ fn schedule(
         .budget
         .as_ref()
         .map(|it| parse_budget(&it.text).map_err(|cause| it.place.error(cause)));
-    let period = (1e9 / scenario.tick_rate()).round() as u64;
+    let period = (1e9 / subject.scenario.tick_rate()).round() as u64;
     Ok(Schedule {
         warmup,
         budget: options.budget.or(written.transpose()?).unwrap_or(period),

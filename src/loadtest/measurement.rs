@@ -1,5 +1,6 @@
 //! The one result that every output is made from. Serialised, it is the JSON output.
 
+use anyhow::Context;
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -59,6 +60,10 @@ pub(crate) struct Workload {
     pub groups: IndexMap<String, u64>,
     /// Each `--set`.
     pub settings: Vec<String>,
+    /// A sentence for each track whose log was multiplied or thinned.
+    pub scaled_tracks: Vec<String>,
+    /// For a recording: the number that it has for tick 0.
+    pub first_recorded_tick: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -84,9 +89,9 @@ pub(crate) struct Series {
 }
 
 impl Measurement {
-    /// All that follows from the timed runs. `None` if no tick came after the warm-up.
-    pub(super) fn of_runs(runs: &[TimedRun], schedule: Schedule) -> Option<Self> {
-        let pace = Pace::new(runs, schedule)?;
+    /// All that follows from the timed runs.
+    pub(super) fn of_runs(runs: &[TimedRun], schedule: Schedule) -> anyhow::Result<Self> {
+        let pace = Pace::new(runs, schedule).context("no tick was measured")?;
         let run = &runs[pace.worst_tick.run - 1];
         let column = |value: fn(&TimedTick) -> u64| run.ticks.iter().map(value).collect::<Vec<_>>();
         let times = |time: &dyn Fn(&TimedTick) -> u64| {
@@ -106,10 +111,10 @@ impl Measurement {
             let measured = &values[schedule.warmup as usize..];
             measured.iter().sum::<u64>() as f64 / measured.len() as f64
         };
-        Some(Self {
+        Ok(Self {
             format: FORMAT,
-            entities: *series.entities.last()?,
-            peak_entities: *series.entities.iter().max()?,
+            entities: series.entities.last().copied().unwrap_or(0),
+            peak_entities: series.entities.iter().copied().max().unwrap_or(0),
             peak_memory_bytes: runs.iter().filter_map(|run| run.peak_memory).max(),
             per_tick: PerTick {
                 pairs: mean(&series.pairs),

@@ -27,11 +27,28 @@ impl Metric {
         self.path.join(".")
     }
 
+    /// Whether it comes from the run that counts traffic.
+    pub(super) fn is_counted(&self) -> bool {
+        ["traffic", "set_size"].contains(&&*self.path[0])
+    }
+
+    pub(super) fn needs_radius(&self) -> bool {
+        self.has_key(&["radius_only", "saving_vs_radius"])
+    }
+
+    pub(super) fn has_key(&self, names: &[&str]) -> bool {
+        self.keys().iter().any(|key| names.contains(&&**key))
+    }
+
+    /// Its parts after any group's name.
+    fn keys(&self) -> &[String] {
+        let is_of_group = self.path.get(1).is_some_and(|key| key == "groups");
+        &self.path[if is_of_group { 3 } else { 0 }..]
+    }
+
     /// The names of fields end in their units.
     pub(crate) fn unit(&self) -> Unit {
-        let is_of_group = self.path.get(1).is_some_and(|key| key == "groups");
-        let keys = &self.path[if is_of_group { 3 } else { 0 }..];
-        let has = |end: &str| keys.iter().any(|key| key.ends_with(end));
+        let has = |end: &str| self.keys().iter().any(|key| key.ends_with(end));
         match () {
             () if has("_ms") || self.path == ["worst_tick", "ms"] => Unit::Milliseconds,
             () if has("bytes_per_s") => Unit::BytesPerSecond,

@@ -12,7 +12,7 @@ use super::metrics::{Metric, Metrics};
 /// Marks a saved result. Its number changes only if a field changes its meaning.
 pub(super) const FORMAT: &str = "layersim-bench-1";
 /// What should be the same in two results that are compared.
-const CONDITIONS: [(&str, &str); 12] = [
+const CONDITIONS: [(&str, &str); 13] = [
     ("/workload/fingerprint", "scenario or map"),
     ("/workload/seed", "seed"),
     ("/workload/ticks", "last tick"),
@@ -20,6 +20,7 @@ const CONDITIONS: [(&str, &str); 12] = [
     ("/workload/groups", "population"),
     ("/workload/settings", "--set"),
     ("/budget_ms", "budget"),
+    ("/capacity_search/required", "--require"),
     ("/traffic/message_bytes", "message sizes"),
     ("/machine/cpu", "CPU"),
     ("/machine/threads", "threads"),
@@ -31,11 +32,13 @@ const CONDITIONS: [(&str, &str); 12] = [
 pub(super) struct SavedResult {
     pub metrics: Metrics,
     pub has_capacity: bool,
+    pub limited_by: Option<String>,
     pub workload: Option<SavedWorkload>,
     pub machine: Option<Machine>,
     pub hash: Option<String>,
     pub broken_thresholds: Vec<String>,
     pub warnings: Vec<String>,
+    pub scaled_tracks: Vec<String>,
     each_run: Vec<Metrics>,
     each_search: Option<Vec<f64>>,
     /// One text for each, in a form that is equal for equal values.
@@ -60,6 +63,7 @@ impl SavedResult {
         (json["format"] == FORMAT).then(|| Self {
             metrics: Metrics::read(json),
             has_capacity: !json["capacity"].is_null(),
+            limited_by: text(&json["capacity_search"]["limited_by"]),
             workload: Deserialize::deserialize(&json["workload"]).ok(),
             machine: Deserialize::deserialize(&json["machine"]).ok(),
             hash: text(&json["hash"]),
@@ -67,9 +71,15 @@ impl SavedResult {
                 .map(|it| text(&it["threshold"]).unwrap_or_default())
                 .collect(),
             warnings: list("warnings").filter_map(text).collect(),
+            scaled_tracks: Deserialize::deserialize(&json["workload"]["scaled_tracks"])
+                .unwrap_or_default(),
             each_run: list("each_run").map(Metrics::read).collect(),
             each_search: Deserialize::deserialize(&json["capacity_search"]["answers"]).ok(),
-            conditions: CONDITIONS.map(|(at, _)| json.pointer(at).map(|it| plain(it).to_string())),
+            conditions: CONDITIONS.map(|(at, _)| {
+                // An empty list is what an earlier release did not write at all.
+                let value = json.pointer(at).filter(|it| !it.as_array().is_some_and(Vec::is_empty));
+                value.map(|it| plain(it).to_string())
+            }),
         })
     }
 

@@ -21,7 +21,7 @@ const OPERATORS: [(&str, &[Ordering]); 6] = [
 #[derive(Clone, Debug)]
 pub(super) struct Threshold {
     pub text: String,
-    metric: Metric,
+    pub metric: Metric,
     allowed: &'static [Ordering],
     limit: f64,
 }
@@ -36,6 +36,12 @@ pub(crate) struct ThresholdCheck {
     pub passed: bool,
     #[serde(skip)]
     pub unit: Unit,
+    /// How much of its room the value takes: 1 is at the limit.
+    #[serde(skip)]
+    pub load: Option<f64>,
+    /// Whether it comes from the run that counts traffic, and so is the same on every run.
+    #[serde(skip)]
+    pub is_counted: bool,
 }
 
 impl Threshold {
@@ -62,7 +68,14 @@ impl Threshold {
     pub(super) fn judge(&self, metrics: &Metrics) -> ThresholdCheck {
         let value = metrics.value(&self.metric);
         let ordering = value.and_then(|value| value.partial_cmp(&self.limit));
+        let load = value.and_then(|value| match self.allowed {
+            [Ordering::Less] | [Ordering::Less, Ordering::Equal] => Some(value / self.limit),
+            [Ordering::Greater, ..] => Some(self.limit / value),
+            _ => None,
+        });
         ThresholdCheck {
+            load: load.filter(|&load| load >= 0.0),
+            is_counted: self.metric.is_counted(),
             threshold: self.text.clone(),
             metric: self.metric.name(),
             limit: self.limit,

@@ -1,9 +1,9 @@
 //! The timed run: the only place where the clock comes in.
 
+use super::subject::{Subject, World};
 use super::{machine, stats};
-use crate::Simd;
-use crate::scenario::Scenario;
-use crate::sim::{SimError, Simulation, Timings};
+use crate::sim::Timings;
+use crate::{Simd, Totals};
 
 /// A run that can no longer keep its budget goes on for this many slow ticks, to give the
 /// capacity curve a point.
@@ -58,40 +58,34 @@ impl GiveUp {
 }
 
 pub(super) fn run(
-    scenario: &Scenario,
+    subject: &Subject,
     simd: Option<Simd>,
     give_up: Option<GiveUp>,
     (stage, progress): (&str, OnTick<'_>),
-) -> Result<TimedRun, SimError> {
+) -> anyhow::Result<TimedRun> {
     let mut run =
         TimedRun { is_peak_its_own: machine::forget_peak_memory(), ..TimedRun::default() };
-    let builder = Simulation::builder(scenario).hashing(false);
-    let mut simulation = simd.into_iter().fold(builder, |it, simd| it.simd(simd)).build()?;
+    let mut world = World::new(subject, simd, false)?;
     let mut slow_ticks = 0;
-    for number in 0..=scenario.ticks() {
+    for number in 0..=subject.ticks() {
         progress(stage, number);
-        let before = simulation.tally();
-        simulation.step()?;
-        let after = simulation.tally();
-        let mut tick = TimedTick {
-            phases: Default::default(),
-            entities: simulation.interest().len() as u64,
-            pairs: after.pairs() - before.pairs(),
-            enters: after.enters() - before.enters(),
-            leaves: after.leaves() - before.leaves(),
-        };
-        for (nanoseconds, (_, time)) in tick.phases.iter_mut().zip(simulation.timings().phases()) {
-            *nanoseconds = time.as_nanos() as u64;
+        let times = world.step()?;
+        let Totals { pairs, enters, leaves } = world.interest().totals();
+        let entities = world.interest().len() as u64;
+        let mut tick = TimedTick { phases: Default::default(), entities, pairs, enters, leaves };
+        for (nanoseconds, phase) in tick.phases.iter_mut().zip(phase_names()) {
+            let time = times.iter().find(|&&(name, _)| name == phase);
+            *nanoseconds = time.map_or(0, |(_, time)| time.as_nanos() as u64);
         }
         slow_ticks +=
             u64::from(give_up.is_some_and(|it| number >= it.warmup && tick.time() > it.budget));
         run.ticks.push(tick);
-        run.warnings.extend_from_slice(simulation.warnings());
-        if give_up.is_some_and(|it| slow_ticks >= it.after_slow_ticks(scenario.ticks())) {
+        run.warnings.extend_from_slice(world.warnings());
+        if give_up.is_some_and(|it| slow_ticks >= it.after_slow_ticks(subject.ticks())) {
             break;
         }
     }
-    run.failed_expectations = simulation.tally().failed();
+    run.failed_expectations = world.failed_expectations();
     run.peak_memory = machine::peak_memory();
     Ok(run)
 }

@@ -21,6 +21,7 @@ pub use resume::resume;
 #[cfg(feature = "cli")]
 pub(crate) use {
     compare::{Verifier, diff_sources},
+    recorded::scenario_of,
     resume::{WhatIf, branch},
     source::{FrameSource, load_scenario},
     why::{Explanation, Party, explain},

@@ -11,7 +11,7 @@ const CROWD_FLAW: &str = "it was made with version 1 of the behaviors, under whi
     goals could block each other on exclusive cells for good, and they now make way";
 
 /// The scenario in a recording, unless a newer release ran it.
-pub(super) fn scenario_of(reader: &Reader) -> Result<Scenario, ReplayError> {
+pub(crate) fn scenario_of(reader: &Reader) -> Result<Scenario, ReplayError> {
     let (file, header) = (reader.file().into(), reader.header());
     match header.scenario.as_ref().map(|stored| (stored.behaviors, &stored.bytes)) {
         None => Err(ReplayError::NoScenario { file }),

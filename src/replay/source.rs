@@ -106,7 +106,7 @@ impl FrameSource {
         &self.file
     }
 
-    pub(super) fn reader(&mut self) -> Option<&mut Reader> {
+    pub(crate) fn reader(&mut self) -> Option<&mut Reader> {
         match &mut self.feed {
             Feed::Recording(reader) => Some(reader),
             Feed::Scenario(_) => None,

@@ -1,6 +1,28 @@
 //! Rows of plain text, which the terminal and the page each lay out.
 
+use textwrap::core::display_width;
+
 use crate::input::printable;
+
+/// The columns of a terminal.
+const WIDTH: usize = 80;
+/// Of the tables under a title.
+pub(super) const INDENT: &str = "  ";
+const GAP: &str = "  ";
+/// Words are wrapped to no less than this before a table is split.
+const NARROWEST_LABEL: usize = 18;
+
+/// Each text on lines of its own that fit a terminal.
+pub(super) fn paragraphs(texts: impl IntoIterator<Item = String>) -> String {
+    let options = textwrap::Options::new(WIDTH).subsequent_indent(INDENT);
+    let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let texts = texts.into_iter().map(|text| textwrap::fill(&printable(text), &options));
+    Vec::from_iter(texts).join("\n")
+}
+
+fn span(widths: impl IntoIterator<Item = usize>) -> usize {
+    widths.into_iter().map(|width| width + GAP.len()).sum::<usize>().saturating_sub(GAP.len())
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Table {
@@ -26,23 +48,75 @@ impl Table {
         self.rows.push([label.into()].into_iter().chain(cells).collect());
     }
 
-    pub(super) fn to_text(&self, indent: &str) -> String {
-        let rows = [&self.header].into_iter().chain(&self.rows).filter(|row| !row.is_empty());
-        let rows: Vec<Vec<String>> = rows.map(|row| row.iter().map(printable).collect()).collect();
-        let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
-        for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
-            widths[column] = widths[column].max(cell.chars().count());
+    /// Removes the figures under each of these headings in turn, until the rest fit a terminal.
+    pub(super) fn do_without(&mut self, headings: &[&str], indent: &str) {
+        for heading in headings {
+            let column = (self.labels..self.header.len()).find(|&it| self.header[it] == *heading);
+            if let Some(column) = column.filter(|_| indent.len() + span(self.widths()) > WIDTH) {
+                self.rows
+                    .iter_mut()
+                    .chain([&mut self.header])
+                    .for_each(|it| drop(it.remove(column)));
+            }
         }
-        let line = |row: &Vec<String>| {
-            let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
-                if column < self.labels {
-                    format!("{cell:<width$}")
-                } else {
-                    format!("{cell:>width$}")
-                }
-            });
-            format!("{indent}{}", cells.collect::<Vec<_>>().join("  ").trim_end())
+    }
+
+    fn lines(&self) -> impl Iterator<Item = &Vec<String>> {
+        [&self.header].into_iter().chain(&self.rows).filter(|row| !row.is_empty())
+    }
+
+    fn widths(&self) -> Vec<usize> {
+        let mut widths = vec![0; self.lines().map(Vec::len).max().unwrap_or(0)];
+        for (column, cell) in self.lines().flat_map(|row| row.iter().enumerate()) {
+            widths[column] = widths[column].max(display_width(&printable(cell)));
+        }
+        widths
+    }
+
+    /// Within a terminal's width. Words are wrapped, and figures that still do not fit go on in
+    /// another table, which repeats the first columns.
+    pub(super) fn to_text(&self, indent: &str) -> String {
+        let (widths, room) = (self.widths(), WIDTH - indent.len());
+        let least = |&(column, width): &(usize, usize)| {
+            if column < self.labels { width.min(NARROWEST_LABEL) } else { width }
         };
-        rows.iter().map(line).collect::<Vec<_>>().join("\n")
+        let mut columns = widths.into_iter().enumerate();
+        let repeated = Vec::from_iter(columns.by_ref().take(self.labels.max(1)));
+        let (mut part, mut parts) = (repeated.clone(), Vec::new());
+        for column in columns {
+            if part.len() > repeated.len() && span(part.iter().chain([&column]).map(least)) > room {
+                parts.push(std::mem::replace(&mut part, repeated.clone()));
+            }
+            part.push(column);
+        }
+        let parts = parts.into_iter().chain([part]).map(|mut part| {
+            while span(part.iter().map(|it| it.1)) > room
+                && let Some(widest) = part.iter_mut().max_by_key(|it| (it.1 > least(it), it.1))
+                && widest.1 > 1
+            {
+                widest.1 -= 1;
+            }
+            Vec::from_iter(self.lines().flat_map(|row| self.lay_out(row, &part, indent))).join("\n")
+        });
+        Vec::from_iter(parts).join("\n\n")
+    }
+
+    /// The lines of one row, in these columns with these widths.
+    fn lay_out(&self, row: &[String], columns: &[(usize, usize)], indent: &str) -> Vec<String> {
+        let cells = Vec::from_iter(columns.iter().map(|&(column, width)| {
+            match row.get(column).map(printable).unwrap_or_default() {
+                cell if display_width(&cell) <= width => vec![cell],
+                cell => textwrap::wrap(&cell, width).into_iter().map(String::from).collect(),
+            }
+        }));
+        let line = |line: usize| {
+            let cells = cells.iter().zip(columns).map(|(cell, &(column, width))| {
+                let text = cell.get(line).map_or("", String::as_str);
+                let padding = " ".repeat(width.saturating_sub(display_width(text)));
+                if column < self.labels { format!("{text}{padding}") } else { padding + text }
+            });
+            format!("{indent}{}", Vec::from_iter(cells).join(GAP).trim_end())
+        };
+        (0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(line).collect()
     }
 }

@@ -122,17 +122,7 @@ impl Scenario {
         groups: &[&str],
     ) -> Result<Self, InputError> {
         let chosen = self.chosen(groups)?;
-        let quoted = |text: &str| toml::Value::from(text).to_string();
-        let is_word = value.parse::<toml::Value>().is_err();
-        let is_bare = key.chars().all(|letter| letter.is_ascii_alphabetic() || letter == '_');
-        let text = format!(
-            "{} = {}",
-            if is_bare { key.into() } else { quoted(key) },
-            if is_word { quoted(value) } else { value.into() },
-        );
-        let source = Source::new("setting", &text);
-        let table: SettingTable = source.parse()?;
-        let change = self.resolve(&source, 0, |mut resolver| resolver.change(&table))?;
+        let change = self.read_setting(key, value)?;
         let only_watchers = groups.is_empty() && change.settings.range.is_some();
         let plan = Arc::make_mut(&mut self.plan);
         let refusals = (0..).zip(&chosen).filter(|(_, is_chosen)| **is_chosen);
@@ -151,6 +141,13 @@ impl Scenario {
         let (key, value) = (key.into(), value.into());
         self.amendments.push(Amendment::Setting { key, value, groups: owned(groups) });
         Ok(self)
+    }
+
+    /// Names that are new are added to the plan.
+    pub(super) fn read_setting(&mut self, key: &str, value: &str) -> Result<Change, InputError> {
+        let source = setting_source(&[key], value);
+        let table: SettingTable = source.parse()?;
+        self.resolve(&source, 0, |mut resolver| resolver.change(&table))
     }
 
     /// Adds the `[[event]]`, `[[spawn]]` and `[[expect]]` tables of a file, to try "what if" on a
@@ -226,7 +223,7 @@ impl Scenario {
     }
 
     /// For each group, whether it is named. No names choose all.
-    fn chosen(&self, names: &[&str]) -> Result<Vec<bool>, InputError> {
+    pub(crate) fn chosen(&self, names: &[&str]) -> Result<Vec<bool>, InputError> {
         let mut chosen = vec![names.is_empty(); self.groups().len()];
         for &name in names {
             let group: GroupId = self.plan.group(name).ok_or_else(|| {
@@ -237,6 +234,15 @@ impl Scenario {
         }
         Ok(chosen)
     }
+}
+
+/// A line of TOML that sets the key at `path`. A word needs no quotes.
+pub(super) fn setting_source(path: &[&str], value: &str) -> Source {
+    let quoted = |text: &str| toml::Value::from(text).to_string();
+    let is_bare = |key: &str| key.chars().all(|it| it.is_ascii_alphabetic() || it == '_');
+    let keys = path.iter().map(|&key| if is_bare(key) { key.into() } else { quoted(key) });
+    let value = if value.parse::<toml::Value>().is_err() { quoted(value) } else { value.into() };
+    Source::new("setting", &format!("{} = {value}", Vec::from_iter(keys).join(".")))
 }
 
 fn owned(names: &[&str]) -> Vec<String> {

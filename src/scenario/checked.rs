@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::amendment::Amendment;
-use super::file::{BenchTable, ScenarioFile, TrafficTable};
+use super::file::{BenchTable, ScenarioFile};
 use super::log_file::read_logs;
 use super::origin::Origin;
 use super::plan::{Group, Plan};
 use super::resolve::{Resolver, Tracks};
 use super::track::Log;
+use super::traffic::Traffic;
 use crate::Map;
 use crate::import::{LoadedMap, MapTable, Places, build_map, legend_cell, read_scenario};
 use crate::input::{FileReader, InputError, OptionalKey, Source, Spanned, Whole};
@@ -59,16 +60,6 @@ pub(super) enum Logs<'a> {
     Files(&'a FileReader),
     /// One for each table.
     Stored(Vec<Log>),
-}
-
-/// The sizes of messages, in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Traffic {
-    pub enter: u32,
-    pub update: u32,
-    pub leave: u32,
-    pub packet: u32,
-    pub bytes_per_tick: Option<u32>,
 }
 
 /// The `[bench]` table, whose texts the load test reads.
@@ -156,7 +147,7 @@ impl Scenario {
             &file.expect,
         )?;
         let written = AsWritten {
-            traffic: traffic(&file.traffic),
+            traffic: Traffic::default().changed(&file.traffic, &source, &plan, tick_rate)?,
             bench: bench(&source, file.bench),
             name: file.name,
             map_table: file.map,
@@ -219,8 +210,8 @@ impl Scenario {
         &self.plan
     }
 
-    pub(crate) fn traffic(&self) -> Traffic {
-        self.written.traffic
+    pub(crate) fn traffic(&self) -> &Traffic {
+        &self.written.traffic
     }
 
     pub(crate) fn bench(&self) -> &Bench {
@@ -240,17 +231,6 @@ fn tick_rate(source: &Source, written: &OptionalKey<f64>) -> Result<f64, InputEr
             Err(source
                 .error(rate.span.clone(), "`tick_rate` is from 0.001 to 1000000 ticks a second"))
         }
-    }
-}
-
-fn traffic(table: &TrafficTable) -> Traffic {
-    let size = |written: Option<Whole<u32>>, default| written.map_or(default, |bytes| bytes.0);
-    Traffic {
-        enter: size(table.enter, 32),
-        update: size(table.update, 12),
-        leave: size(table.leave, 4),
-        packet: size(table.packet, 40),
-        bytes_per_tick: table.bytes_per_tick.map(|bytes| bytes.0),
     }
 }
 

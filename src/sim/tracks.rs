@@ -28,6 +28,13 @@ impl Simulation {
         Ok(())
     }
 
+    /// The id of each tracked entity, and whether its point moved on the last tick.
+    #[cfg(feature = "cli")]
+    pub(crate) fn tracked(&self) -> Vec<(u64, bool)> {
+        let mut tracked = self.people.world.query::<(&Body, &Cursor)>();
+        tracked.iter().map(|(body, cursor)| (body.id, cursor.is_under_way)).collect()
+    }
+
     /// After the behaviors, which so decide from where the tracked were on the last tick.
     pub(super) fn move_tracked(&mut self, plan: &Plan, tick: u64) -> Result<(), SimError> {
         let (world, interest) = (&mut self.people.world, &mut self.people.interest);

@@ -2,10 +2,14 @@
 
 mod budget;
 mod checks;
+mod limits;
 mod outputs;
 mod population;
+mod protocols;
+mod recordings;
 mod shipped;
 mod stored;
 mod support;
 mod sweeps;
+mod tracks;
 mod traffic;

@@ -49,9 +49,9 @@ fn all_outputs_agree() {
     }
 
     let page = folder.read("r.html");
-    let cells = text.lines().skip(3).flat_map(|line| line.split("  ")).map(str::trim);
+    let cells = text.lines().flat_map(|line| line.split("  ")).map(str::trim);
     for cell in cells.filter(|cell| !cell.is_empty()) {
-        assert!(page.contains(&format!(">{cell}<")), "the page lacks `{cell}`");
+        assert!(page.contains(cell), "the page lacks `{cell}`");
     }
     let saving = format!("{:.1}", 100.0 * number(&report, "traffic.saving_vs_radius"));
     assert!(text.contains(&format!(" {}%", saving.trim_end_matches(".0"))), "{saving}: {text}");

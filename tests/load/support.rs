@@ -54,7 +54,12 @@ impl Folder {
     /// The result of a load test that passes.
     #[track_caller]
     pub fn bench(&self, flags: &str) -> Value {
-        self.run(&format!("bench s.toml --json {flags}")).exits(0).json()
+        self.bench_of("s.toml", flags)
+    }
+
+    #[track_caller]
+    pub fn bench_of(&self, file: &str, flags: &str) -> Value {
+        self.run(&format!("bench {file} --json {flags}")).exits(0).json()
     }
 }
 

@@ -73,19 +73,19 @@ event = [
     text.replace("ALL", &format!("behavior = 'wander', xray = {xray}"))
 }
 
-fn watches(name: &str, tick: usize) -> bool {
+pub fn watches(name: &str, tick: usize) -> bool {
     name != "rat" && !(name == "sleeper" && (9..22).contains(&tick))
 }
 
-struct Entity {
-    name: String,
-    position: Value,
-    set: BTreeSet<u64>,
+pub struct Entity {
+    pub name: String,
+    pub position: Value,
+    pub set: BTreeSet<u64>,
 }
 
-type Trace = Vec<BTreeMap<u64, Entity>>;
+pub type Trace = Vec<BTreeMap<u64, Entity>>;
 
-fn trace(scenario: &str) -> Trace {
+pub fn trace(scenario: &str) -> Trace {
     let text = Folder::with(scenario).run("run s.toml --trace -").exits(0).out;
     let entity = |it: &Value| {
         let set = list(&it["sees"]).iter().map(|id| id.as_u64().unwrap()).collect();
@@ -96,7 +96,7 @@ fn trace(scenario: &str) -> Trace {
     lines.map(|line| list(&line["entities"]).iter().map(entity).collect()).collect()
 }
 
-fn told_everything(mut trace: Trace) -> Trace {
+pub fn told_everything(mut trace: Trace) -> Trace {
     for (tick, entities) in trace.iter_mut().enumerate() {
         let all: BTreeSet<u64> = entities.keys().copied().collect();
         for (id, entity) in entities.iter_mut().filter(|(_, it)| watches(&it.name, tick)) {

@@ -4,6 +4,8 @@
 #[allow(dead_code, reason = "its `main`")]
 #[path = "../../examples/server.rs"]
 mod server;
+#[cfg(feature = "cli")]
+mod wire;
 
 use std::collections::BTreeMap;
 use std::io::{Read, Write};

@@ -7,8 +7,8 @@ use anyhow::{anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::input::same_name;
+use crate::loadtest::subject::{Override, Variant};
 use crate::loadtest::units::{count, parse_population};
-use crate::loadtest::variant::{Override, Variant};
 
 const MAX_POINTS: usize = 100_000;
 

@@ -25,7 +25,8 @@ impl Sweep {
     /// Refuses a value that the scenario cannot take now, and not when its point comes up.
     pub(crate) fn new(test: LoadTest, grid: Grid, shard: Shard) -> anyhow::Result<Self> {
         grid.samples().try_for_each(|variant| test.vary(&variant).map(drop))?;
-        let groups = test.scenario.groups().iter().map(|group| group.name().into()).collect();
+        test.check(&test.vary(&grid.variant(0))?)?;
+        let groups = test.subject().groups().into_keys().collect();
         let header = Header::new(test.name.clone(), shard, grid, groups, test.identity());
         let results = SweepResults { header, entries: Default::default(), warnings: Vec::new() };
         Ok(Self { test, results, journal: None })

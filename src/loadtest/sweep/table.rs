@@ -9,6 +9,7 @@ use crate::input::InputError;
 use crate::loadtest::machine::Machine;
 use crate::loadtest::measurement::Measurement;
 use crate::loadtest::metrics::Metric;
+use crate::loadtest::threshold::Threshold;
 
 /// The same on any machine, unless a search for the capacity chose the population. Those with a
 /// short name are shown in a terminal too.
@@ -29,8 +30,8 @@ const EXACT: [(&str, &str); 15] = [
     ("traffic.saving_vs_radius", "sight saves"),
     ("traffic.saving_vs_all", ""),
 ];
-/// Exact too, and only for a scenario with a budget of bytes.
-const WITH_BUDGET: [(&str, &str); 2] =
+/// Exact too, and only where a budget of bytes or a send rate can make messages wait.
+const WITH_LAG: [(&str, &str); 2] =
     [("traffic.staleness_ms.p99", "stale p99"), ("traffic.enter_delay_ms.p99", "")];
 const MEASURED: [(&str, &str); 10] = [
     ("tick_ms.p50", "tick p50"),
@@ -56,6 +57,8 @@ pub(crate) struct Column {
     pub metric: Metric,
     /// Empty if it is left out in a terminal.
     pub label: String,
+    /// The first `--require` that names it, counted from 0.
+    pub required_by: Option<usize>,
 }
 
 pub(crate) struct Row {
@@ -65,6 +68,8 @@ pub(crate) struct Row {
     /// One for each column.
     pub figures: Vec<Option<Number>>,
     pub machine: Option<Machine>,
+    pub scaled_tracks: Vec<String>,
+    pub limited_by: Option<String>,
     pub broken_thresholds: Vec<String>,
     pub error: Option<String>,
 }
@@ -73,40 +78,59 @@ pub(crate) struct SweepTable {
     pub name: String,
     pub axes: Vec<String>,
     pub columns: Vec<Column>,
+    /// Each `--require`.
+    pub required: Vec<String>,
     pub rows: Vec<Row>,
     pub warnings: Vec<String>,
     /// Each point that could not run, with the cause.
     pub errors: Vec<String>,
 }
 
-fn columns(header: &Header, has_budget: bool, extra: &[String]) -> Result<Vec<Column>, InputError> {
-    let usual =
-        EXACT.into_iter().chain(WITH_BUDGET.into_iter().filter(|_| has_budget)).chain(MEASURED);
-    let mut columns: Vec<_> = usual
-        .map(|(name, label)| Column { metric: Metric::named(name), label: label.into() })
-        .collect();
+fn columns(header: &Header, has_lag: bool, extra: &[String]) -> Result<Vec<Column>, InputError> {
+    let usual = EXACT.into_iter().chain(WITH_LAG.into_iter().filter(|_| has_lag)).chain(MEASURED);
+    let column = |(name, label): (_, &str)| Column {
+        metric: Metric::named(name),
+        label: label.into(),
+        required_by: None,
+    };
+    let mut columns: Vec<_> = usual.map(column).collect();
     let metrics = Measurement::possible_metrics(header.groups.iter().map(String::as_str));
     for name in extra {
         let metric = metrics.choose(name, |cause| InputError::new(format!("--column: {cause}")))?;
-        match columns.iter_mut().find(|column| column.metric == metric) {
-            Some(column) => column.label = metric.name(),
-            None => columns.push(Column { label: metric.name(), metric }),
-        }
+        let label = metric.name();
+        column_of(&mut columns, metric).label = label;
+    }
+    for (index, text) in header.test.required.iter().enumerate() {
+        let metric = Threshold::parse(text, &metrics, InputError::new)?.metric;
+        column_of(&mut columns, metric).required_by.get_or_insert(index);
     }
     Ok(columns)
 }
 
+/// Adds it if it is new.
+fn column_of(columns: &mut Vec<Column>, metric: Metric) -> &mut Column {
+    let index = columns.iter().position(|column| column.metric == metric).unwrap_or_else(|| {
+        columns.push(Column { metric, label: String::new(), required_by: None });
+        columns.len() - 1
+    });
+    &mut columns[index]
+}
+
 impl SweepResults {
-    /// All points are of one scenario, so the first that has traffic tells.
-    fn has_budget(&self) -> bool {
+    /// Points of one scenario differ in this only if `--set` changes their traffic.
+    fn has_lag(&self) -> bool {
+        let can_differ = self.header.grid.settings.iter().any(|it| it.key.starts_with("traffic."));
         let entries = self.entries.values().filter_map(|it| serde_json::from_str::<Entry>(it).ok());
-        let first = entries.map(|it| it.result()).find(|it| it.value("traffic.clients").is_some());
-        first.is_some_and(|result| result.value("traffic.bytes_per_tick").is_some())
+        let counted =
+            entries.map(|it| it.result()).filter(|it| it.value("traffic.clients").is_some());
+        let mut telling = counted.take(if can_differ { usize::MAX } else { 1 });
+        let figures = ["traffic.bytes_per_tick", "traffic.staleness_ms.max"];
+        telling.any(|result| figures.iter().any(|name| result.value(name).is_some()))
     }
 
     /// The usual columns, and the metrics named in `extra`.
     pub(crate) fn table(&self, extra: &[String]) -> anyhow::Result<SweepTable> {
-        let (grid, columns) = (&self.header.grid, columns(&self.header, self.has_budget(), extra)?);
+        let (grid, columns) = (&self.header.grid, columns(&self.header, self.has_lag(), extra)?);
         let (mut rows, mut errors, mut warnings) = (Vec::new(), Vec::new(), self.warnings.clone());
         let (mut machines, mut said) = (BTreeSet::new(), BTreeSet::new());
         for (&point, text) in &self.entries {
@@ -125,6 +149,8 @@ impl SweepResults {
                     .map(|it| result.metrics.number(&it.metric).cloned())
                     .collect(),
                 machine: result.machine,
+                scaled_tracks: result.scaled_tracks,
+                limited_by: result.limited_by,
                 broken_thresholds: result.broken_thresholds,
                 error,
             });
@@ -135,7 +161,8 @@ impl SweepResults {
             warnings.push(format!("the times come from unlike machines: {machines}"));
         }
         let axes = grid.coordinates(0).into_iter().map(|(name, _)| name).collect();
-        Ok(SweepTable { name: self.header.name.clone(), axes, columns, rows, warnings, errors })
+        let (name, required) = (self.header.name.clone(), self.header.test.required.clone());
+        Ok(SweepTable { name, axes, columns, required, rows, warnings, errors })
     }
 }
 

@@ -1,166 +1,153 @@
-//! Sending within a budget: what the planner sends, and how far that leaves the clients behind.
+//! What the send planner sends, within a budget if there is one.
 
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::figures::{Lag, MessageSizes};
-use crate::View;
-use crate::loadtest::stats::Samples;
-use crate::scenario::Scenario;
-use crate::send::{Costs, Delivery, Packet, Planner};
-use crate::sim::Simulation;
+use super::backlog::{Backlog, Waits};
+use super::model::{Mail, MessageSizes, Model};
+use super::roster::{Resident, Roster};
+use super::sets::{BYTE_A_MESSAGE, Labels, NO_BUDGET};
+use crate::loadtest::subject::{Changes, Replica, Subject, put};
+use crate::send::{Costs, Delivery, Planner};
+use crate::{Handle, Interest};
 
 /// A `bytes_per_tick` that every message fits.
 #[derive(Clone, Copy)]
 pub(crate) struct ByteBudget {
-    pub(super) bytes: u32,
+    /// As the planner needs it, which knows of one packet a send.
+    bytes: u32,
+    /// The largest of any group.
     costs: Costs,
+    /// A packet with the largest message.
+    least: u32,
 }
 
 impl ByteBudget {
-    pub(crate) fn new(bytes: u32, sizes: MessageSizes) -> anyhow::Result<Self> {
+    pub(crate) fn new(subject: &Subject, model: &Model) -> anyhow::Result<Option<Self>> {
+        let Some(written) = subject.traffic.bytes_per_tick else { return Ok(None) };
         let checked = || {
-            ensure!(bytes > 0, "nothing would ever be sent; leave the key out for no budget");
-            let [enter, update, leave, packet] =
-                [sizes.enter, sizes.update, sizes.leave, sizes.packet].map(|size| {
-                    u16::try_from(size).ok().with_context(|| {
-                        format!("with a budget, a size is at most {} bytes, not {size}", u16::MAX)
-                    })
-                });
-            let costs = Costs::new(enter?, update?, leave?).with_packet(packet?);
-            Planner::new(costs).add_client(0, bytes, Delivery::Reliable)?;
-            Ok(Self { bytes, costs })
+            ensure!(written > 0, "nothing would ever be sent; leave the key out for no budget");
+            let most = |size: fn(&MessageSizes) -> u32| {
+                let size = model.by_group.iter().map(size).max().unwrap_or(size(&model.sizes));
+                u16::try_from(size).ok().with_context(|| {
+                    format!("with a budget, a size is at most {} bytes, not {size}", u16::MAX)
+                })
+            };
+            let (enter, update) = (most(|it| it.enter)?, most(|it| it.update)?);
+            let (leave, packet) = (most(|it| it.leave)?, most(|it| it.packet)?);
+            let least = u32::from(packet) + u32::from(enter.max(update).max(leave));
+            let needed = u64::from(least - u32::from(packet)) + u64::from(most(|it| it.own)?);
+            let (_, needed) = model.pack(Mail { counts: [1; 6], bytes: needed });
+            ensure!(
+                needed <= written.into(),
+                "a send with the largest message takes {needed} bytes, so it would never fit"
+            );
+            let costs = Costs::new(enter, update, leave).with_packet(packet);
+            Ok(Some(Self { bytes: model.as_one_packet(written), costs, least }))
         };
-        checked().with_context(|| format!("`bytes_per_tick = {bytes}` under [traffic]"))
+        checked().with_context(|| format!("`bytes_per_tick = {written}` under [traffic]"))
     }
 }
 
-/// In ticks.
-#[derive(Clone, Default)]
-pub(super) struct Waits {
-    staleness: Samples,
-    enters: Samples,
-}
-
-impl Waits {
-    fn merge(&mut self, other: &Self) {
-        self.staleness.merge(&other.staleness);
-        self.enters.merge(&other.enters);
-    }
-
-    pub(super) fn lag(&self, tick_rate: f64) -> Lag {
-        let millis = |ticks| ticks * 1e3 / tick_rate;
-        Lag {
-            staleness_ms: self.staleness.spread(millis),
-            enter_delay_ms: self.enters.spread(millis),
-        }
-    }
-}
-
-/// What one client has not been told: ids, each with the tick since which it is owed.
-#[derive(Default)]
-struct Backlog {
-    group: usize,
-    enters: FxHashMap<u64, u64>,
-    updates: FxHashMap<u64, u64>,
-    leaves: FxHashMap<u64, u64>,
-}
-
-impl Backlog {
-    fn owe(&mut self, tick: u64, view: View<'_>, moved: &[Option<u64>], waits: &mut Waits) {
-        for id in view.left() {
-            match self.enters.remove(&id) {
-                Some(since) => waits.enters.add(tick - since),
-                None => drop(self.leaves.insert(id, self.updates.remove(&id).unwrap_or(tick))),
-            }
-        }
-        self.enters.extend(view.entered().map(|id| (id, tick)));
-        for id in view.sees().handles().filter_map(|handle| *moved.get(handle.index())?) {
-            if !self.enters.contains_key(&id) {
-                self.updates.entry(id).or_insert(tick);
-            }
-        }
-    }
-
-    fn pay(&mut self, tick: u64, packet: Packet<'_>, waits: &mut Waits) {
-        packet.leaves().iter().for_each(|id| _ = self.leaves.remove(id));
-        packet.updates().iter().for_each(|id| _ = self.updates.remove(id));
-        let owed_since = packet.enters().iter().filter_map(|id| self.enters.remove(id));
-        owed_since.for_each(|since| waits.enters.add(tick - since));
-    }
-
-    /// A sample for each entity that the client has. What is still owed will wait for the next tick.
-    fn sample(&self, tick: u64, set_size: usize, waits: &mut Waits) {
-        let current = set_size - self.enters.len() - self.updates.len();
-        waits.staleness.add_times(0, current as u64);
-        let owed_since = self.updates.values().chain(self.leaves.values());
-        owed_since.for_each(|since| waits.staleness.add(tick + 1 - since));
-    }
-
-    /// Enters that are never sent count with the time that they did wait, or the worst would hide.
-    fn abandon(&self, tick: u64, waits: &mut Waits) {
-        self.enters.values().for_each(|since| waits.enters.add(tick - since));
-    }
-}
-
-pub(super) struct Sender {
-    budget: u32,
+pub(super) struct Sender<'a> {
+    model: &'a Model,
+    budget: Option<ByteBudget>,
+    /// The planner breaks ties by the order in which entities came and went. In a replica that is
+    /// the order of their ids, for a scenario and its recording alike.
+    replica: Replica,
     planner: Planner,
-    is_client: Vec<bool>,
+    /// Those of this tick's send, if it has one.
+    labels: Option<Labels>,
     backlogs: FxHashMap<u64, Backlog>,
     /// By group, over the measured ticks.
     waits: Vec<Waits>,
 }
 
-impl Sender {
-    pub(super) fn new(scenario: &Scenario, budget: ByteBudget) -> Self {
+impl<'a> Sender<'a> {
+    /// `original` has no entities yet.
+    pub(super) fn new(original: &Interest, model: &'a Model, budget: Option<ByteBudget>) -> Self {
+        let interest = Interest::new(original.map().clone()).with_pair_limit(original.pair_limit());
         Self {
-            budget: budget.bytes,
-            planner: Planner::new(budget.costs),
-            is_client: scenario.groups().iter().map(|group| group.is_client()).collect(),
+            model,
+            budget,
+            replica: Replica::new(interest, |_, settings| settings),
+            planner: Planner::new(budget.map_or(BYTE_A_MESSAGE, |budget| budget.costs)),
+            labels: None,
             backlogs: FxHashMap::default(),
-            waits: vec![Waits::default(); scenario.groups().len()],
+            waits: vec![Waits::default(); model.by_group.len()],
         }
     }
 
-    /// Call it after every tick.
-    pub(super) fn send(
+    pub(super) fn has_budget(&self) -> bool {
+        self.budget.is_some()
+    }
+
+    /// Call it first on every tick, with the ids of the clients that went and came.
+    pub(super) fn follow(
         &mut self,
-        simulation: &Simulation,
+        changes: &Changes,
+        [gone, new]: [&[u64]; 2],
         tick: u64,
         is_measured: bool,
     ) -> anyhow::Result<()> {
-        let interest = simulation.interest();
-        for id in interest.removed() {
-            let Some(backlog) = self.backlogs.remove(&id) else { continue };
+        self.labels = None;
+        self.replica.follow(changes)?;
+        let interest = &self.replica.interest;
+        for &id in gone {
             self.planner.remove_client(id)?;
-            if is_measured {
+            if let Some(backlog) = self.backlogs.remove(&id).filter(|_| is_measured) {
                 backlog.abandon(tick, &mut self.waits[backlog.group]);
             }
         }
-        for id in interest.inserted() {
-            let group = interest.handle(id).and_then(|handle| simulation.group(handle));
-            if let Some(group) = group.filter(|&group| self.is_client[group]) {
-                self.planner.add_client(id, self.budget, Delivery::Reliable)?;
-                self.backlogs.insert(id, Backlog { group, ..Backlog::default() });
+        for (&id, handle) in new.iter().filter_map(|id| Some((id, interest.handle(*id)?))) {
+            let bytes = self.budget.map_or(NO_BUDGET, |budget| budget.bytes);
+            self.planner.add_client(id, bytes, Delivery::Reliable)?;
+            self.backlogs.insert(id, Backlog::new(self.replica.group(handle)));
+        }
+        if self.has_budget() && !self.model.group_bytes.is_empty() {
+            for arrival in &changes.arrivals {
+                let MessageSizes { enter, update, .. } = self.model.by_group[arrival.group];
+                self.planner.set_costs(interest, arrival.id, enter as u16, update as u16)?;
             }
         }
-        self.planner.mark_moved(interest);
-        self.planner.plan(interest);
+        Ok(())
+    }
 
-        // By the index of a handle.
-        let mut moved = Vec::new();
-        for handle in interest.moved().handles() {
-            moved.resize(moved.len().max(handle.index() + 1), None);
-            moved[handle.index()] = interest.id(handle);
+    /// `first` gives what a client is sent whatever its budget. The set has what that leaves.
+    pub(super) fn send(
+        &mut self,
+        roster: &Roster,
+        first: impl Fn(&Resident) -> Mail,
+    ) -> anyhow::Result<()> {
+        if let Some(ByteBudget { bytes, least, .. }) = self.budget {
+            for client in roster.living().filter(|it| self.backlogs.contains_key(&it.id)) {
+                let left = u64::from(bytes).saturating_sub(first(client).bytes) as u32;
+                self.planner.set_budget(client.id, if left < least { 0 } else { left })?;
+            }
         }
+        let labels = self.labels.insert(Labels::of_replica(roster, &self.replica));
+        labels.mark_due(&mut self.planner, &self.replica.interest)?;
+        self.planner.plan(&self.replica.interest);
+        Ok(())
+    }
+
+    /// Call it on every tick, after any send.
+    pub(super) fn take_stock(&mut self, roster: &Roster, tick: u64, is_measured: bool) {
+        let mut residents = Vec::new();
+        for resident in roster.living() {
+            if let Ok(handle) = self.replica.handle(resident.slot) {
+                put(&mut residents, handle.index(), Some(resident));
+            }
+        }
+        let resident = |handle: Handle| residents[handle.index()];
         let follow = |mut waits: FxHashMap<usize, Waits>, (&id, backlog): (_, &mut Backlog)| {
-            if let Some(view) = interest.view(id) {
+            if let Some(view) = self.replica.interest.view(id) {
                 let waits = waits.entry(backlog.group).or_default();
-                backlog.owe(tick, view, &moved, waits);
-                let packet = self.planner.packet(id).ok().flatten();
-                packet.into_iter().for_each(|packet| backlog.pay(tick, packet, waits));
+                backlog.owe(tick, view, resident, waits);
+                if self.labels.is_some() {
+                    backlog.pay(tick, self.planner.packet(id).ok().flatten(), waits);
+                }
                 backlog.sample(tick, view.sees().len(), waits);
             }
             waits
@@ -169,13 +156,12 @@ impl Sender {
         for (&group, waits) in parts.iter().flatten().filter(|_| is_measured) {
             self.waits[group].merge(waits);
         }
-        Ok(())
     }
 
-    /// The enters, updates and leaves that a client was sent on this tick, if there were any.
-    pub(super) fn messages(&self, id: u64) -> Option<[u32; 3]> {
+    /// What a client was sent of its set on this tick, if anything.
+    pub(super) fn mail(&self, id: u64) -> Option<Mail> {
         let packet = self.planner.packet(id).ok()??;
-        Some([packet.enters(), packet.updates(), packet.leaves()].map(|ids| ids.len() as u32))
+        Some(self.labels.as_ref()?.mail_of_packet(self.model, &self.replica.interest, packet))
     }
 
     /// The waits of each group, and last those of all.

@@ -2,14 +2,16 @@
 
 use anyhow::ensure;
 
-use super::budget::{ByteBudget, Sender};
-use super::figures::{ByMode, MessageSizes, RADIUS_ONLY, Traffic};
+use super::figures::{ByMode, RADIUS_ONLY, Traffic};
 use super::ledger::Ledgers;
 use super::messages::MessageCounter;
+use super::model::Model;
+use super::roster::Roster;
+use super::under_way::Stretches;
 use crate::loadtest::stats::Spread;
+use crate::loadtest::subject::{Subject, World};
 use crate::loadtest::timed::OnTick;
-use crate::scenario::Scenario;
-use crate::sim::Simulation;
+use crate::scenario::UpdateWhen;
 
 pub(crate) struct CountedRun {
     pub set_size: Option<Spread>,
@@ -20,37 +22,40 @@ pub(crate) struct CountedRun {
     pub warnings: Vec<String>,
 }
 
+/// Radius-only interest takes about half of the time, so it can be left out.
 pub(crate) fn count(
-    scenario: &Scenario,
+    subject: &Subject,
     warmup: u64,
-    sizes: MessageSizes,
-    budget: Option<ByteBudget>,
-    progress: OnTick<'_>,
+    wants_radius: bool,
+    (stage, progress): (&str, OnTick<'_>),
 ) -> anyhow::Result<CountedRun> {
-    let mut simulation = Simulation::new(scenario)?;
-    let mut counter = MessageCounter::new(scenario);
-    let mut ledgers = Ledgers::new(scenario, warmup, sizes);
-    let mut sender = budget.map(|budget| Sender::new(scenario, budget));
+    let model = Model::new(subject)?;
+    let stretches = match model.update_when {
+        UpdateWhen::UnderWay => Stretches::find(subject, progress)?,
+        UpdateWhen::CellChanges | UpdateWhen::Always => Stretches::default(),
+    };
+    let roster = Roster::new(model.update_when, stretches);
+    let mut world = World::new(subject, None, true)?;
+    let mut counter = MessageCounter::new((subject, &world), &model, roster, wants_radius)?;
+    let mut ledgers = Ledgers::new(subject, warmup, &model);
     let mut bytes: ByMode<Vec<u64>> = Default::default();
-    for tick in 0..=scenario.ticks() {
-        progress("counting traffic", tick);
-        simulation.step()?;
-        sender.iter_mut().try_for_each(|it| it.send(&simulation, tick, tick >= warmup))?;
-        let sums = ledgers.enter(tick, &counter.take(&simulation, sender.as_ref())?);
+    for tick in 0..=subject.ticks() {
+        progress(stage, tick);
+        world.step()?;
+        let sums = ledgers.enter(tick, &counter.take(&world, tick, tick >= warmup)?);
         bytes.iter_mut().zip(sums).for_each(|(series, sum)| series.push(sum));
     }
-    let mut warnings = Vec::new();
-    if let Some(limit) = counter.passed_limit() {
+    let (mut warnings, has_radius) = (Vec::new(), wants_radius && counter.passed_limit.is_none());
+    if !has_radius {
         bytes[RADIUS_ONLY].clear();
+    }
+    if let Some(limit) = counter.passed_limit {
         warnings.push(format!(
             "radius-only interest is left out, as it would have more than {limit} pairs in one \
              tick; to allow more, set `pairs` under [limits] in the scenario"
         ));
     }
-    let waits = sender.map_or(Vec::new(), |sender| sender.close(scenario.ticks()));
-    let (set_size, traffic) = ledgers.close(scenario, counter.passed_limit().is_none(), &waits);
-    let bytes_per_tick = budget.map(|budget| budget.bytes);
-    let traffic = traffic.map(|traffic| Traffic { bytes_per_tick, ..traffic });
+    let (set_size, traffic) = ledgers.close(subject, has_radius, &counter.close(subject.ticks()));
     if let Some(Traffic { all, .. }) = &traffic {
         let most = all.sight.total.bytes.max(all.send_to_all.total.bytes);
         ensure!(most < u64::MAX, "the traffic passes 2^64 bytes; are the message sizes right?");
@@ -58,5 +63,5 @@ pub(crate) fn count(
         let client = "a client has a range above 0, in a group without `client = false`";
         warnings.push(format!("there is no traffic to count: {client}"));
     }
-    Ok(CountedRun { set_size, traffic, bytes, hash: simulation.hash(), warnings })
+    Ok(CountedRun { set_size, traffic, bytes, hash: world.hash(), warnings })
 }

@@ -1,13 +1,12 @@
 //! The figures of traffic. Serialised, they are the metrics under `traffic`.
 
-use anyhow::anyhow;
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use serde::{Serialize, Serializer};
 
 use super::heat::{Heat, HotSpot};
-use crate::input::choose;
+use super::model::{Mail, MessageSizes, Model};
 use crate::loadtest::stats::Spread;
-use crate::scenario;
+use crate::replay::json;
 
 /// The ways of choosing who is told what, as indices.
 pub(super) const SIGHT: usize = 0;
@@ -17,6 +16,7 @@ pub(super) type ByMode<T> = [T; 3];
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Traffic {
+    pub model: Model,
     pub message_bytes: MessageSizes,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bytes_per_tick: Option<u32>,
@@ -36,7 +36,7 @@ pub(crate) struct Audience {
     pub clients: u64,
     #[serde(flatten)]
     pub sight: Flow,
-    /// `None` without a budget.
+    /// `None` with neither a budget nor a send rate.
     #[serde(flatten)]
     pub lag: Option<Lag>,
     /// `None` if its sets would pass the limit on pairs.
@@ -56,9 +56,11 @@ pub(crate) struct Flow {
     pub worst_client: WorstClient,
     /// Over the measured ticks.
     pub total: Sent,
+    /// Those of its messages that are not about sets.
+    pub others: Others,
 }
 
-/// What a budget costs the clients. Each is `None` if it has no sample.
+/// What a budget or a low send rate costs the clients. Each is `None` if it has no sample.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(crate) struct Lag {
     pub staleness_ms: Option<Spread>,
@@ -68,8 +70,13 @@ pub(crate) struct Lag {
 /// Who was sent the most in one second, and the tick on which that second began.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(crate) struct WorstClient {
+    #[serde(serialize_with = "exact_id")]
     pub id: u64,
     pub tick: u64,
+}
+
+fn exact_id<S: Serializer>(id: &u64, to: S) -> Result<S::Ok, S::Error> {
+    json::id(*id).serialize(to)
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -79,58 +86,39 @@ pub(crate) struct Sent {
     pub leaves: u64,
     pub packets: u64,
     pub bytes: u64,
+    #[serde(skip)]
+    pub others: Others,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Others {
+    pub own_states: u64,
+    pub shots: u64,
+    pub broadcasts: u64,
 }
 
 impl Sent {
+    /// One send to one client.
+    pub(super) fn new(model: &Model, mail: Mail) -> Self {
+        let [enters, updates, leaves, own_states, shots, broadcasts] = mail.counts.map(u64::from);
+        let ((packets, bytes), others) =
+            (model.pack(mail), Others { own_states, shots, broadcasts });
+        Self { enters, updates, leaves, packets, bytes, others }
+    }
+
     pub(super) fn messages(&self) -> u64 {
-        self.enters + self.updates + self.leaves
+        let Others { own_states, shots, broadcasts } = self.others;
+        self.enters + self.updates + self.leaves + own_states + shots + broadcasts
     }
 
     pub(super) fn add(&mut self, other: Self) {
         self.enters += other.enters;
         self.updates += other.updates;
         self.leaves += other.leaves;
-        self.packets += other.packets;
+        self.packets = self.packets.saturating_add(other.packets);
         self.bytes = self.bytes.saturating_add(other.bytes);
-    }
-}
-
-/// The bytes of each kind of message, and of a packet's overhead.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct MessageSizes {
-    pub enter: u32,
-    pub update: u32,
-    pub leave: u32,
-    pub packet: u32,
-}
-
-impl MessageSizes {
-    /// The scenario's sizes, with each `KIND=BYTES` in place of one.
-    pub(crate) fn new(written: scenario::Traffic, changes: &[String]) -> anyhow::Result<Self> {
-        let mut sizes = [written.enter, written.update, written.leave, written.packet];
-        for change in changes {
-            let refuse = |cause: String| anyhow!("--bytes {change}: {cause}");
-            let (kind, bytes) = change.split_once('=').unwrap_or((change, ""));
-            let kinds = [("enter", 0), ("update", 1), ("leave", 2), ("packet", 3)];
-            let index = choose("message", kind, &kinds).map_err(refuse)?;
-            let advice = |_| refuse(format!("give a whole number of bytes, as in {kind}=16"));
-            sizes[index] = bytes.trim().parse().map_err(advice)?;
-        }
-        let [enter, update, leave, packet] = sizes;
-        Ok(Self { enter, update, leave, packet })
-    }
-
-    /// What one client is sent on one tick: a packet, unless there is nothing to say.
-    pub(super) fn price(self, [enters, updates, leaves]: [u32; 3]) -> Sent {
-        let [enters, updates, leaves] = [enters, updates, leaves].map(u64::from);
-        let packets = u64::from(enters + updates + leaves > 0);
-        let parts = [
-            (enters, self.enter),
-            (updates, self.update),
-            (leaves, self.leave),
-            (packets, self.packet),
-        ];
-        let bytes = parts.into_iter().map(|(count, size)| count * u64::from(size)).sum();
-        Sent { enters, updates, leaves, packets, bytes }
+        self.others.own_states += other.others.own_states;
+        self.others.shots += other.others.shots;
+        self.others.broadcasts += other.others.broadcasts;
     }
 }

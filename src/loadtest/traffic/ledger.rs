@@ -2,16 +2,16 @@
 
 use std::cmp::Reverse;
 
-use super::budget::Waits;
+use super::backlog::Waits;
 use super::figures::{
-    Audience, ByMode, Flow, MessageSizes, RADIUS_ONLY, SEND_TO_ALL, SIGHT, Sent, Traffic,
-    WorstClient,
+    Audience, ByMode, Flow, RADIUS_ONLY, SEND_TO_ALL, SIGHT, Sent, Traffic, WorstClient,
 };
 use super::heat::Heat;
 use super::messages::Recipient;
+use super::model::Model;
 use super::seconds::{Lanes, Seconds};
 use crate::loadtest::stats::{Samples, Spread};
-use crate::scenario::Scenario;
+use crate::loadtest::subject::Subject;
 
 /// What a second holds so far.
 #[derive(Clone, Copy, Default)]
@@ -70,8 +70,8 @@ struct Account {
     meters: Lanes<ByMode<Meter>>,
 }
 
-pub(super) struct Ledgers {
-    sizes: MessageSizes,
+pub(super) struct Ledgers<'a> {
+    model: &'a Model,
     seconds: Seconds,
     /// By slot.
     accounts: Vec<Account>,
@@ -81,11 +81,12 @@ pub(super) struct Ledgers {
     heat: Heat,
 }
 
-impl Ledgers {
-    pub(super) fn new(scenario: &Scenario, warmup: u64, sizes: MessageSizes) -> Self {
-        let seconds = Seconds::new(warmup, scenario.ticks(), scenario.tick_rate());
+impl<'a> Ledgers<'a> {
+    pub(super) fn new(subject: &Subject, warmup: u64, model: &'a Model) -> Self {
+        let scenario = &subject.scenario;
+        let seconds = Seconds::new(warmup, subject.ticks(), scenario.tick_rate());
         Self {
-            sizes,
+            model,
             seconds,
             accounts: Vec::new(),
             ledgers: vec![Ledger::default(); scenario.groups().len() + 1],
@@ -103,10 +104,10 @@ impl Ledgers {
             if let Some(size) = watcher.set_size.filter(|_| is_measured) {
                 self.set_sizes.add(size.into());
             }
-            let Some(messages) = watcher.messages else { continue };
-            let mut sent = messages.map(|messages| self.sizes.price(messages));
+            let Some(mail) = watcher.mail else { continue };
+            let mut sent = mail.map(|mail| Sent::new(self.model, mail));
             let unlimited = if is_measured { sent[SIGHT].bytes } else { 0 };
-            sent[SIGHT] = watcher.planned.map_or(sent[SIGHT], |it| self.sizes.price(it));
+            sent[SIGHT] = watcher.planned.map_or(sent[SIGHT], |it| Sent::new(self.model, it));
             for audience in [watcher.group, all] {
                 let bytes = &mut self.ledgers[audience].unlimited_bytes;
                 *bytes = bytes.saturating_add(unlimited);
@@ -163,11 +164,11 @@ impl Ledgers {
         }
     }
 
-    /// The set sizes and the traffic, if there were watchers and clients. With a budget, `waits`
+    /// The set sizes and the traffic, if there were watchers and clients. `waits` is empty, or
     /// has one for each ledger.
     pub(super) fn close(
         self,
-        scenario: &Scenario,
+        Subject { scenario, traffic, .. }: &Subject,
         has_radius: bool,
         waits: &[Waits],
     ) -> (Option<Spread>, Option<Traffic>) {
@@ -179,8 +180,9 @@ impl Ledgers {
         let groups = groups.filter_map(|(group, it)| Some((group.name().into(), audience(it)?)));
         let groups = groups.collect();
         let traffic = audience(self.ledgers.len() - 1).map(|all| Traffic {
-            message_bytes: self.sizes,
-            bytes_per_tick: None,
+            model: self.model.clone(),
+            message_bytes: self.model.sizes,
+            bytes_per_tick: traffic.bytes_per_tick,
             all,
             groups,
             hot_spots: self.heat.hot_spots(scenario.places()),
@@ -237,6 +239,7 @@ impl Column {
             server_messages_per_s: spread(&self.server.messages, messages, seconds.ticks())?,
             worst_client: WorstClient { id, tick },
             total: self.total,
+            others: self.total.others,
         })
     }
 }

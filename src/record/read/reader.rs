@@ -308,6 +308,12 @@ impl Reader {
         self.cursor.state.as_ref()?.interest()
     }
 
+    /// The current frame with what leads to it from the one before.
+    #[cfg(feature = "cli")]
+    pub(crate) fn slots(&self) -> Option<super::state::Slots<'_>> {
+        self.cursor.state.as_ref().map(TickState::slots)
+    }
+
     /// The header's values as they are in the file, and their version.
     pub(crate) fn stored_header(&self) -> (Version, &[u8]) {
         (self.start.version, &self.start.values)

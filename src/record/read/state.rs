@@ -53,6 +53,13 @@ pub(super) struct Correction {
     totals: Counts,
 }
 
+/// A frame's entities by the slots that they keep while they live.
+#[cfg(feature = "cli")]
+pub(crate) struct Slots<'a> {
+    pub(crate) occupants: &'a [Option<Occupant>],
+    pub(crate) tick: &'a Tick,
+}
+
 const INCOMPLETE: Fault = Fault::Bad("a frame lacks its sets");
 
 impl TickState {
@@ -208,6 +215,11 @@ impl TickState {
             failures,
             world: self,
         }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(super) fn slots(&self) -> Slots<'_> {
+        Slots { occupants: &self.table.occupants, tick: &self.tick }
     }
 
     fn in_slot(&self, slot: usize) -> Option<Entity<'_>> {

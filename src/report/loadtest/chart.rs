@@ -1,4 +1,5 @@
-//! Plots as SVG. A `class` names a colour in the style sheet, and no text here is a user's.
+//! Plots as SVG. A `class` names a colour in the style sheet. Of its texts, only a
+//! title can be a user's.
 
 use crate::loadtest::units::Unit;
 
@@ -143,13 +144,17 @@ impl Chart {
             grid += &format!(r#"<path d="M{x:.1} {BOTTOM}v5"/>"#);
             grid += &text(x, BOTTOM + 19.0, "middle", &self.x.label(mark));
         }
-        let Self { shapes, legend, .. } = self;
+        let (Self { shapes, legend, .. }, title) = (self, escape(title));
         format!(
             "<figure class=\"chart\"><figcaption><b>{title}</b>{legend}</figcaption>\n\
              <svg viewBox=\"0 0 {WIDTH} {HEIGHT}\" role=\"img\" aria-label=\"{title}\">\
              {grid}{shapes}</svg></figure>\n"
         )
     }
+}
+
+pub(super) fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 #[cfg(test)]

@@ -121,35 +121,56 @@ fn rates(bytes: &[u64], tick_rate: f64) -> Vec<f64> {
         .collect()
 }
 
+/// A trial's population and figure, and whether that keeps the limit.
+type Point = (u64, f64, bool);
+
+/// A curve for the budget, and one for each other limit.
 pub(super) fn capacity(result: &Measurement, search: &Search) -> String {
     let budget = result.pace.budget_ms;
-    let timed = || search.curve.iter().filter_map(|it| Some((it, it.p50_ms?, it.p99_ms?)));
-    let most = timed().map(|it| it.0.population).max().unwrap_or(1) as f64;
-    let longest = timed().map(|it| it.2).fold(budget, f64::max);
-    let mut chart = Chart::new(
-        Axis::up_to(HEADROOM * most, Count),
-        Axis::up_to(HEADROOM * longest, Milliseconds),
-    );
-    chart.line("grey", timed().map(|(trial, p50, _)| (trial.population as f64, p50)));
-    chart.key("grey", "p50");
-    chart.key("green dot", "p99 fits");
-    chart.key("red dot", "p99 does not");
-    chart.level("red", budget, &budget_label(result));
-    chart.upright(
-        "blue",
-        search.capacity() as f64,
-        &format!("capacity {}", count(search.capacity())),
-    );
+    let times = search.curve.iter().filter_map(|it| Some((it.population, it.p99_ms?)));
+    let times = Vec::from_iter(times.map(|(population, p99)| (population, p99, p99 <= budget)));
+    let mut chart = against_limit(search, &times, (budget, Milliseconds));
+    let medians = search.curve.iter().filter_map(|it| Some((it.population as f64, it.p50_ms?)));
+    chart.line("amber", medians);
+    chart.key("amber", "p50");
+    let mut charts =
+        vec![(Search::BY_BUDGET, chart.finish("Tick time by population, p99", "population"))];
+    for (index, threshold) in search.required.iter().enumerate() {
+        let checks = || search.curve.iter().filter_map(|it| Some((it, it.required.get(index)?)));
+        let points =
+            checks().filter_map(|(trial, it)| Some((trial.population, it.value?, it.passed)));
+        if let Some((_, check)) = checks().next() {
+            let chart = against_limit(search, &Vec::from_iter(points), (check.limit, check.unit));
+            charts.push((threshold, chart.finish(&check.metric, "population")));
+        }
+    }
+    // The limit that binds comes first.
+    charts.sort_by_key(|&(limit, _)| limit != search.limited_by);
+    charts.into_iter().map(|(_, chart)| chart).collect()
+}
+
+fn against_limit(search: &Search, points: &[Point], (limit, unit): (f64, Unit)) -> Chart {
+    let ran = search.curve.iter().filter(|trial| trial.limit.is_none());
+    let most = ran.map(|trial| trial.population).max().unwrap_or(1) as f64;
+    let highest = points.iter().map(|point| point.1).fold(limit, f64::max);
+    let mut chart =
+        Chart::new(Axis::up_to(HEADROOM * most, Count), Axis::up_to(HEADROOM * highest, unit));
+    chart.line("grey", points.iter().map(|point| (point.0 as f64, point.1)));
+    chart.key("green dot", "within");
+    chart.key("red dot", "past it");
+    chart.level("red", limit, &format!("limit {}", unit.show(limit)));
+    let capacity = search.capacity();
+    chart.upright("blue", capacity as f64, &format!("capacity {}", count(capacity)));
     if search.high > search.low {
         let label = "range of the answers";
         chart.bar("blue faint", (search.low as f64, search.high as f64), f64::MAX, label);
         chart.key("blue faint", label);
     }
-    for (trial, _, p99) in timed() {
-        let tip = format!("{}: p99 {}", count(trial.population), Milliseconds.show(p99));
-        chart.dot(if trial.fits { "green" } else { "red" }, (trial.population as f64, p99), &tip);
+    for &(population, value, is_within) in points {
+        let tip = format!("{}: {}", count(population), unit.show(value));
+        chart.dot(if is_within { "green" } else { "red" }, (population as f64, value), &tip);
     }
-    chart.finish("Tick time by population", "population")
+    chart
 }
 
 #[cfg(test)]

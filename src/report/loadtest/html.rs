@@ -1,7 +1,8 @@
 //! A result as one page, with no script and nothing to fetch.
 
+use super::chart::escape;
 use super::sections::{self, Section, Topic};
-use super::{charts, heat_map};
+use super::{answer, charts, heat_map};
 use crate::loadtest::Measurement;
 use crate::loadtest::units::Unit::{Bytes, BytesPerSecond, Milliseconds, Share};
 use crate::loadtest::units::count;
@@ -12,24 +13,21 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src dat
 
 pub(crate) fn page(result: &Measurement) -> anyhow::Result<String> {
     let name = escape(&result.workload.name);
-    let conditions = sections::conditions(result).map(|line| escape(&line)).join("<br>");
+    let lines = |lines: Vec<String>| Vec::from_iter(lines.iter().map(|it| escape(it))).join("<br>");
+    let (answer, conditions) = (lines(answer::answer(result)), lines(answer::conditions(result)));
     let mut page = format!(
         "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
          <title>{name}: load test</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n\
-         <h1>{name}</h1>\n<p class=\"conditions\">{conditions}</p>\n{}",
+         <h1>{name}</h1>\n<p class=\"answer\">{answer}</p>\n{}\
+         <p class=\"conditions\">{conditions}</p>\n",
         headlines(result)
     );
     for warning in &result.warnings {
         page += &format!("<p class=\"warning\">Warning: {}</p>\n", escape(warning));
     }
-    let mut sections = sections::all(result);
-    let verdicts = [Topic::Thresholds, Topic::Baseline, Topic::Capacity];
-    sections.sort_by_key(|it| {
-        verdicts.iter().position(|&topic| topic == it.topic).unwrap_or(usize::MAX)
-    });
-    for it in sections {
+    for it in sections::all(result) {
         page += &section(result, it)?;
     }
     Ok(page + "</body>\n</html>\n")
@@ -44,7 +42,7 @@ fn section(result: &Measurement, Section { topic, tables }: Section) -> anyhow::
         (Topic::Traffic, ..) => charts::traffic(result),
         (Topic::HotSpots, _, Some((heat, spots))) => heat_map::figures(heat, spots)?,
         (Topic::Capacity, Some(search), _) => {
-            let trials = tables.remove(0);
+            let trials = tables.pop().unwrap_or_default();
             let trials = format!("<details><summary>Every trial</summary>{trials}</details>\n");
             charts::capacity(result, search) + &trials
         }
@@ -94,6 +92,9 @@ fn table(table: &Table) -> String {
                 _ if column >= table.labels => "figure",
                 _ => "",
             };
+            // The terminal's indent, which a page would not show.
+            let inner = cell.strip_prefix("  ").filter(|_| column == 0);
+            let (class, cell) = inner.map_or((class, &**cell), |cell| ("inner", cell));
             format!("<{tag} class=\"{class}\">{}</{tag}>", escape(cell))
         });
         format!("<tr>{}</tr>\n", cells.collect::<String>())
@@ -104,8 +105,4 @@ fn table(table: &Table) -> String {
     };
     let rows: String = table.rows.iter().map(|cells| row("td", cells)).collect();
     format!("<div class=\"table\"><table class=\"{class}\">\n{header}{rows}</table></div>\n")
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -1,9 +1,11 @@
 //! What a result says to people.
 
+use super::answer::measured;
+use super::capacity;
 use crate::loadtest::traffic::{Audience, Flow, MessageSizes, Traffic};
 use crate::loadtest::units::Unit::{self, Bytes, BytesPerSecond, Count, Milliseconds, Share};
 use crate::loadtest::units::{count, counted};
-use crate::loadtest::{BaselineCheck, Measurement, Search, Spread, ThresholdCheck, Trend};
+use crate::loadtest::{BaselineCheck, Measurement, Spread, Trend};
 use crate::report::table::Table;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,36 +38,17 @@ pub(super) struct Section {
     pub tables: Vec<Table>,
 }
 
-/// What was run, and on what.
-pub(super) fn conditions(result: &Measurement) -> [String; 2] {
-    let Measurement { workload, machine, .. } = result;
-    let mut run = vec![counted(result.entities, "entity")];
-    if result.peak_entities > result.entities {
-        run[0] += &format!(" at the end, {} at most", count(result.peak_entities));
-    }
-    run.push(format!(
-        "ticks {} to {} at {} a second",
-        workload.warmup, workload.ticks, workload.tick_rate
-    ));
-    run.push(format!("seed {}", workload.seed));
-    run.extend((workload.runs > 1).then(|| counted(workload.runs as u64, "run")));
-    run.extend(workload.settings.iter().cloned());
-    let threads = counted(machine.threads as u64, "thread");
-    let build = format!("layersim {} ({})", machine.layersim, machine.build);
-    [run.join(", "), format!("{}, {threads}, SIMD {}, {build}", machine.cpu, machine.simd)]
-}
-
-/// In the terminal's order, where the verdicts come last and so stay on the screen.
+/// The verdicts come first.
 pub(super) fn all(result: &Measurement) -> Vec<Section> {
-    let counted = result.traffic.as_ref();
+    let (counted, search) = (result.traffic.as_ref(), result.capacity_search.as_ref());
     let sections = [
+        (Topic::Capacity, search.map(|it| capacity::tables(it, result.pace.budget_ms))),
+        (Topic::Thresholds, (!result.thresholds.is_empty()).then(|| thresholds(result))),
+        (Topic::Baseline, result.baseline.as_ref().map(baseline)),
         (Topic::Time, Some(time(result))),
         (Topic::Sets, Some(sets(result))),
         (Topic::Traffic, counted.map(traffic)),
         (Topic::HotSpots, counted.filter(|it| !it.hot_spots.is_empty()).map(hot_spots)),
-        (Topic::Capacity, result.capacity_search.as_ref().map(|it| capacity(it, result))),
-        (Topic::Baseline, result.baseline.as_ref().map(baseline)),
-        (Topic::Thresholds, (!result.thresholds.is_empty()).then(|| thresholds(result))),
     ];
     sections.into_iter().filter_map(|(topic, it)| Some(Section { topic, tables: it? })).collect()
 }
@@ -139,66 +122,74 @@ fn sets(result: &Measurement) -> Vec<Table> {
 }
 
 fn traffic(traffic: &Traffic) -> Vec<Table> {
-    let Traffic { all, message_bytes: MessageSizes { enter, update, leave, packet }, .. } = traffic;
-    let Flow { worst_client, .. } = all.sight;
+    let Traffic { all, model, .. } = traffic;
+    let Flow { worst_client, total, others, .. } = all.sight;
     let rates = spreads(
         "with line of sight",
         [
-            ("bytes to a client", all.sight.client_bytes_per_s, BytesPerSecond),
-            ("messages/s to a client", all.sight.client_messages_per_s, Count),
-            ("bytes from the server", all.sight.server_bytes_per_s, BytesPerSecond),
-            ("messages/s from the server", all.sight.server_messages_per_s, Count),
+            ("to a client", all.sight.client_bytes_per_s, BytesPerSecond),
+            ("  messages/s", all.sight.client_messages_per_s, Count),
+            ("from the server", all.sight.server_bytes_per_s, BytesPerSecond),
+            ("  messages/s", all.sight.server_messages_per_s, Count),
         ],
     );
-    let header = [
-        "group",
-        "interest",
-        "clients",
-        "client p50",
-        "client p99",
-        "client max",
-        "server mean",
-        "sight saves",
-    ];
-    let mut modes = Table::new(2, &header);
-    let groups = traffic.groups.iter().map(|(name, audience)| (&**name, audience));
-    for (name, audience) in groups.chain((traffic.groups.len() > 1).then_some(("(all)", all))) {
-        compare_modes(&mut modes, name, audience);
-    }
-    let facts = Table::facts([
-        (
-            "busiest client",
-            format!("id {}, in the second from tick {}", worst_client.id, worst_client.tick),
-        ),
-        (
-            "message sizes",
-            format!("enter {enter} B, update {update} B, leave {leave} B, packet {packet} B"),
-        ),
-    ]);
-    let lag = all.lag.zip(traffic.bytes_per_tick).map(|(lag, bytes)| {
+    let lag = all.lag.map(|lag| {
         let rows = [("staleness", lag.staleness_ms), ("enter delay", lag.enter_delay_ms)];
         let rows = rows.into_iter().filter_map(|(label, it)| Some((label, it?, Milliseconds)));
-        spreads(&format!("within {bytes} B a tick"), rows)
+        let within = traffic.bytes_per_tick.map(|bytes| format!("within {bytes} B a tick"));
+        spreads(&within.unwrap_or("between sends".into()), rows)
     });
+    let header = ["group (clients)", "client p50", "p99", "max", "server mean", "sight saves"];
+    let mut modes = Table::new(1, &header);
+    let groups = traffic.groups.iter().map(|(name, audience)| (&**name, audience));
+    for (name, audience) in groups.chain((traffic.groups.len() > 1).then_some(("all", all))) {
+        compare_modes(&mut modes, name, audience);
+    }
+    let sent = [
+        (total.enters, "enter"),
+        (total.updates, "update"),
+        (total.leaves, "leave"),
+        (others.own_states, "own state"),
+        (others.shots, "shot"),
+        (others.broadcasts, "broadcast"),
+    ];
+    let sent = sent.into_iter().filter(|&(count, _)| count > 0).chain([(total.packets, "packet")]);
+    let sent = Vec::from_iter(sent.map(|(count, noun)| counted(count, noun))).join(", ");
+    let busiest = format!("id {}, in the second from tick {}", worst_client.id, worst_client.tick);
+    let mut facts = Table::facts([
+        ("sent in all", format!("{}: {sent}", Bytes.show(total.bytes as f64))),
+        ("busiest client", busiest),
+        ("message sizes", sizes(traffic.message_bytes, None)),
+    ]);
+    for (group, &own) in &model.group_bytes {
+        facts.add(&format!("  of {group}"), [sizes(own, Some(traffic.message_bytes))]);
+    }
     [Some(rates), lag, Some(modes), Some(facts)].into_iter().flatten().collect()
 }
 
+/// Those that differ from the `usual` ones, or else all that are counted.
+fn sizes(own: MessageSizes, usual: Option<MessageSizes>) -> String {
+    let usual = usual.unwrap_or_default().named();
+    let differing = own.named().into_iter().zip(usual).filter(|(own, usual)| own != usual);
+    let sizes = Vec::from_iter(differing.map(|((kind, bytes), _)| format!("{kind} {bytes} B")));
+    if sizes.is_empty() { "-".into() } else { sizes.join(", ") }
+}
+
 fn compare_modes(table: &mut Table, name: &str, audience: &Audience) {
+    let group = format!("{name} ({})", count(audience.clients));
     let modes = [
-        ("line of sight", Some(&audience.sight), None),
-        ("radius only", audience.radius_only.as_ref(), audience.saving_vs_radius),
-        ("send to all", Some(&audience.send_to_all), audience.saving_vs_all),
+        (&*group, Some(&audience.sight), None),
+        ("  radius only", audience.radius_only.as_ref(), audience.saving_vs_radius),
+        ("  send to all", Some(&audience.send_to_all), audience.saving_vs_all),
     ];
-    let mut first_row = Some((name, count(audience.clients)));
     for (mode, flow, saving) in modes {
         let Some(Flow { client_bytes_per_s: client, server_bytes_per_s: server, .. }) = flow else {
             continue;
         };
-        let (name, clients) = first_row.take().unwrap_or_default();
         let rates =
             [client.p50, client.p99, client.max, server.mean].map(|it| BytesPerSecond.show(it));
         let saving = saving.map_or(String::new(), |share| Share.show(share));
-        table.add(name, [mode.into(), clients].into_iter().chain(rates).chain([saving]));
+        table.add(mode, rates.into_iter().chain([saving]));
     }
 }
 
@@ -211,41 +202,6 @@ fn hot_spots(traffic: &Traffic) -> Vec<Table> {
         table.add(&rank.to_string(), [area, place, spot.layer.to_string(), rate, share]);
     }
     vec![table]
-}
-
-fn capacity(search: &Search, result: &Measurement) -> Vec<Table> {
-    const BUDGET_BAR: f64 = 12.0;
-    let budget = result.pace.budget_ms;
-    let budget_label = format!("{:^1$}", "budget", 2 * BUDGET_BAR as usize + 1);
-    let mut curve = Table::new(0, &["population", "p50", "p99", "fits", &budget_label]);
-    for trial in &search.curve {
-        let show = |time: Option<f64>| time.map_or("-".into(), |time| Milliseconds.show(time));
-        let fits = match trial.limit {
-            Some(_) => "limit",
-            None if trial.fits => "yes",
-            None => "no",
-        };
-        let filled = trial.p99_ms.map_or(0.0, |p99| (p99 / budget * BUDGET_BAR).ceil());
-        let bar = |cells: f64| "#".repeat(cells.clamp(0.0, BUDGET_BAR) as usize);
-        let width = BUDGET_BAR as usize;
-        let bar = format!("{:width$}|{:width$}", bar(filled), bar(filled - BUDGET_BAR));
-        curve.add(
-            &count(trial.population),
-            [show(trial.p50_ms), show(trial.p99_ms), fits.into(), bar],
-        );
-    }
-    let answers: Vec<_> = search.answers.iter().map(|&answer| count(answer)).collect();
-    let noise = search.noise.map_or("not known after one search; try --runs 3".into(), |noise| {
-        let searches = counted(answers.len() as u64, "search");
-        format!("±{}: {searches} found {}", Share.show(noise), answers.join("; "))
-    });
-    let (found, budget) = (count(search.capacity()), Milliseconds.show(budget));
-    let facts = Table::facts([
-        ("capacity", format!("{found} ({}) with p99 within {budget}", search.scaled.join(", "))),
-        ("noise", noise),
-        ("limited by", search.limited_by.clone()),
-    ]);
-    vec![curve, facts]
 }
 
 fn baseline(comparison: &BaselineCheck) -> Vec<Table> {
@@ -280,17 +236,4 @@ fn thresholds(result: &Measurement) -> Vec<Table> {
         table.add(if it.passed { "ok" } else { "FAILED" }, [it.threshold.clone(), measured(it)]);
     }
     vec![table]
-}
-
-/// With every digit, if rounding would make the value look like the limit.
-pub(super) fn measured(check: &ThresholdCheck) -> String {
-    match check.value {
-        None => "no samples".into(),
-        Some(value)
-            if value != check.limit && check.unit.show(value) == check.unit.show(check.limit) =>
-        {
-            format!("{value} {}", check.unit.symbol()).trim_end().into()
-        }
-        Some(value) => check.unit.show(value),
-    }
 }

@@ -7,6 +7,7 @@ use super::event::EventTable;
 use super::expect::ExpectTable;
 use super::spawn::SpawnTable;
 use super::track::TrackTable;
+use super::traffic::TrafficTable;
 use crate::import::{ChannelTables, MapTable, SightTable};
 use crate::input::{OptionalKey, Spanned, Whole};
 
@@ -74,23 +75,6 @@ pub(in crate::scenario) struct LimitsTable {
     pub pairs: Option<Whole<u64>>,
     /// The memory for cached views, in MiB. It changes no result. Default 256.
     pub cache_mib: Option<Whole<u32>>,
-}
-
-/// The sizes, in bytes, from which load tests work out traffic.
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(in crate::scenario) struct TrafficTable {
-    /// An entity enters a client's set. Default 32.
-    pub enter: Option<Whole<u32>>,
-    /// An entity in a client's set moves. Default 12.
-    pub update: Option<Whole<u32>>,
-    /// An entity leaves a client's set. Default 4.
-    pub leave: Option<Whole<u32>>,
-    /// The overhead of a packet. Default 40.
-    pub packet: Option<Whole<u32>>,
-    /// The most that a client is sent on one tick. With it, load tests price what the send planner
-    /// would send.
-    pub bytes_per_tick: Option<Whole<u32>>,
 }
 
 /// Settings for `layersim bench`.

@@ -1,81 +1,9 @@
-//! A scenario as flags change it.
+//! What tells one scenario from another in a saved result.
 
-use std::fmt;
-use std::str::FromStr;
-
+use crate::Pos;
 use crate::import::{exits, special_cells, uses_heights};
-use crate::input::{InputError, choose, same_name};
 use crate::map::CHUNK;
 use crate::scenario::Scenario;
-use crate::{CrossLayer, Pos};
-
-/// `KEY=VALUE` or `GROUP.KEY=VALUE`.
-#[derive(Clone, Debug)]
-pub(crate) struct Override {
-    pub(super) key: String,
-    pub(super) value: String,
-}
-
-impl FromStr for Override {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        match text.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
-            Some((key, value)) if !key.is_empty() && !value.is_empty() => {
-                Ok(Self { key: key.into(), value: value.into() })
-            }
-            _ => {
-                Err("write KEY=VALUE or GROUP.KEY=VALUE, such as range=24 or player.cap=50".into())
-            }
-        }
-    }
-}
-
-impl fmt::Display for Override {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}={}", self.key, self.value)
-    }
-}
-
-impl Override {
-    pub(super) fn apply(&self, scenario: Scenario) -> Result<Scenario, InputError> {
-        if ["cross_layer", "sight.cross_layer"].iter().any(|key| same_name(key, &self.key)) {
-            let rules = CrossLayer::ALL;
-            let names = rules.map(|rule| rule.to_string());
-            let choices: Vec<_> = names.iter().map(String::as_str).zip(rules).collect();
-            let rule =
-                choose("cross-layer rule", &self.value, &choices).map_err(InputError::new)?;
-            return scenario.with_cross_layer(rule).with_floors_checked();
-        }
-        match self.key.rsplit_once('.') {
-            Some((group, key)) => scenario.with_setting(key, &self.value, &[group]),
-            None => scenario.with_setting(&self.key, &self.value, &[]),
-        }
-    }
-}
-
-/// The changes that one test makes to a scenario.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Variant {
-    pub seed: Option<u64>,
-    /// The total of the scaled groups.
-    pub population: Option<u64>,
-    pub settings: Vec<Override>,
-}
-
-impl Variant {
-    pub(super) fn apply(&self, scenario: &Scenario, scale: &[&str]) -> anyhow::Result<Scenario> {
-        let mut scenario = self.seed.into_iter().fold(scenario.clone(), Scenario::with_seed);
-        for setting in &self.settings {
-            let flag = || format!("--set {setting}");
-            scenario = anyhow::Context::with_context(setting.apply(scenario), flag)?;
-        }
-        Ok(match self.population {
-            Some(total) => scenario.with_entities(total, scale)?,
-            None => scenario,
-        })
-    }
-}
 
 /// Tells scenarios apart by their text and by the map, wherever that came from. It is saved, so
 /// it is the same on every machine.
