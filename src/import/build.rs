@@ -7,6 +7,7 @@ use super::document::Document;
 use super::floors::{floor_error, floor_past_limit};
 use super::formats::{self, CellFile, Contents, WholeFile};
 use super::generate;
+use super::indents;
 use super::layers::Layers;
 use super::legend::find_channel;
 use super::loaded::LoadedMap;
@@ -37,6 +38,7 @@ pub(super) fn build_file(file: CellFile, files: &FileReader) -> Result<LoadedMap
     let (source, table, rules) = (Source::new("", ""), MapTable::default(), Map::new(1, 1)?);
     let mut layers = Layers::new(&source, &table, &rules, files)?;
     layers.add_base(file)?;
+    layers.align()?;
     let (width, height) = layers.size();
     let mut loaded = LoadedMap::new(Map::new(width, height)?);
     layers.paint(&mut loaded)?;
@@ -86,6 +88,7 @@ impl Builder<'_> {
             layers.over(&rules);
         }
         table.layers.iter().try_for_each(|layer| layers.add(layer))?;
+        layers.align()?;
         if !is_sized {
             let (width @ 1.., height @ 1..) = layers.size() else {
                 let error = InputError::new("there is no map").with_help(
@@ -104,8 +107,8 @@ impl Builder<'_> {
             return Err(layers.locate(floor_error(at, loaded.map.floor(at)), at));
         }
         let wired = self.add_places(&mut loaded).and_then(|()| self.add_wiring(&mut loaded));
-        let shifted = layers.indent_warnings(&loaded.map);
         // A shifted layer is the likely reason why a ramp misses it.
+        let shifted = indents::warnings(source, layers.indented(), &loaded.map, wired.is_err());
         wired.map_err(|error| shifted.iter().take(3).fold(error, InputError::with_help))?;
         loaded.warnings.extend(shifted);
         loaded.warnings.extend(table.mesh.as_ref().and_then(|mesh| mesh.unused_warning(source)));

@@ -1,13 +1,14 @@
 //! What every format is read into: runs of cells, which are cheap to hold and to measure. So a
 //! map's size and its limits are settled before any of its blocks is made.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
 use super::places::Place;
 use crate::input::{InputError, Source, Span, Warning};
-use crate::map::{CHUNK, Cell, Edit, Heights, MAX_BLOCKS, Map, MapError, Pos};
+use crate::map::{CHUNK, Cell, Direction, Edit, Heights, MAX_BLOCKS, Map, MapError, Pos};
 
 /// Twice the cells that a map can hold. It bounds the work of a file drawn over and over.
 const MAX_DRAWN_CELLS: u64 = (2 * MAX_BLOCKS * CHUNK * CHUNK) as u64;
@@ -22,12 +23,26 @@ pub(super) struct Drawing {
     /// What the legend gives to cells of the lowest layer.
     pub(super) heights: CellRuns<Heights>,
     pub(super) joins: Vec<Join>,
+    /// Cells that cannot be entered from one side.
+    pub(super) barred_sides: Vec<(Pos, Direction)>,
     pub(super) places: Vec<(String, Place)>,
     pub(super) warnings: Vec<Warning>,
     pub(super) notes: Vec<String>,
     pub(super) indent: Option<Indent>,
     /// Whether `[map.tiled]` had a say in it.
     pub(super) is_tiled: bool,
+    /// Where it lies on Tiled's grid, if it is a Tiled map.
+    pub(super) frame: Option<Frame>,
+}
+
+/// The floors of one building share the editor's coordinates, which need not start at 0.
+#[derive(Clone)]
+pub(super) struct Frame {
+    pub(super) file: String,
+    /// The editor's coordinates of the north-west cell.
+    pub(super) corner: (i64, i64),
+    /// Whether it is only as large as its contents.
+    pub(super) is_infinite: bool,
 }
 
 /// The margin round text rows, which may be meant to place them or just to look tidy.
@@ -95,6 +110,21 @@ impl<T: Copy + Eq> CellRuns<T> {
             band.height += 1;
         }
         self.rows += 1;
+    }
+
+    /// The parts of `columns` in row `y` that are drawn.
+    pub(super) fn within(
+        &self,
+        y: u16,
+        columns: Range<u16>,
+    ) -> impl Iterator<Item = (Range<u16>, T)> {
+        let band = self.bands.get(self.bands.partition_point(|band| band.y + band.height <= y));
+        let runs = band.map_or(&[][..], |band| &band.runs);
+        let Range { start, end } = columns;
+        runs[runs.partition_point(|run| run.x + run.length <= start)..]
+            .iter()
+            .take_while(move |run| run.x < end)
+            .map(move |run| (run.x.max(start)..(run.x + run.length).min(end), run.cell))
     }
 
     /// Each rectangle of one kind of cell, with the layer's corner at `origin`.

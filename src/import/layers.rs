@@ -5,17 +5,19 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::context::Context;
-use super::drawing::{BlockCount, Drawing, Indent, Join};
+use super::drawing::{BlockCount, Drawing, Frame, Indent, Join};
 use super::floors::on_floor;
 use super::formats::{self, CellFile, Contents, rows};
+use super::indents::IndentedLayer;
 use super::legend::Legend;
 use super::loaded::LoadedMap;
 use super::places::Place;
 use super::tables::{LayerTable, MapTable};
 use super::values::{OffsetValue, layer_number, map_size};
-use super::wiring::{exits, special_cells};
-use crate::input::{FileReader, InputError, MAX_MAP_BYTES, Source, Span, Spanned, Warning};
-use crate::map::{Edit, Heights, Map, MapError, Pos, Rect};
+use crate::input::{
+    FileReader, InputError, MAX_MAP_BYTES, Source, Span, Spanned, Warning, printable,
+};
+use crate::map::{Direction, Edit, Heights, Map, MapError, Pos, Rect};
 
 const TILED_ONLY: &str = "the layer has `tiled` settings, but is not a Tiled file";
 
@@ -35,6 +37,8 @@ pub(super) struct Layers<'a> {
     is_sized: bool,
     top_layer: u8,
     has_read_tiled: bool,
+    /// Whether an infinite map has been placed, so that `align` may yet move the layers.
+    is_unsettled: bool,
 }
 
 struct PlacedDrawing {
@@ -43,9 +47,41 @@ struct PlacedDrawing {
     floor: Option<u16>,
     /// Its `[[map.layers]]` entry, unless it is the base.
     entry: Option<Span>,
+    /// Whether its entry says where it goes.
+    has_offset: bool,
 }
 
 impl PlacedDrawing {
+    /// Its frame, if that decides where it goes.
+    fn frame(&self) -> Option<&Frame> {
+        self.drawing.frame.as_ref().filter(|_| !self.has_offset)
+    }
+
+    /// The size of the smallest map that holds it.
+    fn reach(&self) -> (u16, u16) {
+        (self.origin.x + self.drawing.width, self.origin.y + self.drawing.height)
+    }
+
+    fn check_within(&self, (width, height): (u16, u16)) -> Result<(), InputError> {
+        let (right, bottom) = self.reach();
+        if right > width || bottom > height {
+            return Err(InputError::new(format!(
+                "the layer reaches to {}, which is off the map of {width}x{height}",
+                Pos::new(right - 1, bottom - 1, self.origin.layer)
+            )));
+        }
+        Ok(())
+    }
+
+    /// Says which of the editor's cells is the map's first, if that is not [0, 0].
+    fn shift_note(&self) -> Option<String> {
+        let Frame { file, corner, .. } = self.drawing.frame.as_ref()?;
+        let (x, y) = (i64::from(self.origin.x) - corner.0, i64::from(self.origin.y) - corner.1);
+        let is_shifted = if self.has_offset { *corner != (0, 0) } else { (x, y) != (0, 0) };
+        let note = format!("Tiled's [{}, {}] is [0, 0] here", -x, -y);
+        is_shifted.then(|| printable(format!("{file}: the map is shifted by [{x}, {y}]: {note}")))
+    }
+
     /// Paints the cells with their heights. On a mesh or a heightmap, a cell that is there keeps
     /// its floor unless the entry has one.
     fn paint(&self, map: &mut Map) -> Result<(), MapError> {
@@ -85,16 +121,6 @@ impl PlacedDrawing {
     }
 }
 
-struct IndentedLayer {
-    origin: Pos,
-    indent: Indent,
-    /// The offset of its table in the source.
-    offset: usize,
-    is_inline: bool,
-    /// It is the first thing drawn, or reaches east of all that was drawn before it.
-    sticks_out: bool,
-}
-
 impl<'a> Layers<'a> {
     pub(super) fn new(
         source: &'a Source,
@@ -116,6 +142,7 @@ impl<'a> Layers<'a> {
             is_sized: false,
             top_layer: 0,
             has_read_tiled: false,
+            is_unsettled: false,
         })
     }
 
@@ -136,7 +163,8 @@ impl<'a> Layers<'a> {
         if drawing.width == 0 {
             return Err(InputError::new("there is no map: the file is empty").in_file(name));
         }
-        let base = PlacedDrawing { origin: Pos::new(0, 0, 1), drawing, floor: None, entry: None };
+        let origin = Pos::new(0, 0, 1);
+        let base = PlacedDrawing { origin, drawing, floor: None, entry: None, has_offset: false };
         self.place(base).map_err(|error| error.in_file(name))?;
         self.is_sized = true;
         Ok(())
@@ -162,6 +190,7 @@ impl<'a> Layers<'a> {
         self.indented.extend(indent.map(|indent| IndentedLayer {
             origin,
             indent,
+            drawing: Rc::clone(&drawing),
             offset: layer.span.start,
             is_inline: layer.rows.is_some(),
             sticks_out: x + drawing.width > self.size.0,
@@ -171,11 +200,13 @@ impl<'a> Layers<'a> {
             return Err(here(InputError::new(cause)).with_help("set `storey` in `[map]`"));
         }
         let (floor, entry) = (layer.floor.map(|floor| floor.0), Some(layer.span.clone()));
-        self.place(PlacedDrawing { origin, drawing, floor, entry }).map_err(|error| match indent {
-            Some(Indent { spaces, .. }) => {
-                here(error).with_help(format!("its rows start with {spaces} spaces, a cell each"))
+        let has_offset = layer.at.is_some();
+        self.place(PlacedDrawing { origin, drawing, floor, entry, has_offset }).map_err(|error| {
+            match indent {
+                Some(Indent { spaces, .. }) => here(error)
+                    .with_help(format!("its rows start with {spaces} spaces, a cell each")),
+                None => here(error),
             }
-            None => here(error),
         })
     }
 
@@ -225,21 +256,51 @@ impl<'a> Layers<'a> {
         if drawing.width == 0 {
             return Ok(());
         }
-        let (right, bottom) = (origin.x + drawing.width, origin.y + drawing.height);
-        let (width, height) = self.size;
-        if self.is_sized && (right > width || bottom > height) {
-            return Err(InputError::new(format!(
-                "the layer reaches to {}, which is off the map of {width}x{height}",
-                Pos::new(right - 1, bottom - 1, origin.layer)
-            )));
+        self.is_unsettled |= placed.frame().is_some_and(|frame| frame.is_infinite);
+        let ((width, height), (right, bottom)) = (self.size, placed.reach());
+        let grown = map_size(width.max(right).into(), height.max(bottom).into());
+        if self.is_sized && (!self.is_unsettled || grown.is_err()) {
+            placed.check_within(self.size)?;
+        } else if !self.is_sized {
+            self.size = grown.map_err(InputError::new)?;
         }
-        self.size = map_size(width.max(right).into(), height.max(bottom).into())
-            .map_err(InputError::new)?;
         for (runs, layer) in drawing.layers.iter().zip(origin.layer..=u8::MAX) {
             self.block_count.add(runs, origin.on_layer(layer))?;
         }
         self.placed.push(placed);
         Ok(())
+    }
+
+    /// Moves the Tiled maps so that they share the editor's grid, once all layers are added. The
+    /// map grows to hold them, unless something other than a Tiled map has set its size.
+    pub(super) fn align(&mut self) -> Result<(), InputError> {
+        let corners = self.placed.iter().filter_map(|placed| Some(placed.frame()?.corner));
+        let first = corners.reduce(|a, b| (a.0.min(b.0), a.1.min(b.1)));
+        let Some(first) = first.filter(|_| self.is_unsettled) else { return Ok(()) };
+        let base = self.placed.first().filter(|placed| placed.entry.is_none());
+        let can_grow = !self.is_sized || base.is_some_and(|base| base.frame().is_some());
+        let here = |placed: &PlacedDrawing, error: InputError| match &placed.entry {
+            Some(entry) => error.at(self.source, entry.clone()),
+            None => error.in_file(self.source.name()),
+        };
+        for placed in &mut self.placed {
+            let Some(&Frame { corner, .. }) = placed.frame() else { continue };
+            let (x, y) = (corner.0.abs_diff(first.0), corner.1.abs_diff(first.1));
+            let Drawing { width, height, ref layers, .. } = *placed.drawing;
+            let reach = map_size(x + u64::from(width), y + u64::from(height)).map_err(|cause| {
+                here(placed, InputError::new(format!("the floors lie too far apart: {cause}")))
+            })?;
+            placed.origin = Pos::new(x as u16, y as u16, placed.origin.layer);
+            if can_grow {
+                self.size = (self.size.0.max(reach.0), self.size.1.max(reach.1));
+            }
+            let moved = layers.iter().zip(placed.origin.layer..=u8::MAX).filter(|_| x + y > 0);
+            for (runs, layer) in moved {
+                let counted = self.block_count.add(runs, placed.origin.on_layer(layer));
+                counted.map_err(|error| here(placed, error))?;
+            }
+        }
+        self.placed.iter().try_for_each(|it| it.check_within(self.size).map_err(|e| here(it, e)))
     }
 
     /// Points an error about a cell at the entry that drew it last.
@@ -256,7 +317,7 @@ impl<'a> Layers<'a> {
     pub(super) fn paint(&self, loaded: &mut LoadedMap) -> Result<(), InputError> {
         self.placed.iter().try_for_each(|placed| placed.paint(&mut loaded.map))?;
         let (mut uses_of_name, mut reported) = (BTreeMap::new(), BTreeSet::new());
-        for PlacedDrawing { origin, drawing, .. } in &self.placed {
+        for placed @ PlacedDrawing { origin, drawing, .. } in &self.placed {
             let moved = |at: Pos| {
                 let layer = at.layer.saturating_add(origin.layer - 1);
                 Pos::new(at.x.saturating_add(origin.x), at.y.saturating_add(origin.y), layer)
@@ -271,6 +332,9 @@ impl<'a> Layers<'a> {
                 }
                 loaded.map.edit(join).map_err(|cause| source.error(span.clone(), cause))?;
             }
+            for &(at, side) in &drawing.barred_sides {
+                bar_side(loaded, moved(at), side)?;
+            }
             for (name, place) in &drawing.places {
                 let place = Place { at: moved(place.at), ..*place };
                 loaded.places.insert_numbered(name, place, uses_of_name.entry(name).or_default());
@@ -278,6 +342,7 @@ impl<'a> Layers<'a> {
             if reported.insert(Rc::as_ptr(drawing)) {
                 loaded.warnings.extend_from_slice(&drawing.warnings);
                 loaded.notes.extend_from_slice(&drawing.notes);
+                loaded.notes.extend(placed.shift_note());
             }
         }
         if !self.has_read_tiled && !self.table.tiled.is_empty() {
@@ -288,47 +353,17 @@ impl<'a> Layers<'a> {
         Ok(())
     }
 
-    /// Spaces are a fair way to place a deck, so a margin is reported only with a second sign
-    /// that it was not meant.
-    pub(super) fn indent_warnings(&self, map: &Map) -> Vec<Warning> {
-        if self.indented.is_empty() {
-            return Vec::new();
-        }
-        let joined = joined_layers(map);
-        let suspects = self.indented.iter().filter(|layer| {
-            let is_placed = match layer.origin.layer {
-                1 => layer.indent.blank_rows > 0,
-                number => joined[usize::from(number)],
-            };
-            let looks_tidied = layer.is_inline && layer.indent.spaces > 1 && !is_placed;
-            layer.sticks_out || layer.indent.closing_quotes_too || looks_tidied
-        });
-        let warning = |layer: &IndentedLayer| {
-            let (Indent { spaces, blank_rows, .. }, origin) = (layer.indent, layer.origin);
-            let at = Pos::new(origin.x + spaces, origin.y + blank_rows, origin.layer);
-            let message = format!(
-                "{}:{}: every row of layer {} is indented by {spaces}, which shifts it east to \
-                 {at}; if that is meant, remove the spaces and say `at = [{}, {}]`",
-                self.source.name(),
-                self.source.line_of(layer.offset),
-                at.layer,
-                at.x,
-                origin.y,
-            );
-            Warning::new("indented-rows", Some(at), message)
-        };
-        suspects.take(usize::from(u8::MAX)).map(warning).collect()
+    pub(super) fn indented(&self) -> &[IndentedLayer] {
+        &self.indented
     }
 }
 
-/// For each layer, whether a ramp, link, portal or pair of stairs joins it to another.
-fn joined_layers(map: &Map) -> [bool; 256] {
-    let mut joined = [false; 256];
-    for from in special_cells(map) {
-        for to in exits(map, from).filter(|to| to.layer != from.layer) {
-            joined[usize::from(from.layer)] = true;
-            joined[usize::from(to.layer)] = true;
-        }
+/// Cuts the step into `at` from that side, and leaves the step out.
+fn bar_side(loaded: &mut LoadedMap, at: Pos, side: Direction) -> Result<(), MapError> {
+    let (from, direction) = (at.towards(side), side.opposite());
+    if loaded.map.wired_step(from, direction) == Some(at) {
+        loaded.map.edit(Edit::Link { at: from, direction, layer: 0 })?;
+        loaded.one_way.insert((at, from));
     }
-    joined
+    Ok(())
 }

@@ -20,6 +20,7 @@ mod floors;
 mod formats;
 mod generate;
 mod heightmap;
+mod indents;
 mod layers;
 mod legend;
 mod loaded;
@@ -28,7 +29,6 @@ mod picture;
 mod places;
 mod tables;
 mod values;
-#[allow(dead_code)]
 mod wall_names;
 mod wiring;
 

@@ -109,20 +109,36 @@ pub(super) struct TiledTable {
     pub(super) layers: Option<Names>,
     /// The Tiled layers that make up each of our layers, from the lowest.
     pub(super) levels: Option<Vec<Names>>,
-    /// The Tiled layers in which everything is a wall. Default: tile layers named `collision...`.
+    /// The Tiled layers in which everything is a wall. Default: those with `collision` in the name.
     pub(super) walls: Option<Names>,
-    /// The cell that a true property, or a class, of each name makes.
+    /// The cell that a true property, or a class, of each name makes. "name=value" is any value.
     #[serde(default)]
     pub(super) properties: BTreeMap<String, Spanned<CellEntry>>,
+    /// The cell that the objects of each name make. A number after an object's name is left out.
+    #[serde(default)]
+    pub(super) objects: BTreeMap<String, Spanned<CellEntry>>,
+    /// The cell that "tileset:id", or every tile of "tileset", makes. In a CSV layer: "id".
+    #[serde(default)]
+    pub(super) tiles: BTreeMap<String, Spanned<CellEntry>>,
+    /// The cell that tiles' collision shapes make, by their or their object's class or name, or `all`.
+    #[serde(default)]
+    pub(super) shapes: BTreeMap<String, Spanned<CellEntry>>,
+    /// Names that look like collision data and are not, so that nothing warns of them.
+    pub(super) dismiss: Option<Names>,
+    /// The file with the classes and enums. Default: the nearest `.tiled-project` above the map.
+    pub(super) project: Option<Spanned<String>>,
     /// The cell where there is no tile. Default: floor on layer 1, void above.
     pub(super) empty: Option<Spanned<CellEntry>>,
 }
 
 impl TiledTable {
     pub(super) fn is_empty(&self) -> bool {
-        let Self { layers, levels, walls, properties, empty } = self;
-        let has_names = layers.is_some() || levels.is_some() || walls.is_some();
-        !has_names && properties.is_empty() && empty.is_none()
+        let Self { layers, levels, walls, properties, objects, tiles, shapes, .. } = self;
+        [layers, walls, &self.dismiss].iter().all(|names| names.is_none())
+            && [properties, objects, tiles, shapes].iter().all(|rules| rules.is_empty())
+            && levels.is_none()
+            && self.project.is_none()
+            && self.empty.is_none()
     }
 }
 

@@ -1,14 +1,15 @@
 //! What the names that level editors' users choose say about walls.
 
-const COLLISION_WORDS: [&str; 5] = ["collision", "collid", "colision", "colisao", "kollision"];
-const WALL_WORDS: [&str; 12] = [
+const COLLISION_WORDS: [&str; 9] =
+    ["collision", "collid", "colis", "kollision", "коллиз", "碰撞", "衝突", "当たり判定", "충돌"];
+const WALL_WORDS: [&str; 13] = [
     "wall", "block", "solid", "obstac", "obstruct", "barrier", "impass", "unpass", "unwalk",
-    "nowalk", "hitbox", "boundar",
+    "nowalk", "hitbox", "boundar", "bounds",
 ];
 const PASSAGE_WORDS: [&str; 6] =
     ["walkable", "passable", "traversable", "canwalk", "canpass", "navigable"];
 /// Words that only happen to hold one of the above.
-const UNRELATED: [&str; 5] = ["wallet", "wallpaper", "swallow", "consolidat", "unblock"];
+const UNRELATED: [&str; 6] = ["coliseu", "wallet", "wallpaper", "swallow", "consolidat", "unblock"];
 const DENIALS: [&str; 4] = ["no", "non", "not", "without"];
 
 /// The name in lower case, with a space wherever one word ends and another starts.

@@ -87,6 +87,14 @@ fn a_layer_shifted_by_indented_rows() {
     assert_eq!(warnings(text), json!([["indented-rows", [[4, 0, 1]]]]));
     let placed = "[[map.layers]]\nrows = '...<'\n[[map.layers]]\nrows = '  .>'";
     assert_eq!(warnings(placed), json!([]));
+    let over = |ground: &str, upper: &str| {
+        let text = format!("map.layers = [{{ rows = '{ground}' }}, {{ rows = '{upper}' }}]");
+        !layersim::import::from_toml(&text).unwrap().warnings.is_empty()
+    };
+    assert!(!over("......", "  ..."), "a roof that nothing leads to");
+    assert!(!over(".<....", "  ..."), "stairs that the roof has no partner for");
+    assert!(over(".<....", "  .>."), "stairs that the margin parts");
+    assert!(over("....", "  ..."), "a roof that sticks out");
 }
 
 #[test]

@@ -20,3 +20,7 @@ mod tables;
 mod tiled;
 mod tiled_files;
 mod tiled_objects;
+mod tiled_projects;
+mod tiled_shapes;
+mod tiled_warnings;
+mod tiled_worlds;

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::PathBuf;
 
 use layersim::import::{self, LoadedMap, from_toml};
-use layersim::{Map, Pos};
+use layersim::{Channel, Direction, Map, Pos};
 use serde_json::{Value, json};
 
-use crate::common::{Folder, assert_refused, in_repository, positions, route};
+use crate::common::{Folder, assert_refused, in_repository, positions, route, warning_kinds};
 
 fn data(path: &str) -> PathBuf {
     in_repository("../shared/data").join(path)
@@ -107,6 +107,10 @@ fn the_walls_of_real_games_are_found() {
         ("workadventure/office.tmj", "", 285),
         ("phaser/tuxemon-town.tmx", "", 691),
         ("phaser/tuxemon-town.json", "tiled.layers = ['World']", 689),
+        ("reldens/reldens-house-1.json", "", 136),
+        ("reldens/reldens-town.json", "", 458),
+        ("darkness-dungeon/map.json", "", 245),
+        ("stolen-crown/town.tmx", "", 237),
     ];
     for (path, settings, listed) in games {
         assert_eq!(blocked(&game(path, settings).map, 1), listed, "{path}");
@@ -142,4 +146,52 @@ fn the_stendhal_floors_join_into_one_tower() {
     let walls: Vec<_> = (1..=7).map(|layer| blocked(&map, layer)).collect();
     assert_eq!(walls, [280, 182, 229, 205, 240, 199, 179]);
     assert_eq!(route(&map, Pos::new(9, 18, 1), Pos::new(17, 4, 7)).unwrap().len() - 1, 263);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_one_sided_tile_of_grid_engine_bars_one_step() {
+    let map = game("grid-engine/one-way.json", "").map;
+    assert_eq!(map.step(Pos::new(16, 12, 1), Direction::North), None);
+    assert_eq!(map.step(Pos::new(16, 11, 1), Direction::South), Some(Pos::new(16, 12, 1)));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_tiled_files_that_the_first_release_misread() {
+    let path = |name: &str| in_repository("../shared/faults/tiled").join(name);
+    let load = |name: &str| import::load(path(name)).unwrap();
+    let walls = |map: &Map| {
+        let walls = positions(map).filter(|&at| map.cell(at).blocks(Channel::SIGHT));
+        walls.map(|at| (at.x, at.y)).collect::<Vec<_>>()
+    };
+    let row = [(0, 0), (2, 2), (3, 2), (4, 2), (5, 2)];
+    let listed: [(&str, &[_]); 8] = [
+        ("class-defaults/map.tmx", &row),
+        ("class-prop.tmx", &row),
+        ("tile-shapes.tmx", &[(0, 0), (2, 0), (4, 0)]),
+        ("iso-rot.tmx", &[(5, 4), (6, 5), (7, 6), (7, 7), (8, 8)]),
+        ("iso-align.tmx", &[(3, 3)]),
+        ("tileoffset.tmx", &[(2, 4)]),
+        ("no-tileset.toml", &[(1, 0), (1, 1)]),
+        ("layer.csv", &[(1, 0), (1, 1)]),
+    ];
+    for (name, cells) in listed {
+        assert_eq!(walls(&load(name).map), cells, "{name}");
+    }
+    assert_eq!(warning_kinds(&load("no-tileset.toml")), ["missing-tileset"]);
+    assert_refused(import::load(path("enum-int.tmx")), "the enum `Dir`");
+    assert_eq!(walkable(&load("ge-notile.tmx").map, 1), 7);
+    assert_eq!(walls(&load("inf-objects.tmx").map).len(), 20);
+    let floors = walls(&load("inf-floors.toml").map);
+    assert_eq!(floors, [floors[0]; 2]);
+    assert!(load("portal-name.tmx").map.portals(Pos::new(0, 0, 1)).eq([Pos::new(7, 7, 1)]));
+    let (thin, north, south) = (load("thin-poly.tmx").map, Pos::new(0, 0, 1), Pos::new(0, 7, 1));
+    assert_eq!(route(&thin, north, south), None);
+    assert!(thin.line(north, south, Channel::SIGHT).unwrap().blocked_at().is_some());
+    let file = path("low-collision.tmx");
+    let low =
+        from_toml(&format!("map = {{ file = {file:?}, tiled.tiles.'collision:1' = 'water' }}"));
+    let low = low.unwrap().map;
+    assert_eq!((walls(&low), blocked(&low, 1)), (vec![(1, 0)], 2));
 }

@@ -1,25 +1,10 @@
 //! Tiled's tile layers: encodings, tilesets, the ways to mark walls, and the settings.
 
-use layersim::import::{self, InputError, LoadedMap};
-use layersim::{Channel, Pos};
+use layersim::import::{self, LoadedMap};
+use layersim::{Channel, Direction, Pos};
 
 use crate::common::{Folder, assert_refused, in_repository, load, picture, route, warning_kinds};
 use crate::tiled_files::*;
-
-fn ground(text: &str) -> String {
-    picture(&load("level", text).unwrap().map, 1)
-}
-
-fn with_settings(map: &str, settings: &str) -> Result<LoadedMap, InputError> {
-    let folder = Folder::new();
-    folder.write("m.tmx", map);
-    folder.load("m.toml", format!("[map]\nfile = 'm.tmx'\n[map.tiled]\n{settings}"))
-}
-
-#[track_caller]
-fn assert_noted(loaded: &LoadedMap, words: &str) {
-    assert!(loaded.notes.iter().any(|note| note.contains(words)), "{:?}", loaded.notes);
-}
 
 #[test]
 fn xml_and_json_twins_give_one_map() {
@@ -179,7 +164,57 @@ fn a_character_layer_of_grid_engine_ends_a_level() {
     let layers = csv_layer("a", "1,0,0") + &ending("0,0,0") + &ending("0,2,2");
     let text = tmx(3, 1, &(tileset(&["ge_collide=true"]) + &layers + &csv_layer("Sky", "1,1,1")));
     let map = load("m.tmx", text).unwrap().map;
-    assert_eq!([1, 2].map(|layer| picture(&map, layer)), ["#..", "_.."]);
+    assert_eq!([1, 2].map(|layer| picture(&map, layer)), ["#__", "_.."]);
+}
+
+#[test]
+fn grid_engine_needs_a_tile_to_stand_on_unless_the_settings_say_otherwise() {
+    let text = tmx(3, 1, &(tileset(&["ge_collide=true"]) + &csv_layer("a", "1,0,2")));
+    assert_eq!(ground(&text), "#_.");
+    assert_eq!(picture(&with_settings(&text, "empty = 'floor'").unwrap().map, 1), "#..");
+}
+
+#[test]
+fn a_side_of_a_grid_engine_tile_bars_the_step_in_and_not_the_step_out() {
+    let middle = Pos::new(1, 1, 1);
+    let neighbours = [(1, 0), (2, 1), (1, 2), (0, 1)].map(|(x, y)| Pos::new(x, y, 1));
+    for (side, barred) in ["up", "right", "down", "left"].into_iter().zip(neighbours) {
+        let tiles = tileset(&[&format!("ge_collide_{side}=true")]);
+        let folder = Folder::new();
+        let text = tmx(3, 3, &(tiles + &csv_layer("a", "2,2,1,2,1,2,1,2,2")));
+        let map = folder.load("m.tmx", text).unwrap().map;
+        let steps = |from, to| Direction::ALL.iter().any(|&way| map.step(from, way) == Some(to));
+        for other in neighbours {
+            assert_eq!((steps(other, middle), steps(middle, other)), (other != barred, true));
+        }
+        assert_eq!(folder.run("check m.tmx --strict").code, Some(0));
+    }
+}
+
+#[test]
+fn a_layer_with_collision_anywhere_in_its_name_or_its_groups_makes_walls() {
+    let wall = "<object x='10' width='10' height='10'/><object name='spawn' x='5' y='5'/>";
+    for body in [
+        csv_layer("house-collisions-over-player", "0,1"),
+        csv_layer("TreeColliders", "0,1") + &csv_layer("no collision", "1,1"),
+        format!("<group name='Collision'>{}</group>", csv_layer("trees", "0,1")),
+        format!("<objectgroup name='Map Collisions'>{wall}</objectgroup>"),
+        objects("<object name='blocker' gid='1' x='10' y='10'/>"),
+    ] {
+        let loaded = load("m.tmx", tmx(2, 1, &body)).unwrap();
+        assert_eq!((picture(&loaded.map, 1), warning_kinds(&loaded)), (".#".into(), vec![]));
+    }
+}
+
+#[test]
+fn a_missing_tileset_is_refused_only_if_the_walls_may_depend_on_it() {
+    let set = "<tileset firstgid='1' source='../Desktop/art.tsx'/>";
+    let text = tmx(2, 1, &(set.to_owned() + &csv_layer("Walls", "0,1")));
+    assert_refused(with_settings(&text, ""), "name that as `walls`");
+    assert_refused(with_settings(&text, "walls = ['Walls']\nproperties.wet = 'water'"), "art.tsx");
+    let loaded = with_settings(&text, "walls = ['Walls']").unwrap();
+    assert_eq!(picture(&loaded.map, 1), ".#");
+    assert_eq!(warning_kinds(&loaded), ["missing-tileset"]);
 }
 
 #[test]

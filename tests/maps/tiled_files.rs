@@ -5,6 +5,9 @@ use std::io::Write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
+use layersim::import::{InputError, LoadedMap};
+
+use crate::common::{Folder, load, picture};
 
 /// A map with a little of everything. `TMJ` is its twin.
 pub const TMX: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
@@ -102,4 +105,23 @@ pub fn compress(compression: &str, bytes: &[u8]) -> Vec<u8> {
     }
     .unwrap();
     packed
+}
+
+pub fn ground(text: &str) -> String {
+    picture(&load("level", text).unwrap().map, 1)
+}
+
+pub fn with_settings(map: &str, settings: &str) -> Result<LoadedMap, InputError> {
+    let folder = Folder::new();
+    folder.write("m.tmx", map);
+    folder.load("m.toml", format!("[map]\nfile = 'm.tmx'\n[map.tiled]\n{settings}"))
+}
+
+#[track_caller]
+pub fn assert_noted(loaded: &LoadedMap, words: &str) {
+    assert!(loaded.notes.iter().any(|note| note.contains(words)), "{:?}", loaded.notes);
+}
+
+pub fn objects(list: &str) -> String {
+    format!("<objectgroup>{list}</objectgroup>")
 }

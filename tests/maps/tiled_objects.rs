@@ -4,21 +4,14 @@ use layersim::import::{InputError, LoadedMap};
 use layersim::{Direction, Pos};
 
 use crate::common::{Folder, assert_refused, load, picture, warning_kinds};
-use crate::tiled_files::{csv_layer, properties, tileset, tmx};
-
-fn objects(list: &str) -> String {
-    format!("<objectgroup>{list}</objectgroup>")
-}
-
-fn walls(text: &str) -> String {
-    picture(&load("m.tmx", text).unwrap().map, 1)
-}
+use crate::tiled_files::{csv_layer, ground, objects, properties, tileset, tmx};
 
 #[test]
 fn a_shape_covers_the_cells_whose_centres_are_inside_it() {
     let cases = [
         ("x='10' y='0' width='20' height='20'>", ".##./.##./..../...."),
         ("x='6' y='4' width='28' height='12'>", ".##./.##./..../...."),
+        ("><polygon points='0,8 40,28 40,29 0,9'/>", "..../##../..##/...."),
         ("x='0' y='21' width='30' height='2'>", "..../..../###./...."),
         ("x='35' y='15'><point/>", "..../...#/..../...."),
         ("x='-50' y='30' width='70' height='99'>", "..../..../..../##.."),
@@ -30,16 +23,16 @@ fn a_shape_covers_the_cells_whose_centres_are_inside_it() {
     ];
     for (object, expected) in cases {
         let body = objects(&format!("<object type='collision' {object}</object>"));
-        assert_eq!(walls(&tmx(4, 4, &body)), expected, "{object}");
+        assert_eq!(ground(&tmx(4, 4, &body)), expected, "{object}");
     }
 }
 
 #[test]
 fn the_offsets_of_groups_and_the_tile_height_of_an_isometric_map_apply() {
     let wall = objects("<object type='collision' x='10' width='10' height='10'/>");
-    assert_eq!(walls(&tmx(3, 1, &format!("<group offsetx='10'>{wall}</group>"))), "..#");
+    assert_eq!(ground(&tmx(3, 1, &format!("<group offsetx='10'>{wall}</group>"))), "..#");
     let isometric = tmx(3, 1, &wall).replace("orthogonal", "isometric");
-    assert_eq!(walls(&isometric.replace("tilewidth='10'", "tilewidth='20'")), ".#.");
+    assert_eq!(ground(&isometric.replace("tilewidth='10'", "tilewidth='20'")), ".#.");
 }
 
 #[test]
@@ -123,4 +116,62 @@ fn a_misspelt_property_of_ours_is_not_passed_over() {
     let loaded = beside_a_deck("sim_rmap=east,sim_city=true").unwrap();
     assert_eq!(warning_kinds(&loaded), ["similar-property", "no-walls"]);
     assert!(loaded.warnings[0].to_string().contains("did you mean `sim_ramp`?"));
+}
+
+#[test]
+fn a_portal_leads_to_a_name_or_to_an_id_by_the_type_of_its_property() {
+    for (kind, x) in [("string", 2), ("object", 1)] {
+        let portal = properties("sim_portal=2").replace("value", &format!("type='{kind}' value"));
+        let list = format!(
+            "<object id='1' x='5' y='5'>{portal}</object><object id='2' x='15' y='5'/>
+             <object id='3' name='2' x='25' y='5'/>"
+        );
+        let map = load("m.tmx", tmx(3, 1, &objects(&list))).unwrap().map;
+        assert!(map.portals(Pos::new(0, 0, 1)).eq([Pos::new(x, 0, 1)]), "{kind}");
+    }
+}
+
+#[test]
+fn an_object_keeps_its_own_shape_and_place_over_those_of_its_template() {
+    let folder = Folder::new();
+    let polygon = "<object type='collision' x='20'><polygon points='0,0 9,0 9,9'/></object>";
+    folder.write("t.tx", format!("<template>{polygon}</template>"));
+    let list = "<object template='t.tx' width='40' height='40'><ellipse/></object>";
+    let map = folder.load("m.tmx", tmx(4, 4, &objects(list))).unwrap().map;
+    assert_eq!(picture(&map, 1), ".##./####/####/.##.");
+}
+
+#[test]
+fn a_tile_object_has_the_size_the_alignment_and_the_offset_of_its_tile() {
+    let cases = [
+        ("tilewidth='20' tileheight='10'>", "", "..../.##./..../...."),
+        ("objectalignment='center'>", "width='20' height='20'", "..../##../##../...."),
+        ("><tileoffset x='10' y='-10'/>", "", "..#./..../..../...."),
+        ("><tileoffset x='5' y='0'/>", "width='20' height='10'", "..../..##/..../...."),
+        ("><tile id='0'><image width='10' height='20'/></tile>", "", ".#../.#../..../...."),
+    ];
+    for (set, size, expected) in cases {
+        let object = objects(&format!("<object type='collision' gid='1' x='10' y='20' {size}/>"));
+        let body = format!("<tileset firstgid='1' {set}</tileset>{object}");
+        assert_eq!(ground(&tmx(4, 4, &body)), expected, "{set}");
+    }
+}
+
+#[test]
+fn on_an_isometric_map_objects_are_turned_and_aligned_on_the_screen() {
+    let walls = |body: &str| {
+        let text = tmx(4, 4, body).replace("orthogonal", "isometric");
+        ground(&text.replacen("tilewidth='10'", "tilewidth='20'", 1))
+    };
+    // The diagonal across the screen is twice as long as the one down it.
+    let line = "<object type='collision' x='5' y='5' rotation='90'>\
+                <polyline points='0,0 10,-10'/></object>";
+    assert_eq!(walls(&objects(line)), "#.../.#../..#./....");
+    let tile = objects("<object type='collision' gid='1' x='20' y='20' width='20' height='10'/>");
+    for (alignment, expected) in
+        [("unspecified", "..../.#../..../...."), ("top", "..../..../..#./....")]
+    {
+        let set = format!("<tileset firstgid='1' objectalignment='{alignment}'/>");
+        assert_eq!(walls(&(set + &tile)), expected);
+    }
 }

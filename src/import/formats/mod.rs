@@ -24,6 +24,8 @@ const FORMATS: &[(&[&str], Reader)] = &[
     (&["gltf", "glb"], Reader::Whole(Some(mesh::GLB_SIGNATURE), mesh::read_gltf)),
     (&["map", "txt"], Reader::Text(movingai::takes, movingai::read)),
     (&["tmx", "tmj", "json", "xml"], Reader::Text(tiled::takes, tiled::read)),
+    (&["world"], Reader::Text(|_| false, tiled::world::read)),
+    (&["csv"], Reader::Text(tiled::csv::takes, tiled::csv::read)),
     (&["toml"], Reader::Toml),
     (&["txt"], Reader::Text(|_| true, rows::read)),
 ];

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use crate::import::drawing::CellRuns;
 use crate::import::legend::every_channel;
+use crate::import::values::map_size;
 use crate::input::InputError;
-use crate::map::Cell;
+use crate::map::{Cell, MAX_SIDE, Pos};
 
 /// A small file can ask for any amount of drawing. This is four times the largest layer.
 const MAX_WORK: u64 = 1 << 30;
@@ -36,7 +37,7 @@ pub(super) fn combined(first: Cell, second: Cell) -> Cell {
 }
 
 impl Effect {
-    fn then(self, later: Self) -> Self {
+    pub(super) fn then(self, later: Self) -> Self {
         match (self, later) {
             (_, Self::Set(_)) | (Self::Plain, _) => later,
             (Self::Mark(first), Self::Mark(second)) if first != second => {
@@ -46,7 +47,7 @@ impl Effect {
         }
     }
 
-    fn cell(self) -> Cell {
+    pub(super) fn cell(self) -> Cell {
         match self {
             Self::Plain => Cell::FLOOR,
             Self::Mark(cell) | Self::Set(cell) => cell,
@@ -78,6 +79,40 @@ impl WorkBudget {
 pub(super) struct Extent {
     pub(super) columns: Range<i64>,
     pub(super) rows: Range<i64>,
+}
+
+impl Extent {
+    pub(super) fn of_size((width, height): (u16, u16)) -> Self {
+        Self { columns: 0..width.into(), rows: 0..height.into() }
+    }
+
+    pub(super) fn union(self, other: Self) -> Self {
+        let both = |a: Range<i64>, b: Range<i64>| a.start.min(b.start)..a.end.max(b.end);
+        Self { columns: both(self.columns, other.columns), rows: both(self.rows, other.rows) }
+    }
+
+    /// All that can share a map with it.
+    pub(super) fn surroundings(&self) -> Self {
+        let wider =
+            |side: &Range<i64>| side.start - i64::from(MAX_SIDE)..side.end + i64::from(MAX_SIDE);
+        Self { columns: wider(&self.columns), rows: wider(&self.rows) }
+    }
+
+    pub(super) fn size(&self) -> Result<(u16, u16), String> {
+        let [width, height] = [&self.columns, &self.rows].map(|it| it.end.abs_diff(it.start));
+        map_size(width, height)
+    }
+
+    /// The part of a row that is inside, if any is.
+    pub(super) fn clip(&self, y: i64, columns: Range<i64>) -> Option<Range<i64>> {
+        let inside = columns.start.max(self.columns.start)..columns.end.min(self.columns.end);
+        (self.rows.contains(&y) && !inside.is_empty()).then_some(inside)
+    }
+
+    /// Our position for a cell of Tiled's that is inside.
+    pub(super) fn pos(&self, x: i64, y: i64, level: u8) -> Pos {
+        Pos::new((x - self.columns.start) as u16, (y - self.rows.start) as u16, level)
+    }
 }
 
 #[derive(Clone, Default)]

@@ -74,7 +74,7 @@ impl TileArray<'_> {
     /// Gives each row's tile ids, flip bits included, with the row's index in the array.
     pub(super) fn for_each_row(
         &self,
-        mut visit: impl FnMut(u16, &[u32]),
+        mut visit: impl FnMut(u16, &[u32]) -> Result<(), InputError>,
     ) -> Result<(), InputError> {
         let mut row = Vec::with_capacity(self.width.into());
         let mut y = 0;
@@ -84,7 +84,7 @@ impl TileArray<'_> {
             }
             row.push(gid);
             if row.len() == usize::from(self.width) {
-                visit(y, &row);
+                visit(y, &row)?;
                 row.clear();
                 y += 1;
             }
@@ -204,7 +204,11 @@ mod tests {
         if node.tag == Tag::TileLayer {
             let mut gids = Vec::new();
             for array in arrays(node, size).unwrap() {
-                array.for_each_row(|_, row| gids.extend_from_slice(row)).unwrap();
+                let keep = |_, row: &[u32]| {
+                    gids.extend_from_slice(row);
+                    Ok(())
+                };
+                array.for_each_row(keep).unwrap();
             }
             layers.push(json!([
                 gids.iter().filter(|&gid| gid & GID_MASK != 0).count(),

@@ -1,17 +1,18 @@
-//! TMJ, TSJ and TJ files, and the same under the extension `.json`.
+//! TMJ, TSJ and TJ files, the same under the extension `.json`, worlds and projects.
 
 use std::borrow::Cow;
 use std::fmt;
 use std::rc::Rc;
 
 use serde::Deserialize;
+use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::node::{MAX_DEPTH, Node, Tag};
+use super::node::{Field, MAX_DEPTH, Node, Tag};
 use crate::input::{InputError, Source};
 
 /// The keys whose lists and objects matter. Others are skipped unread.
-const NESTED: [&str; 12] = [
+const NESTED: [&str; 22] = [
     "layers",
     "tilesets",
     "tileset",
@@ -24,11 +25,21 @@ const NESTED: [&str; 12] = [
     "polygon",
     "polyline",
     "data",
+    "objectgroup",
+    "tileoffset",
+    "grid",
+    "text",
+    "value",
+    "propertyTypes",
+    "members",
+    "values",
+    "maps",
+    "patterns",
 ];
 
 pub(super) fn parse(source: &Rc<Source>) -> Result<Node, InputError> {
     let mut reader = serde_json::Deserializer::from_str(source.text());
-    let seed = Seed { source, key: "", depth: 0 };
+    let seed = Seed { source, key: "", depth: 0, is_member: false };
     let value = seed.deserialize(&mut reader).and_then(|value| reader.end().map(|()| value));
     let value = value.map_err(|error| {
         // The column counts bytes.
@@ -56,6 +67,7 @@ enum Value {
     Nothing,
     Scalar(String),
     Gids(Vec<u32>),
+    Scalars(Vec<String>),
     Object(Box<Node>),
     List(Vec<Node>),
 }
@@ -79,13 +91,15 @@ struct Seed<'a> {
     /// The key that the value stands under.
     key: &'a str,
     depth: usize,
+    /// Whether it is in the value of a property, where every key names a member of a class.
+    is_member: bool,
 }
 
 impl Seed<'_> {
     fn is_skipped(self) -> bool {
         // Before version 1.2, tiles were keyed by their ids.
         let is_id = self.key.bytes().all(|byte| byte.is_ascii_digit());
-        !is_id && !NESTED.contains(&self.key)
+        !is_id && !self.is_member && !NESTED.contains(&self.key)
     }
 }
 
@@ -129,8 +143,11 @@ impl<'de> Visitor<'de> for Seed<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        if self.is_skipped() {
+        if self.is_skipped() || self.is_member {
             return IgnoredAny.visit_seq(items).map(|_| Value::Nothing);
+        }
+        if self.key == "values" {
+            return Vec::deserialize(SeqAccessDeserializer::new(items)).map(Value::Scalars);
         }
         if self.key == "data" {
             let mut gids = Vec::new();
@@ -170,10 +187,21 @@ impl<'de> Visitor<'de> for Seed<'_> {
             if node.span.is_empty() || key == "name" {
                 node.span = span.clone();
             }
-            match entries.next_value_seed(Seed { key: &key, depth: self.depth + 1, ..self })? {
+            let is_member = self.is_member || key == "value";
+            let seed = Seed { key: &key, depth: self.depth + 1, is_member, ..self };
+            match entries.next_value_seed(seed)? {
                 Value::Nothing => {}
                 Value::Scalar(value) => node.attributes.push(node.field(&key, value, span)),
                 Value::Gids(gids) => node.gids = Some(gids),
+                Value::Scalars(values) => {
+                    for value in values {
+                        node.attributes.push(node.field(&key, value, span.clone()));
+                    }
+                }
+                Value::Object(class) if is_member => {
+                    let field = node.field(&key, "", span);
+                    node.attributes.push(field.with_type("class", "", class.attributes));
+                }
                 nested => adopt(&mut node, &key, nested),
             }
         }
@@ -185,16 +213,19 @@ impl<'de> Visitor<'de> for Seed<'_> {
 fn adopt(parent: &mut Node, key: &str, value: Value) {
     match (key, value) {
         ("properties", Value::Object(old_style)) => parent.properties = old_style.attributes,
-        ("properties", list) => {
-            for property in list.into_nodes() {
-                let (name, value) = (property.text("name"), property.text("value"));
-                parent.properties.push(property.field(name, value, property.span.clone()));
-            }
+        ("properties" | "members", list) => {
+            parent.properties.extend(list.into_nodes().iter().map(property));
         }
+        ("tileoffset" | "grid", Value::Object(part)) => {
+            let prefixed = |field: Field| Field { name: format!("{key}{}", field.name), ..field };
+            parent.attributes.extend(part.attributes.into_iter().map(prefixed));
+        }
+        ("text", _) => parent.attributes.push(parent.field(key, "true", parent.span.clone())),
         ("tiles", Value::Object(by_id)) => parent.children.extend(by_id.children),
         ("tileproperties", Value::Object(by_id)) => {
             for mut tile in by_id.children {
                 tile.properties = tile.attributes.clone();
+                tile.attributes.retain(|field| field.name == "id" || field.name == "type");
                 parent.children.push(tile);
             }
         }
@@ -208,6 +239,7 @@ fn adopt(parent: &mut Node, key: &str, value: Value) {
                 child.tag = match key {
                     "layers" if child.text("type").is_empty() => Tag::TileLayer,
                     "layers" => Tag::named(child.text("type")),
+                    "maps" => Tag::Map,
                     id if id.parse::<u32>().is_ok() => {
                         child.attributes.insert(0, child.field("id", id, child.span.clone()));
                         Tag::Tile
@@ -218,6 +250,15 @@ fn adopt(parent: &mut Node, key: &str, value: Value) {
             }
         }
     }
+}
+
+fn property(entry: &Node) -> Field {
+    let typed = entry.attribute("value").and_then(|value| value.typed.as_ref());
+    let members = typed.map(|typed| typed.members.clone()).unwrap_or_default();
+    // Maps and projects spell it differently.
+    let custom = entry.attribute("propertytype").or(entry.attribute("propertyType"));
+    let field = entry.field(entry.text("name"), entry.text("value"), entry.span.clone());
+    field.with_type(entry.text("type"), custom.map_or("", |custom| &custom.value), members)
 }
 
 struct Gid(u32);

@@ -1,12 +1,16 @@
 //! Which of Tiled's layers count, and which of our layers each belongs to.
 
-use super::node::{Field, Node, Tag};
-use super::options::{COLLISION, ReadOptions};
+use std::collections::BTreeSet;
+
+use super::node::{Field, Node, Tag, property_of};
+use super::options::ReadOptions;
 use crate::import::tables::Names;
 use crate::import::values::layer_number;
+use crate::import::wall_names::names_collision;
 use crate::input::{InputError, same_name};
 
-/// A tile layer or an object layer, with what it inherits from its groups.
+/// A layer of tiles, objects or an image, with what it inherits from its groups.
+#[derive(Clone)]
 pub(super) struct TiledLayer<'a> {
     pub(super) node: &'a Node,
     /// The layer itself, then its groups from the innermost.
@@ -27,8 +31,13 @@ impl TiledLayer<'_> {
         Ok((sum("offsetx")?, sum("offsety")?))
     }
 
+    /// Whether it is one of Grid Engine's character layers.
+    pub(super) fn ends_level(&self) -> bool {
+        self.node.tag != Tag::ImageLayer && self.node.property("ge_charLayer").is_some()
+    }
+
     /// Each name that selects it: its own, its groups', and the paths of those.
-    fn names(&self) -> Vec<String> {
+    pub(super) fn names(&self) -> Vec<String> {
         let own: Vec<&str> = self.lineage.iter().rev().map(|node| node.text("name")).collect();
         let paths = (2..=own.len()).map(|length| own[..length].join("/"));
         own.iter().map(|&name| name.into()).chain(paths).collect()
@@ -43,33 +52,56 @@ pub(super) fn level_number(field: &Field) -> Result<u8, InputError> {
     layer_number(field.whole()?).map_err(|cause| field.error(cause))
 }
 
-/// The layers that count, in drawing order, and how many levels under them were left out.
+pub(super) struct Arrangement<'a> {
+    /// The layers that count, in drawing order.
+    pub(super) layers: Vec<TiledLayer<'a>>,
+    /// Those that `levels` does not name.
+    pub(super) unplaced: Vec<TiledLayer<'a>>,
+    /// How many levels under those that count were left out.
+    pub(super) skipped_levels: u8,
+    /// Whether the first tile layer, which is the ground as a rule, counts.
+    pub(super) has_first_tiles: bool,
+}
+
+pub(super) fn all_layers(map: &Node) -> Result<Vec<TiledLayer<'_>>, InputError> {
+    let mut layers = Vec::new();
+    collect(map, &[], &mut layers).map(|()| layers)
+}
+
 pub(super) fn arrange<'a>(
     map: &'a Node,
     options: &ReadOptions<'_>,
     notes: &mut Vec<String>,
-) -> Result<(Vec<TiledLayer<'a>>, u8), InputError> {
-    let mut layers = Vec::new();
-    collect(map, &[], &mut layers)?;
-    check_names(map, &layers, options)?;
-    for layer in &mut layers {
+) -> Result<Arrangement<'a>, InputError> {
+    let mut all = all_layers(map)?;
+    for layer in all.iter_mut().filter(|layer| layer.node.tag != Tag::ImageLayer) {
         layer.is_walls = match options.walls {
             Some(walls) => layer.is_in(walls),
-            None => {
-                layer.node.tag == Tag::TileLayer
-                    && layer.name().trim().to_lowercase().starts_with(COLLISION)
-            }
+            None => layer.lineage.iter().any(|node| names_collision(node.text("name"))),
         };
     }
-    let mut layers = match options.levels {
-        Some(levels) => by_settings(layers, levels, map)?,
-        None => by_properties(layers, notes)?,
+    let counts = |layer: &TiledLayer<'_>| {
+        options.layers.is_none_or(|counted| layer.is_in(counted))
+            || (options.walls.is_some() && layer.is_walls)
     };
-    let Some(counted) = options.layers else { return Ok((layers, 0)) };
-    layers.retain(|layer| layer.is_in(counted) || (options.walls.is_some() && layer.is_walls));
-    let skipped = layers.iter().map(|layer| layer.level - 1).min().unwrap_or(0);
-    layers.iter_mut().for_each(|layer| layer.level -= skipped);
-    Ok((layers, skipped))
+    let has_first_tiles = all.iter().find(|it| it.node.tag == Tag::TileLayer).is_some_and(counts);
+    let (mut layers, mut unplaced) = match options.levels {
+        Some(levels) => {
+            let layers = by_settings(&all, levels, map)?;
+            all.retain(|layer| !levels.iter().any(|names| layer.is_in(names)));
+            (layers, all)
+        }
+        None => (by_properties(all, notes)?, Vec::new()),
+    };
+    layers.retain(counts);
+    unplaced.retain(counts);
+    let drawn = layers.iter().filter(|layer| layer.node.tag != Tag::ImageLayer);
+    let lowest = drawn.map(|layer| layer.level).min().filter(|_| options.layers.is_some());
+    let skipped_levels = lowest.map_or(0, |level| level - 1);
+    for layer in &mut layers {
+        layer.level = layer.level.saturating_sub(skipped_levels).max(1);
+    }
+    Ok(Arrangement { layers, unplaced, skipped_levels, has_first_tiles })
 }
 
 fn collect<'a>(
@@ -81,7 +113,7 @@ fn collect<'a>(
         let lineage = || [&[node], groups].concat();
         match node.tag {
             Tag::Group => collect(node, &lineage(), layers)?,
-            Tag::TileLayer | Tag::ObjectLayer => {
+            Tag::TileLayer | Tag::ObjectLayer | Tag::ImageLayer => {
                 layers.push(TiledLayer { node, lineage: lineage(), level: 1, is_walls: false });
             }
             Tag::Other if has_contents(node) => return Err(unknown_kind(node)),
@@ -91,7 +123,7 @@ fn collect<'a>(
     Ok(())
 }
 
-/// Whether skipping it, as image layers and editor settings are skipped, could lose walls.
+/// Whether skipping it, as editor settings are skipped, could lose walls.
 fn has_contents(node: &Node) -> bool {
     let has_tiles = node.gids.is_some() || node.attribute("data").is_some();
     has_tiles || node.children.iter().any(|child| child.tag != Tag::Other)
@@ -107,20 +139,20 @@ fn unknown_kind(node: &Node) -> InputError {
     }
 }
 
-fn check_names(
-    map: &Node,
-    layers: &[TiledLayer<'_>],
+/// Refuses a name in the settings that is not among the `known` ones of `file`.
+pub(super) fn check_names(
+    file: &str,
+    known: &BTreeSet<String>,
     options: &ReadOptions<'_>,
 ) -> Result<(), InputError> {
     let lists = options.levels.into_iter().flatten().chain(options.layers).chain(options.walls);
     for written in lists.flatten() {
-        let known = || layers.iter().flat_map(TiledLayer::names);
-        if !known().any(|name| same_name(&name, written)) {
-            let cause = format!("{} has no layer `{}`", map.source.name(), **written);
-            let error = options.source.error(written.span.clone(), cause);
-            return Err(
-                error.suggesting(written, known().collect::<std::collections::BTreeSet<_>>())
-            );
+        if !known.iter().any(|name| same_name(name, written)) {
+            let cause = format!("{file} has no layer `{}`", **written);
+            return Err(options
+                .source
+                .error(written.span.clone(), cause)
+                .suggesting(written, known));
         }
     }
     Ok(())
@@ -128,7 +160,7 @@ fn check_names(
 
 /// A Tiled layer may be part of several of ours.
 fn by_settings<'a>(
-    layers: Vec<TiledLayer<'a>>,
+    layers: &[TiledLayer<'a>],
     levels: &[Names],
     map: &Node,
 ) -> Result<Vec<TiledLayer<'a>>, InputError> {
@@ -136,11 +168,7 @@ fn by_settings<'a>(
     for (names, number) in levels.iter().zip(1..) {
         let level = layer_number(number).map_err(|cause| map.error(cause))?;
         let members = layers.iter().filter(|layer| layer.is_in(names));
-        arranged.extend(members.map(|layer| TiledLayer {
-            lineage: layer.lineage.clone(),
-            level,
-            ..*layer
-        }));
+        arranged.extend(members.map(|layer| TiledLayer { level, ..layer.clone() }));
     }
     Ok(arranged)
 }
@@ -150,12 +178,13 @@ fn by_properties<'a>(
     layers: Vec<TiledLayer<'a>>,
     notes: &mut Vec<String>,
 ) -> Result<Vec<TiledLayer<'a>>, InputError> {
-    let ends_level = |layer: &TiledLayer<'_>| layer.node.property("ge_charLayer").is_some();
-    let last_end = layers.iter().rposition(ends_level);
+    let last_end = layers.iter().rposition(TiledLayer::ends_level);
     let mut arranged = Vec::new();
     let mut ended = 0;
     for (index, mut layer) in layers.into_iter().enumerate() {
-        if let Some(field) = layer.lineage.iter().find_map(|node| node.property("sim_layer")) {
+        if layer.node.tag == Tag::ImageLayer {
+            // It draws nothing, and so makes no level.
+        } else if let Some(field) = property_of(&layer.lineage, "sim_layer") {
             layer.level = level_number(field)?;
         } else if last_end.is_some_and(|last| index <= last) {
             layer.level = layer_number(ended + 1).map_err(|cause| layer.node.error(cause))?;
@@ -164,7 +193,7 @@ fn by_properties<'a>(
                 .push(format!("`{}` is above the last `ge_charLayer`, and left out", layer.name()));
             continue;
         }
-        ended += u64::from(ends_level(&layer));
+        ended += u64::from(layer.ends_level());
         arranged.push(layer);
     }
     if ended > 1 {

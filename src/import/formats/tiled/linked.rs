@@ -4,44 +4,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::data::GID_MASK;
 use super::node::{Field, Node, Tag};
 use super::parse::parse;
+use super::project::Project;
+use super::tileset::{Tileset, Tilesets};
 use crate::input::{FileReader, InputError, MAX_MAP_BYTES};
-
-pub(super) struct Tileset {
-    /// The point of a tile object's picture that its position names.
-    pub(super) alignment: String,
-    /// The tiles that have a class or properties, by their id within the set.
-    tiles: BTreeMap<u32, Node>,
-}
-
-impl Tileset {
-    fn new(node: &Node) -> Result<Rc<Self>, InputError> {
-        let mut tiles = BTreeMap::<u32, Node>::new();
-        for tile in node.children(Tag::Tile) {
-            // Old JSON files list a tile's class and its properties apart.
-            let entry = tiles.entry(tile.required("id")?.whole()?);
-            let merged =
-                entry.or_insert_with(|| Node::new(Tag::Tile, &tile.source, tile.span.clone()));
-            merged.attributes.extend_from_slice(&tile.attributes);
-            merged.properties.extend_from_slice(&tile.properties);
-        }
-        Ok(Rc::new(Self { alignment: node.text("objectalignment").into(), tiles }))
-    }
-}
-
-/// The tilesets of a map or a template, by their first tile id.
-pub(super) struct Tilesets(BTreeMap<u32, Rc<Tileset>>);
-
-impl Tilesets {
-    /// The set that a tile belongs to, and what it says of the tile.
-    pub(super) fn find(&self, gid: u32) -> Option<(&Tileset, Option<&Node>)> {
-        let gid = gid & GID_MASK;
-        let (first, set) = self.0.range(..=gid).next_back()?;
-        Some((set, set.tiles.get(&(gid - first))))
-    }
-}
 
 pub(super) struct Template {
     pub(super) object: Node,
@@ -50,30 +17,33 @@ pub(super) struct Template {
 
 pub(super) struct LinkedFiles<'a> {
     files: &'a FileReader,
+    project: &'a Project,
     tilesets: BTreeMap<PathBuf, Rc<Tileset>>,
     templates: BTreeMap<PathBuf, Rc<Template>>,
 }
 
 impl<'a> LinkedFiles<'a> {
-    pub(super) fn new(files: &'a FileReader) -> Self {
-        Self { files, tilesets: BTreeMap::new(), templates: BTreeMap::new() }
+    pub(super) fn new(files: &'a FileReader, project: &'a Project) -> Self {
+        Self { files, project, tilesets: BTreeMap::new(), templates: BTreeMap::new() }
     }
 
-    fn follow(&self, link: &Field, tag: Tag) -> Result<Node, InputError> {
+    /// Reads the file that `link` names.
+    pub(super) fn follow(&self, link: &Field, tag: Tag) -> Result<Node, InputError> {
         refuse_itself(link)?;
         let source = self.files.text(&link.source.resolve(&link.value), MAX_MAP_BYTES);
         let node = source.and_then(|source| parse(source, tag));
-        node.map_err(|error| error.at(&link.source, link.span.clone()))
+        let mut node = node.map_err(|error| error.at(&link.source, link.span.clone()))?;
+        self.project.apply(&mut node).map(|()| node)
     }
 
     pub(super) fn tilesets(&mut self, owner: &Node) -> Result<Tilesets, InputError> {
         let mut sets = BTreeMap::new();
         for entry in owner.children(Tag::Tileset) {
             let set = match entry.attribute("source") {
-                None => Tileset::new(entry)?,
+                None => Rc::new(Tileset::new(entry.clone(), "")?),
                 // Tiled's own tiles for automapping are inside the program.
                 Some(link) if link.value.starts_with(":/") || link.value.starts_with("qrc:") => {
-                    Tileset::new(entry)?
+                    Rc::new(Tileset::new(entry.clone(), "")?)
                 }
                 Some(link) => self.external_tileset(link)?,
             };
@@ -93,9 +63,17 @@ impl<'a> LinkedFiles<'a> {
         if let Some(set) = self.tilesets.get(&identity) {
             return Ok(Rc::clone(set));
         }
-        let node = self.follow(link, Tag::Tileset)?;
-        refuse_chain(&node, "source", "tileset")?;
-        Ok(Rc::clone(self.tilesets.entry(identity).or_insert(Tileset::new(&node)?)))
+        let stem = identity.file_stem().unwrap_or_default().to_string_lossy();
+        let set = match self.follow(link, Tag::Tileset) {
+            // Whether the map can do without it is known only when its layers have been read.
+            Err(error) if !identity.exists() => {
+                let empty = Node::new(Tag::Tileset, &link.source, link.span.clone());
+                Tileset { missing: Some(error), ..Tileset::new(empty, &stem)? }
+            }
+            node => Tileset::new(node?, &stem)?,
+        };
+        refuse_chain(&set.node, "source", "tileset")?;
+        Ok(Rc::clone(self.tilesets.entry(identity).or_insert(Rc::new(set))))
     }
 
     pub(super) fn template(&mut self, link: &Field) -> Result<Rc<Template>, InputError> {

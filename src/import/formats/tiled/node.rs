@@ -18,9 +18,11 @@ pub(super) enum Tag {
     Tile,
     TileLayer,
     ObjectLayer,
+    ImageLayer,
     Group,
     Chunk,
     Object,
+    Pattern,
     Other,
 }
 
@@ -34,9 +36,11 @@ impl Tag {
             "tile" => Self::Tile,
             "layer" | "tilelayer" => Self::TileLayer,
             "objectgroup" => Self::ObjectLayer,
+            "imagelayer" => Self::ImageLayer,
             "group" => Self::Group,
             "chunk" => Self::Chunk,
             "object" => Self::Object,
+            "pattern" => Self::Pattern,
             _ => Self::Other,
         }
     }
@@ -49,15 +53,52 @@ pub(super) struct Field {
     pub(super) value: String,
     pub(super) source: Rc<Source>,
     pub(super) span: Span,
+    /// What a property says of its type, if anything.
+    pub(super) typed: Option<Box<Typed>>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Typed {
+    /// Such as `bool`, `int` or `object`.
+    pub(super) kind: String,
+    /// The name of a class or an enum of the project.
+    pub(super) custom: String,
+    /// The members of a class that differ from its defaults.
+    pub(super) members: Vec<Field>,
 }
 
 impl Field {
+    pub(super) fn with_type(self, kind: &str, custom: &str, members: Vec<Field>) -> Self {
+        let says_anything = !(kind.is_empty() && custom.is_empty() && members.is_empty());
+        let typed = || Box::new(Typed { kind: kind.into(), custom: custom.into(), members });
+        Self { typed: says_anything.then(typed), ..self }
+    }
+
+    pub(super) fn kind(&self) -> &str {
+        self.typed.as_ref().map_or("", |typed| &typed.kind)
+    }
+
+    pub(super) fn custom_type(&self) -> Option<&str> {
+        self.typed.as_ref().map(|typed| &*typed.custom).filter(|name| !name.is_empty())
+    }
+
+    /// Whether it is an enum's number, for which no project had a name.
+    pub(super) fn is_nameless_enum(&self) -> bool {
+        self.kind() == "int" && self.custom_type().is_some()
+    }
+
+    pub(super) fn is_false(&self) -> bool {
+        let is_absent = self.value.is_empty() && ["bool", "int", "float"].contains(&self.kind());
+        let says_no = ["false", "0", "no", "none"].iter().any(|no| same_name(&self.value, no));
+        (is_absent || says_no) && !self.is_nameless_enum()
+    }
+
     pub(super) fn error(&self, cause: impl Display) -> InputError {
         self.source.error(self.span.clone(), cause)
     }
 
     pub(super) fn is_true(&self) -> bool {
-        self.value == "1" || same_name(&self.value, "true")
+        ["1", "true", "yes"].iter().any(|yes| same_name(&self.value, yes))
     }
 
     pub(super) fn number(&self) -> Result<f64, InputError> {
@@ -82,7 +123,8 @@ pub(super) fn parse_number(text: &str) -> Option<f64> {
 }
 
 /// A part of a Tiled file, in the shape of the JSON format: a layer holds its own `data`,
-/// `encoding` and chunks, and an object's shape is an attribute.
+/// `encoding` and chunks, and an object's shape is an attribute. So are `tileoffsetx`,
+/// `gridwidth`, `imagewidth` and their like.
 #[derive(Clone)]
 pub(super) struct Node {
     pub(super) tag: Tag,
@@ -90,6 +132,8 @@ pub(super) struct Node {
     pub(super) span: Span,
     pub(super) attributes: Vec<Field>,
     pub(super) properties: Vec<Field>,
+    /// The defaults of the classes of its properties, and of a layer's own class.
+    pub(super) defaults: Vec<Rc<Node>>,
     pub(super) children: Vec<Node>,
     /// Tile data that was written as a list, not as text.
     pub(super) gids: Option<Vec<u32>>,
@@ -97,12 +141,14 @@ pub(super) struct Node {
 
 impl Node {
     pub(super) fn new(tag: Tag, source: &Rc<Source>, span: Span) -> Self {
-        let (attributes, properties, children) = (Vec::new(), Vec::new(), Vec::new());
-        Self { tag, source: Rc::clone(source), span, attributes, properties, children, gids: None }
+        let (attributes, properties, defaults, children, gids) = Default::default();
+        let source = Rc::clone(source);
+        Self { tag, source, span, attributes, properties, defaults, children, gids }
     }
 
     pub(super) fn field(&self, name: &str, value: impl Into<String>, span: Span) -> Field {
-        Field { name: name.into(), value: value.into(), source: Rc::clone(&self.source), span }
+        let source = Rc::clone(&self.source);
+        Field { name: name.into(), value: value.into(), source, span, typed: None }
     }
 
     pub(super) fn error(&self, cause: impl Display) -> InputError {
@@ -134,10 +180,25 @@ impl Node {
     }
 
     pub(super) fn property(&self, name: &str) -> Option<&Field> {
-        self.properties.iter().find(|field| same_name(&field.name, name))
+        self.all_properties().find(|field| same_name(&field.name, name))
+    }
+
+    /// Its own first.
+    pub(super) fn all_properties(&self) -> impl Iterator<Item = &Field> {
+        self.properties.iter().chain(self.defaults.iter().flat_map(|class| &class.properties))
     }
 
     pub(super) fn children(&self, tag: Tag) -> impl Iterator<Item = &Node> {
         self.children.iter().filter(move |child| child.tag == tag)
     }
+}
+
+/// The class of a thing, given it and those that it inherits from.
+pub(super) fn class_of<'a>(lineage: &[&'a Node]) -> &'a str {
+    lineage.iter().map(|node| node.class()).find(|class| !class.is_empty()).unwrap_or_default()
+}
+
+/// The nearest property of that name, given a thing and those that it inherits from.
+pub(super) fn property_of<'a>(lineage: &[&'a Node], name: &str) -> Option<&'a Field> {
+    lineage.iter().find_map(|node| node.property(name))
 }

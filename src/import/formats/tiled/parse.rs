@@ -8,21 +8,30 @@ use crate::input::{InputError, Source};
 
 /// Reads a file of either format, which must hold a `tag`.
 pub(super) fn parse(source: Source, tag: Tag) -> Result<Node, InputError> {
-    let source = Rc::new(source);
     let what = format!("{tag:?}").to_lowercase();
-    let foreign = || format!("{} is not a Tiled {what}", source.name());
-    let root = match source.text().trim_start().bytes().next() {
-        Some(b'<') => xml::parse(&source)?,
-        Some(b'{') => json::parse(&source)?,
-        Some(_) => {
-            let cause = format!("{}: it starts with neither `<` nor `{{`", foreign());
-            return Err(InputError::new(cause));
-        }
-        None => return Err(InputError::new(format!("{}: it is empty", foreign()))),
-    };
+    let root = parse_any(source, &what)?;
     match root.text("type") {
         _ if root.tag == tag => Ok(root),
-        "" => Err(InputError::new(foreign())),
-        kind => Err(InputError::new(format!("{}: its `type` is `{kind}`", foreign()))),
+        "" => Err(InputError::new(foreign(&root.source, &what))),
+        kind => {
+            let error = format!("{}: its `type` is `{kind}`", foreign(&root.source, &what));
+            Err(InputError::new(error))
+        }
     }
+}
+
+/// Reads a file of either format. `what` it should be is only for messages.
+pub(super) fn parse_any(source: Source, what: &str) -> Result<Node, InputError> {
+    let source = Rc::new(source);
+    let cause = match source.text().trim_start().bytes().next() {
+        Some(b'<') => return xml::parse(&source),
+        Some(b'{') => return json::parse(&source),
+        Some(_) => "it starts with neither `<` nor `{`",
+        None => "it is empty",
+    };
+    Err(InputError::new(format!("{}: {cause}", foreign(&source, what))))
+}
+
+fn foreign(source: &Source, what: &str) -> String {
+    format!("{} is not a Tiled {what}", source.name())
 }

@@ -1,22 +1,21 @@
-//! A Tiled map while it is read: its tiles, its size, and the notes on what gave its walls.
+//! A Tiled map while it is read: what has been drawn so far, and why.
 
 use std::collections::BTreeMap;
-use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::canvas::{Canvas, Effect, Extent, WorkBudget};
-use super::data::{self, GID_MASK, TileArray};
-use super::levels::TiledLayer;
-use super::linked::{LinkedFiles, Tilesets};
+use super::data;
+use super::grid::Grid;
+use super::meaning::{Cause, Meaning};
 use super::node::Node;
-use super::options::{COLLISION, Meaning, ReadOptions};
+use super::options::ReadOptions;
+use super::project::Project;
+use super::suspects::Suspects;
+use super::tileset::{Tile, Tileset, Tilesets};
 use crate::import::drawing::Drawing;
-use crate::import::values::map_size;
-use crate::input::{InputError, Warning, printable};
-use crate::map::{Cell, MAX_SIDE};
+use crate::input::InputError;
+use crate::map::{Cell, Direction, MAX_SIDE};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum DrawnWith {
@@ -24,187 +23,103 @@ pub(super) enum DrawnWith {
     Objects,
 }
 
-/// Why cells are what they are.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Cause {
-    WallLayer(String),
-    Rule(usize),
-    OwnProperty,
+/// A meaning, ready to be drawn.
+pub(super) struct Brush {
+    pub(super) effect: Effect,
+    /// By their numbers.
+    pub(super) suspects: Vec<usize>,
 }
 
 pub(super) struct MapReader<'a> {
     pub map: &'a Node,
     pub options: &'a ReadOptions<'a>,
-    pub linked: LinkedFiles<'a>,
-    pub tilesets: Rc<Tilesets>,
-    pub tile: (f64, f64),
-    pub isometric_aspect: Option<f64>,
-    /// The levels under the lowest one that counts.
-    pub skipped_levels: u8,
-    pub map_extent: Extent,
+    pub project: &'a Project,
+    pub tilesets: &'a Tilesets,
+    pub grid: Grid,
+    /// That of the map, unless it is infinite.
+    pub size: Option<(u16, u16)>,
     pub canvases: Vec<Canvas>,
-    pub work: WorkBudget,
+    pub work: &'a mut WorkBudget,
     pub counts: BTreeMap<(Cause, DrawnWith), u64>,
+    pub suspects: Suspects,
+    /// The tilesets that have no file, and whose tiles are used.
+    pub missed: BTreeMap<String, Rc<Tileset>>,
+    /// Cells, by their column, row and level, that cannot be entered from one side.
+    pub barred_sides: Vec<(i64, i64, u8, Direction)>,
     pub drawing: Drawing,
 }
 
 impl MapReader<'_> {
-    pub(super) fn read_tiles(
-        &mut self,
-        layer: &TiledLayer<'_>,
-        arrays: &[TileArray<'_>],
-    ) -> Result<(), InputError> {
-        let canvas = &mut self.canvases[usize::from(layer.level - 1)];
-        let mut meanings = FxHashMap::<u32, (Result<Meaning, InputError>, u64)>::default();
-        for array in arrays {
-            array.for_each_row(|y, gids| {
-                let mut x = array.x;
-                for alike in gids.chunk_by(|a, b| a == b) {
-                    let columns = x..x + alike.len() as i64;
-                    x = columns.end;
-                    if alike[0] & GID_MASK == 0 {
-                        continue;
-                    }
-                    // Tiles that their set says nothing of all mean the same.
-                    let tile = self.tilesets.find(alike[0]).and_then(|(_, tile)| tile);
-                    let (meaning, count) = match meanings.entry(tile.map_or(0, |_| alike[0])) {
-                        Entry::Occupied(known) => known.into_mut(),
-                        Entry::Vacant(new) => {
-                            let lineage = [tile.as_slice(), &layer.lineage].concat();
-                            new.insert((self.options.meaning(&lineage, layer.is_walls), 0))
-                        }
-                    };
-                    *count += alike.len() as u64;
-                    if let Ok(meaning) = meaning {
-                        canvas.stroke(array.y + i64::from(y), columns, meaning.effect);
-                    }
-                }
-            })?;
-        }
-        let mut has_marks = false;
-        for (_, (meaning, count)) in meanings.into_iter().collect::<BTreeMap<_, _>>() {
-            let meaning = meaning?;
-            has_marks |= meaning.effect != Effect::Plain;
-            self.count(&meaning, layer, DrawnWith::Tiles, count);
-        }
-        let (x, y) = layer.offset()?;
-        if has_marks && (x.abs() >= self.tile.0 || y.abs() >= self.tile.1) {
-            let (file, name) = (self.map.source.name(), layer.name());
-            let message = format!(
-                "{file}: the layer `{name}` is drawn {x}, {y} pixels off the grid, but its tiles \
-                 count where they are on the grid"
-            );
-            self.drawing.warnings.push(Warning::new("layer-offset", None, message));
-        }
-        Ok(())
+    pub(super) fn brush(&mut self, meaning: &Meaning) -> Brush {
+        let suspects = meaning.suspects.iter().map(|it| self.suspects.number(it.clone()));
+        Brush { effect: meaning.effect, suspects: suspects.collect() }
     }
 
-    pub(super) fn count(
-        &mut self,
-        meaning: &Meaning,
-        layer: &TiledLayer<'_>,
-        drawn_with: DrawnWith,
-        count: u64,
-    ) {
-        let rules = meaning.rules.iter().map(|&rule| match rule {
-            0 if layer.is_walls => Cause::WallLayer(layer.name().into()),
-            _ => Cause::Rule(rule),
-        });
-        for cause in
-            rules.chain(matches!(meaning.effect, Effect::Set(_)).then_some(Cause::OwnProperty))
-        {
-            *self.counts.entry((cause, drawn_with)).or_default() += count;
+    /// Draws a shape's cells, which unlike those of a tile are no floor by themselves.
+    pub(super) fn draw_shape(&mut self, brush: &Brush, level: u8, y: i64, columns: Range<i64>) {
+        for &suspect in &brush.suspects {
+            self.suspects.touch(suspect, level, y, columns.clone());
         }
-    }
-
-    /// An infinite map is as large as its tiles need, and keeps Tiled's coordinates if it can.
-    pub(super) fn choose_extent(&mut self, size: Option<(u16, u16)>) -> Result<(), InputError> {
-        let union = |a: Range<i64>, b: Range<i64>| a.start.min(b.start)..a.end.max(b.end);
-        let extents = self.canvases.iter().filter_map(Canvas::extent);
-        let extent = extents.reduce(|a, b| Extent {
-            columns: union(a.columns, b.columns),
-            rows: union(a.rows, b.rows),
-        });
-        let Some(extent) = extent.filter(|_| size.is_none()) else {
-            let (width, height) = data::size_of(self.map)?;
-            self.map_extent = Extent { columns: 0..width.into(), rows: 0..height.into() };
-            (self.drawing.width, self.drawing.height) = (width, height);
-            return Ok(());
+        let columns = match self.size {
+            Some(size) => Extent::of_size(size).clip(y, columns),
+            None => Some(columns),
         };
-        let [columns, rows] = [extent.columns, extent.rows].map(|side| {
+        if let Some(columns) = columns.filter(|_| brush.effect != Effect::Plain) {
+            self.canvases[usize::from(level - 1)].stroke(y, columns, brush.effect);
+        }
+    }
+
+    pub(super) fn count(&mut self, causes: &[Cause], drawn_with: DrawnWith, count: u64) {
+        for cause in causes {
+            *self.counts.entry((cause.clone(), drawn_with)).or_default() += count;
+        }
+    }
+
+    pub(super) fn note_use(&mut self, tile: Option<Tile<'_>>) {
+        if let Some(set) = tile.map(|tile| tile.set).filter(|set| set.missing.is_some()) {
+            self.missed.entry(set.name.clone()).or_insert_with(|| Rc::clone(set));
+        }
+    }
+
+    /// An infinite map is as large as all that is drawn on it so far, or as it says if nothing is.
+    pub(super) fn extent_so_far(&self) -> Result<Extent, InputError> {
+        let drawn = || self.canvases.iter().filter_map(Canvas::extent).reduce(Extent::union);
+        match self.size.map(Extent::of_size).or_else(drawn) {
+            Some(extent) => Ok(extent),
+            None => data::size_of(self.map).map(Extent::of_size),
+        }
+    }
+
+    /// What becomes the map, given that of its tiles. It keeps Tiled's coordinates if it can.
+    pub(super) fn choose_extent(&mut self, of_tiles: Extent) -> Result<Extent, InputError> {
+        let Extent { columns, rows } = self.extent_so_far()?.union(of_tiles);
+        let [columns, rows] = [columns, rows].map(|side| {
             if side.start > 0 && side.end <= MAX_SIDE.into() { 0..side.end } else { side }
         });
-        let [width, height] = [&columns, &rows].map(|side| (side.end - side.start) as u64);
-        (self.drawing.width, self.drawing.height) = map_size(width, height)
-            .map_err(|cause| self.map.error(format!("the chunks lie too far apart: {cause}")))?;
-        if (columns.start, rows.start) != (0, 0) {
-            let (x, y) = (-columns.start, -rows.start);
-            self.drawing.notes.push(format!(
-                "the infinite map is shifted by [{x}, {y}]: Tiled's [{}, {}] is [0, 0] here",
-                columns.start, rows.start
-            ));
-        }
-        self.map_extent = Extent { columns, rows };
-        Ok(())
+        let extent = Extent { columns, rows };
+        (self.drawing.width, self.drawing.height) = extent.size().map_err(|cause| {
+            self.map.error(format!("the chunks and objects lie too far apart: {cause}"))
+        })?;
+        Ok(extent)
     }
 
-    /// Says which conventions gave the walls, and warns of settings that did nothing.
-    pub(super) fn report_rules(&mut self, layers: &[TiledLayer<'_>]) {
-        let (file, rules) = (self.map.source.name(), &self.options.rules);
-        for ((cause, drawn_with), count) in &self.counts {
-            let things = if *drawn_with == DrawnWith::Tiles { "tile" } else { "object" };
-            let things = format!("{count} {things}{}", if *count == 1 { "" } else { "s" });
-            self.drawing.notes.push(match *cause {
-                Cause::WallLayer(ref name) => {
-                    format!("{} from the layer `{name}` ({things})", rules[0].cell.noun())
-                }
-                Cause::Rule(rule) => {
-                    let (noun, name) = (rules[rule].cell.noun(), rules[rule].name);
-                    let kind = match (rule, rules[rule].is_written) {
-                        (0, _) => "class",
-                        (_, false) => "property",
-                        (_, true) => "property or class",
-                    };
-                    format!("{noun} from the {kind} `{name}` ({things})")
-                }
-                Cause::OwnProperty => format!("cells from the property `sim_cell` ({things})"),
-            });
-        }
-        for (index, rule) in rules.iter().enumerate().skip(1).filter(|(_, rule)| rule.is_written) {
-            if !self.counts.keys().any(|(cause, _)| *cause == Cause::Rule(index)) {
-                let message = format!("{file}: nothing has the property or class `{}`", rule.name);
-                self.drawing.warnings.push(Warning::new("unused-property", None, message));
-            }
-        }
-        let has_wall_layer = layers.iter().any(|layer| layer.is_walls);
-        if self.counts.is_empty() && !has_wall_layer && self.options.walls.is_none() {
-            let suspect = layers.iter().map(TiledLayer::name).find(|name| {
-                ["colli", "wall", "block", "solid"]
-                    .iter()
-                    .any(|word| name.to_lowercase().contains(word))
-            });
-            let message = format!(
-                "{file}: no walls were found: no tile layer named `{COLLISION}...`, no tile with \
-                 `collides`, `collide`, `ge_collide` or `solid`, and no object of class \
-                 `{COLLISION}`; name their layer with `walls = [\"{}\"]` in `[map.tiled]`",
-                suspect.unwrap_or("...")
-            );
-            self.drawing.warnings.push(Warning::new("no-walls", None, message));
-        }
-    }
-
-    pub(super) fn finish(mut self) -> Result<Drawing, InputError> {
-        for (index, canvas) in self.canvases.into_iter().enumerate() {
+    /// Turns the canvases into the drawing's layers. Unless `fills_gaps`, a cell needs a tile.
+    pub(super) fn finish_layers(
+        &mut self,
+        extent: &Extent,
+        fills_gaps: bool,
+    ) -> Result<(), InputError> {
+        for (index, canvas) in std::mem::take(&mut self.canvases).into_iter().enumerate() {
             // A storey that is drawn as nothing but its walls has a floor all the same.
             let only_walls = !canvas.has_floor && canvas.extent().is_some();
-            let is_floored = only_walls || (index == 0 && self.options.is_ground);
+            let is_floored = fills_gaps && (only_walls || (index == 0 && self.options.is_ground));
             let empty = self.options.empty.filter(|_| index == 0);
             let empty = empty.or(is_floored.then_some(Cell::FLOOR)).filter(|cell| !cell.is_void());
-            self.drawing.layers.push(canvas.into_runs(&self.map_extent, empty, &mut self.work)?);
+            self.drawing.layers.push(canvas.into_runs(extent, empty, self.work)?);
         }
-        for note in &mut self.drawing.notes {
-            *note = printable(format_args!("{}: {note}", self.map.source.name()));
-        }
-        Ok(self.drawing)
+        let sides = self.barred_sides.iter();
+        self.drawing.barred_sides =
+            sides.map(|&(x, y, level, side)| (extent.pos(x, y, level), side)).collect();
+        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use roxmltree::{Document, ParsingOptions};
 
-use super::node::{MAX_DEPTH, Node, Tag};
+use super::node::{Field, MAX_DEPTH, Node, Tag};
 use crate::input::{InputError, Source};
 
 /// Enough for a map of 2048x2048 with an element a tile.
@@ -41,20 +41,18 @@ fn convert(element: Element<'_>, source: &Rc<Source>, depth: usize) -> Result<No
     let name = element.tag_name().name();
     let start = element.range().start;
     let mut node = Node::new(Tag::named(name), source, start..start + 1 + name.len());
-    if depth > MAX_DEPTH {
-        return Err(node.error(format!("the nesting passes the limit of {MAX_DEPTH} levels")));
-    }
+    check_depth(&node, depth)?;
     add_attributes(&mut node, element);
     if node.tag == Tag::Chunk {
         return add_data(&mut node, element).map(|()| node);
     }
     for child in element.children().filter(Element::is_element) {
         match child.tag_name().name() {
-            "properties" => {
-                for property in child.children().filter(|child| child.has_tag_name("property")) {
-                    let name = property.attribute("name").unwrap_or_default();
-                    let value = property.attribute("value").or(property.text()).unwrap_or_default();
-                    node.properties.push(node.field(name, value, property.range()));
+            "properties" => node.properties.extend(properties(&node, child, depth)?),
+            part @ ("tileoffset" | "grid" | "image") => {
+                for attribute in child.attributes() {
+                    let name = format!("{part}{}", attribute.name());
+                    node.attributes.push(node.field(&name, attribute.value(), attribute.range()));
                 }
             }
             "data" => {
@@ -64,7 +62,7 @@ fn convert(element: Element<'_>, source: &Rc<Source>, depth: usize) -> Result<No
                     node.children.push(convert(chunk, source, depth + 1)?);
                 }
             }
-            shape @ ("ellipse" | "capsule" | "point" | "polygon" | "polyline") => {
+            shape @ ("ellipse" | "capsule" | "point" | "polygon" | "polyline" | "text") => {
                 let value = child.attribute("points").unwrap_or("true");
                 node.attributes.push(node.field(shape, value, child.range()));
             }
@@ -72,6 +70,27 @@ fn convert(element: Element<'_>, source: &Rc<Source>, depth: usize) -> Result<No
         }
     }
     Ok(node)
+}
+
+fn check_depth(node: &Node, depth: usize) -> Result<(), InputError> {
+    if depth > MAX_DEPTH {
+        return Err(node.error(format!("the nesting passes the limit of {MAX_DEPTH} levels")));
+    }
+    Ok(())
+}
+
+fn properties(owner: &Node, list: Element<'_>, depth: usize) -> Result<Vec<Field>, InputError> {
+    check_depth(owner, depth)?;
+    let convert = |property: Element<'_>| {
+        let [name, kind, custom] =
+            ["name", "type", "propertytype"].map(|key| property.attribute(key).unwrap_or_default());
+        let text = property.text().filter(|text| !text.trim().is_empty());
+        let value = property.attribute("value").or(text).unwrap_or_default();
+        let members = property.children().find(|child| child.has_tag_name("properties"));
+        let members = members.map_or(Ok(Vec::new()), |list| properties(owner, list, depth + 1))?;
+        Ok(owner.field(name, value, property.range()).with_type(kind, custom, members))
+    };
+    list.children().filter(|child| child.has_tag_name("property")).map(convert).collect()
 }
 
 fn add_attributes(node: &mut Node, element: Element<'_>) {
