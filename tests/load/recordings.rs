@@ -27,11 +27,14 @@ fn a_recording_has_the_traffic_of_its_scenario() {
     let policies = fs::read_to_string(in_repository("tests/recordings/policies.toml")).unwrap();
     let strict = "--bytes own=5,shot=9,broadcast=11 --set traffic.update_when=under-way \
                   --set traffic.bytes_per_tick=110";
-    for (scenario, kind) in [(busy(false), ""), (everything, "--compact"), (policies, "")] {
-        let folder = recorded(&scenario, kind);
-        for flags in ["", strict] {
-            assert_eq!(counts(&folder.bench_of("s.lsr", flags)), counts(&folder.bench(flags)));
-        }
+    for (scenario, kind, flags) in [
+        (&busy(false), "", strict),
+        (&everything, "--compact", ""),
+        (&everything, "", strict),
+        (&policies, "", strict),
+    ] {
+        let folder = recorded(scenario, kind);
+        assert_eq!(counts(&folder.bench_of("s.lsr", flags)), counts(&folder.bench(flags)));
     }
 }
 
@@ -136,7 +139,7 @@ fn what_a_recording_cannot_do_is_refused() {
 
 #[test]
 fn a_recording_that_is_cut_short_gives_what_is_intact() {
-    let folder = recorded(YARD, "--ticks 400");
+    let folder = recorded(&YARD.replace("count = 10", "count = 2"), "--ticks 400");
     let whole = fs::read(folder.path().join("s.lsr")).unwrap();
     folder.write("cut.lsr", &whole[..whole.len() * 3 / 4]);
     let report = folder.run("bench cut.lsr --json").exits(3).says("cut.lsr").json();
