@@ -1,5 +1,5 @@
-//! What load tests ask of a scenario that is not run: one that stands for a recording, or whose
-//! protocol a flag changes.
+//! What load tests need for changes that are no part of a run: a scenario that stands for a
+//! recording, the settings to lay over that, and another protocol.
 
 use std::sync::Arc;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::recording::{RecordedTick, Recording};
+use super::recording::{RecordedTick, Recording, Spooled};
 use super::replica::Replica;
 use crate::interest::digest;
 
@@ -25,7 +25,7 @@ impl Playback {
     /// Gives the time of each phase that it has. Reading the recording is in none.
     pub(super) fn step(&mut self) -> anyhow::Result<[(&'static str, Duration); 4]> {
         let (tick, replica) = (&self.recording.ticks[self.played], &mut self.replica);
-        let (moves, recipients) = self.recording.fetch(tick)?;
+        let Spooled { moves, recipients } = self.recording.fetch(tick)?;
         let mut clock = Instant::now();
         let mut lap = |phase| {
             let start = std::mem::replace(&mut clock, Instant::now());

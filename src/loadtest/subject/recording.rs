@@ -51,6 +51,13 @@ pub(super) struct RecordedTick {
     start: u64,
 }
 
+/// What the spool has of one tick.
+pub(super) struct Spooled {
+    pub moves: Vec<(u32, Pos)>,
+    /// Of one broadcast after the other.
+    pub recipients: Vec<u64>,
+}
+
 /// What the frames so far have left.
 #[derive(Default)]
 struct Known {
@@ -140,8 +147,7 @@ impl Recording {
         Ok(names)
     }
 
-    /// A tick's moves, and the recipients of its broadcasts, one after the other.
-    pub(super) fn fetch(&self, tick: &RecordedTick) -> anyhow::Result<(Vec<(u32, Pos)>, Vec<u64>)> {
+    pub(super) fn fetch(&self, tick: &RecordedTick) -> anyhow::Result<Spooled> {
         let recipients: usize = tick.broadcasts.iter().filter_map(|it| it.1).sum();
         let mut bytes = vec![[0; 8]; tick.moves + recipients];
         let mut spool = self.spool.lock().unwrap_or_else(PoisonError::into_inner);
@@ -149,7 +155,8 @@ impl Recording {
             .and_then(|_| spool.read_exact(bytes.as_flattened_mut()))
             .context(SPOOL_FAILED)?;
         let mut words = bytes.into_iter().map(u64::from_le_bytes);
-        Ok((words.by_ref().take(tick.moves).map(unpack).collect(), words.collect()))
+        let moves = words.by_ref().take(tick.moves).map(unpack).collect();
+        Ok(Spooled { moves, recipients: words.collect() })
     }
 }
 

@@ -22,7 +22,7 @@ pub(crate) struct CountedRun {
     pub warnings: Vec<String>,
 }
 
-/// Radius-only interest takes about half of the time, so it can be left out.
+/// Radius-only interest is a second pass with larger sets, so it can be left out.
 pub(crate) fn count(
     subject: &Subject,
     warmup: u64,
