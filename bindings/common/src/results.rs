@@ -2,7 +2,10 @@
 //! and then uses the memory that it has.
 
 use layersim::send::Planner;
-use layersim::{Interest, View};
+use layersim::{Interest, Members};
+
+/// 32 KiB.
+const BATCH_IDS: usize = 4096;
 
 /// Lists of ids, end to end. List `n` is `ids[starts[n]..starts[n + 1]]`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,8 +24,22 @@ impl Lists {
 
     fn clear(&mut self) {
         self.ids.clear();
+        self.restart();
+    }
+
+    fn restart(&mut self) {
         self.starts.clear();
         self.starts.push(0);
+    }
+
+    /// Writes over the ids from `start`, and gives the end.
+    #[inline(always)]
+    fn put(&mut self, start: usize, members: Members<'_>) -> usize {
+        let ids = &mut self.ids[..];
+        members.fold(start, |end, id| {
+            ids[end] = id;
+            end + 1
+        })
     }
 
     #[inline(always)]
@@ -49,31 +66,54 @@ pub struct Changes {
 impl Changes {
     /// Replaces the contents with all changes.
     pub fn fill(&mut self, interest: &Interest) {
-        self.clear();
-        interest.views().for_each(|view| self.push(view));
+        let totals = interest.totals();
+        self.entered.ids.resize(totals.enters as usize, 0);
+        self.left.ids.resize(totals.leaves as usize, 0);
+        self.write(interest, usize::MAX, |_| ());
     }
 
-    fn clear(&mut self) {
-        self.watchers.clear();
-        self.entered.clear();
-        self.left.clear();
-    }
-
-    fn len(&self) -> usize {
-        self.entered.ids.len() + self.left.ids.len()
-    }
-
-    #[inline(always)]
-    fn push(&mut self, view: View<'_>) {
-        let before = self.len();
-        self.entered.push(view.entered());
-        self.left.push(view.left());
-        if self.len() == before {
-            self.entered.starts.pop();
-            self.left.starts.pop();
-        } else {
-            self.watchers.push(view.id());
+    /// Gives `each` all changes, a few watchers at a time. This is faster than [`Changes::fill`] in
+    /// a large world, since a batch stays in the processor's cache. `ids` runs on past its lists.
+    pub fn in_batches(&mut self, interest: &Interest, mut each: impl FnMut(&Self)) {
+        let totals = interest.totals();
+        for (lists, all) in [(&mut self.entered, totals.enters), (&mut self.left, totals.leaves)] {
+            if lists.ids.len() < all as usize {
+                // One watcher could have them all. Zeroed memory costs nothing until it is used.
+                lists.ids = vec![0; (all as usize).next_power_of_two()];
+            }
         }
+        self.write(interest, BATCH_IDS, &mut each);
+        if !self.watchers.is_empty() {
+            each(self);
+        }
+    }
+
+    /// Whenever it holds `most` ids or more, it calls `each` and starts again.
+    #[inline(always)]
+    fn write(&mut self, interest: &Interest, most: usize, mut each: impl FnMut(&Self)) {
+        self.restart();
+        let mut ends = (0, 0);
+        interest.views().for_each(|view| {
+            let next =
+                (self.entered.put(ends.0, view.entered()), self.left.put(ends.1, view.left()));
+            if next != ends {
+                ends = next;
+                self.watchers.push(view.id());
+                self.entered.starts.push(ends.0);
+                self.left.starts.push(ends.1);
+                if ends.0 + ends.1 >= most {
+                    each(self);
+                    self.restart();
+                    ends = (0, 0);
+                }
+            }
+        });
+    }
+
+    fn restart(&mut self) {
+        self.watchers.clear();
+        self.entered.restart();
+        self.left.restart();
     }
 }
 
