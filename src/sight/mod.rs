@@ -20,7 +20,7 @@ mod walls;
 
 pub(crate) use cache::MaskCache;
 pub(crate) use cast::Caster;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(crate) use cast::Quadrant;
 pub(crate) use layer_masks::{MaskId, Viewpoints};
 pub(crate) use library::MaskLibrary;
@@ -28,7 +28,7 @@ pub use line::Line;
 pub(crate) use lookahead::{has_masks, margin_for};
 pub use ray::SpanHit;
 pub(crate) use relief::{Eye, Relief, Terrain};
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(crate) use shadow::Shadows;
 pub(crate) use tier::{DISC_HEIGHTS, MaskLine, Tier};
 pub(crate) use viewshed::Viewshed;

@@ -4,9 +4,8 @@ use std::arch::x86_64::*;
 use std::hint::black_box;
 
 use super::Avx2;
-use super::unpack::Unpack;
-use super::vectors::{BIT, STRIPS, load};
 use crate::sight::{DISC_HEIGHTS, MaskLine, Tier};
+use crate::simd::vector::{BIT, STRIPS, Unpack, load};
 use crate::simd::{Columns, Lanes, Picked, Plain, Viewer};
 
 /// By `|dx| - 1`: where its strip starts in a quadrant of the smallest tier.

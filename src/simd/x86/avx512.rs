@@ -3,9 +3,8 @@
 use std::arch::x86_64::*;
 
 use super::Avx512;
-use super::unpack::Unpack;
-use super::vectors::{BIT, STRIPS, load};
 use crate::sight::{DISC_HEIGHTS, MaskLine, Tier};
+use crate::simd::vector::{BIT, STRIPS, Unpack, load};
 use crate::simd::{Columns, Lanes, Picked, Plain, Viewer};
 
 impl Avx512 {

@@ -1,67 +1,15 @@
-//! Building masks of the smallest tier, by looking up the shadow of eight columns at a time. That
-//! has no branch to foresee, and costs little more than fetching a cached mask from memory.
+//! [`Caster`] with AVX2, which AVX-512 uses too.
 
 use std::arch::asm;
 use std::arch::x86_64::*;
-use std::array::from_fn;
 use std::hint::black_box;
 use std::mem::transmute;
-use std::sync::OnceLock;
 
-use super::vectors::load;
 use super::{Avx2, Avx512};
 use crate::bits::bits_of;
-use crate::sight::{Caster, MaskLine, Quadrant, Shadows, Tier};
-
-const RADIUS: usize = Tier::R16.radius();
-/// The runs of eight columns in a quadrant, less the last, which lies outside the disc.
-const EIGHTS: usize = 2 * RADIUS - 1;
-
-/// A vector holds a quadrant as 16 rows of 16 columns. This is the lane of a row, and the row of
-/// a lane.
-const fn transposed(number: usize) -> usize {
-    number % 4 * 4 + number / 4
-}
-
-#[derive(Clone, Copy)]
-#[repr(C, align(32))]
-struct Shadow([u8; Tier::R16.quadrant_bytes()]);
-
-struct Tables {
-    /// By which of eight columns are opaque, and by where those are. The other way round, the
-    /// commonest entries would all fall into one set of the processor's cache.
-    cells: Vec<[Shadow; EIGHTS]>,
-    /// By bit of a quadrant's vector.
-    corners: [Shadow; RADIUS * RADIUS],
-    cutting_corners: [u16; RADIUS],
-}
-
-impl Tables {
-    fn new() -> Self {
-        let shadows = Shadows::of(Tier::R16);
-        let [cells, corners] = shadows.tables::<32>();
-        let united = |opaque: u64, eight: usize| {
-            let cells = &cells[transposed(eight % RADIUS) * RADIUS + eight / RADIUS * 8..];
-            Shadow(from_fn(|byte| bits_of(opaque).fold(0, |dark, at| dark | cells[at][byte])))
-        };
-        let cutting = |row: usize| (shadows.cutting_corners[row / 4] >> (row % 4 * RADIUS)) as u16;
-        Self {
-            cells: (0..256).map(|opaque| from_fn(|eight| united(opaque, eight))).collect(),
-            corners: from_fn(|bit| Shadow(corners[transposed(bit / 16) * RADIUS + bit % 16])),
-            cutting_corners: from_fn(|lane| cutting(transposed(lane))),
-        }
-    }
-}
-
-/// The corners on the diagonal, which alone can cut the line to their own column.
-const DIAGONAL: [u16; RADIUS] = {
-    let (mut lanes, mut row) = ([0; RADIUS], 0);
-    while row < RADIUS {
-        lanes[transposed(row)] = 1 << row;
-        row += 1;
-    }
-    lanes
-};
+use crate::sight::{Caster, MaskLine, Quadrant};
+use crate::simd::vector::load;
+use crate::simd::vector::shadows::{DIAGONAL, EIGHTS, RADIUS, Shadow, Tables};
 
 impl Avx2 {
     #[inline(always)]
@@ -123,8 +71,7 @@ impl Caster for Avx2 {
 
     #[inline(always)]
     fn cast_small(self, quadrants: [Quadrant<'_>; 4], mask: &mut [MaskLine]) -> bool {
-        static TABLES: OnceLock<Tables> = OnceLock::new();
-        let tables = TABLES.get_or_init(Tables::new);
+        let tables = Tables::get();
         let cells = tables.cells[..256].as_ptr().cast::<u64>();
         // SAFETY: `self` proves the instructions, and only integers are transmuted.
         unsafe {
@@ -187,37 +134,5 @@ impl Caster for Avx512 {
     #[inline(always)]
     fn cast_small(self, quadrants: [Quadrant<'_>; 4], mask: &mut [MaskLine]) -> bool {
         self.narrower().cast_small(quadrants, mask)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::rngs::Xoshiro256PlusPlus;
-    use rand::{Rng, SeedableRng};
-
-    use super::*;
-    use crate::simd::Portable;
-
-    #[test]
-    fn looking_up_shadows_gives_the_masks_of_the_plain_walk() {
-        let Some(avx2) = Avx2::detect() else { return };
-        let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
-        for round in 0..600 {
-            // From three quarters of the columns opaque to one in 256.
-            let mut row = || match round % 9 {
-                0 => dice.next_u64() | dice.next_u64(),
-                thinning => (0..thinning).fold(u64::MAX, |row, _| row & dice.next_u64()),
-            };
-            let rows: [[u64; RADIUS]; 4] = from_fn(|_| from_fn(|_| row()));
-            let quadrants = from_fn(|number| Quadrant {
-                rows: &rows[number],
-                second: &[],
-                shift: (round + 7 * number) % 32,
-            });
-            let [mut quick, mut plain] = [[MaskLine::CLEAR; 2]; 2];
-            let blocks = avx2.cast_small(quadrants, &mut quick);
-            assert_eq!(blocks, Portable.cast_small(quadrants, &mut plain), "round {round}");
-            assert_eq!(quick.map(|line| line.0), plain.map(|line| line.0), "round {round}");
-        }
     }
 }

@@ -10,6 +10,16 @@ mod avx512;
 mod cast;
 mod levels;
 mod unpack;
-mod vectors;
+
+use std::arch::x86_64::{__m128i, __m256i, __m512i};
 
 pub(crate) use levels::{Avx2, Avx512};
+
+use super::Plain;
+
+// SAFETY: a vector of integers.
+unsafe impl Plain for __m128i {}
+// SAFETY: a vector of integers.
+unsafe impl Plain for __m256i {}
+// SAFETY: a vector of integers.
+unsafe impl Plain for __m512i {}

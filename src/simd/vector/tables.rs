@@ -1,20 +1,11 @@
-//! Loading vectors, and the tables that both levels look things up in.
-
-use std::arch::x86_64::{__m128i, __m256i, __m512i};
+//! Loading vectors, and the tables that every level looks things up in.
 
 use crate::sight::Tier;
 use crate::simd::Plain;
 
-// SAFETY: a vector of integers.
-unsafe impl Plain for __m128i {}
-// SAFETY: a vector of integers.
-unsafe impl Plain for __m256i {}
-// SAFETY: a vector of integers.
-unsafe impl Plain for __m512i {}
-
 /// The `index`th vector of `items`.
 #[inline(always)]
-pub(super) fn load<V: Plain, T: Plain>(items: &[T], index: usize) -> V {
+pub(in crate::simd) fn load<V: Plain, T: Plain>(items: &[T], index: usize) -> V {
     const { assert!(size_of::<V>().is_multiple_of(size_of::<T>())) };
     let length = size_of::<V>() / size_of::<T>();
     // SAFETY: the slice has the vector's size, and both types are nothing but bits.
@@ -22,10 +13,11 @@ pub(super) fn load<V: Plain, T: Plain>(items: &[T], index: usize) -> V {
 }
 
 /// `1 << (index % 8)`.
-pub(super) static BIT: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
+pub(in crate::simd) static BIT: [u8; 16] =
+    [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
 
 /// By tier and `|dx| / 8`: where that strip starts within its page, and the page within a quadrant.
-pub(super) static STRIPS: [[[u8; 16]; 2]; 4] = {
+pub(in crate::simd) static STRIPS: [[[u8; 16]; 2]; 4] = {
     let mut tables = [[[0; 16]; 2]; 4];
     let tiers = [Tier::R16, Tier::R32, Tier::R48, Tier::R64];
     let mut index = 0;
