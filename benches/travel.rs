@@ -2,17 +2,20 @@
 //!
 //! `cargo bench --bench travel [-- PART...]` runs the parts `wander`, `million`, `hotspots`, `hunt` and
 //! `exclusive`, most on the map of Berlin in `../shared/data/movingai`, or on a generated city where that is absent.
+//! The parts `door`, `smoke` and `first` play loads of `../shared/workloads/cliffs`. `first` compares
+//! with the `layersim` program that `EARLIER_LAYERSIM` names.
 //! `RAYON_NUM_THREADS` sets the threads.
 
 mod support;
 
-use std::path::Path;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
 
 use layersim::Pos;
 use layersim::path::Router;
 use layersim::scenario::Scenario;
-use layersim::sim::Simulation;
+use layersim::sim::{Simulation, Timings};
 
 use support::{TURN, peak_memory_mib};
 
@@ -32,12 +35,15 @@ fn main() {
         generated(1024)
     };
     println!("{} threads", rayon::current_num_threads());
-    let parts: [(&str, &dyn Fn()); 5] = [
+    let parts: [(&str, &dyn Fn()); 8] = [
         ("wander", &|| wander(&map)),
         ("million", &million),
         ("hotspots", &|| hotspots(&map)),
         ("hunt", &|| hunt(&map)),
         ("exclusive", &exclusive),
+        ("door", &door),
+        ("smoke", &smoke),
+        ("first", &first_routes),
     ];
     for (name, part) in parts {
         if named.is_empty() || named.iter().any(|one| one == name) {
@@ -165,6 +171,76 @@ fn exclusive() {
         .map(|text| Scenario::parse(text, "travellers.toml").unwrap());
     let [held, shared] = measure([&held, &shared], 1).map(|it| it.pass_ms + it.rest_ms);
     report("ratio of the whole ticks", held / shared, 3.0 * FIRST_RELEASE_EXCLUSIVE);
+}
+
+/// The path and the text of a shared load.
+fn cliff(name: &str) -> Option<(PathBuf, String)> {
+    let file = format!("../shared/workloads/cliffs/{name}.toml");
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(&file);
+    let text = std::fs::read_to_string(&path);
+    Some((path, text.inspect_err(|error| println!("  {file} is left out: {error}")).ok()?))
+}
+
+/// The milliseconds of a part of each tick, each the least of three runs.
+fn each_tick(text: &str, part: fn(&Timings) -> Duration) -> Vec<f64> {
+    let scenario = Scenario::parse(text, "travel.toml").unwrap();
+    let mut least = vec![f64::MAX; scenario.ticks() as usize + 1];
+    for _ in 0..3 {
+        let mut simulation = Simulation::builder(&scenario).hashing(false).build().unwrap();
+        for least in &mut least {
+            simulation.step().unwrap();
+            *least = least.min(part(&simulation.timings()).as_secs_f64() * 1e3);
+        }
+    }
+    least
+}
+
+fn door() {
+    const OPENS: usize = 6;
+    println!("door: the tick on which it opens, over the median tick");
+    let Some((_, text)) = cliff("waypoints-door") else { return };
+    let ratio = |text: &str| {
+        let mut ticks = each_tick(text, Timings::total);
+        let opening = ticks[OPENS];
+        ticks.sort_by(f64::total_cmp);
+        let median = ticks[ticks.len() / 2];
+        println!("  {opening:.2} ms and {median:.3} ms");
+        opening / median
+    };
+    report("waypoints-door", ratio(&text), 30.0);
+    println!("  a door that leads through: {:.2}", ratio(&text.replace("#.+", "..+")));
+    let diagonal = text.replace("map.generate", "map.diagonal = true\nmap.generate");
+    println!("  with diagonals: {:.2}", ratio(&diagonal));
+}
+
+fn smoke() {
+    println!("smoke: the behaviors after the first routes, over those without smoke");
+    for name in ["waypoints-smoke", "hotspots-smoke"] {
+        let Some((_, text)) = cliff(name) else { return };
+        let (clear, _) = text.split_once("[[event]]").unwrap();
+        let [smoky, clear] =
+            [&text, clear].map(|text| each_tick(text, Timings::behaviors)[2..].iter().sum::<f64>());
+        println!("  {name}: {smoky:.2} ms and {clear:.2} ms, {:.2}", smoky / clear);
+    }
+}
+
+fn first_routes() {
+    println!("first: the whole of waypoints-50k");
+    let Some((path, _)) = cliff("waypoints-50k") else { return };
+    let start = Instant::now();
+    let mut simulation = Simulation::new(&Scenario::load(&path).unwrap()).unwrap();
+    simulation.run().unwrap();
+    let ours = start.elapsed().as_secs_f64();
+    println!("  {ours:.2} s");
+    let Some(program) = std::env::var_os("EARLIER_LAYERSIM") else {
+        return println!("  set EARLIER_LAYERSIM to compare with the first release");
+    };
+    let start = Instant::now();
+    let output = Command::new(program).args(["run", "--json"]).arg(path).output().unwrap();
+    let earlier = start.elapsed().as_secs_f64();
+    let summary: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(summary["hash"], format!("{:016x}", simulation.hash().unwrap()));
+    report(&format!("share of the earlier {earlier:.1} s"), ours / earlier, 0.2);
 }
 
 /// In each sixteenth of the map, the first cell from its middle on that the map's middle reaches.

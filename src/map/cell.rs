@@ -135,6 +135,11 @@ impl Cell {
         self.0 & DOWN != 0
     }
 
+    /// Whether the two allow the same steps, as floor and smoke do.
+    pub(super) const fn walks_like(self, other: Self) -> bool {
+        (self.0 ^ other.0) & (FOOTING | CLOSED | UP | DOWN) == 0
+    }
+
     /// This door, open or closed. Any other cell stays as it is.
     pub(crate) const fn with_door_open(self, open: bool) -> Self {
         if open || !self.is_door() { Self(self.0 & !CLOSED) } else { Self(self.0 | CLOSED) }

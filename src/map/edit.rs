@@ -104,7 +104,7 @@ impl Map {
                 }
                 if self.heights(at) != heights {
                     self.block_mut(at).heights.set(at.x, at.y, heights);
-                    self.journal.note(at);
+                    self.journal.touch();
                 }
                 Ok(())
             }
@@ -146,10 +146,15 @@ impl Map {
 
     pub(crate) fn set_cell(&mut self, at: Pos, cell: Cell) -> Result<(), MapError> {
         self.check_bounds(at)?;
-        if self.cell(at) != cell {
+        let before = self.cell(at);
+        if before != cell {
             self.check_room(&[at])?;
             self.block_mut(at).fill(at.x..at.x + 1, at.y..at.y + 1, cell);
-            self.journal.note(at);
+            if before.walks_like(cell) {
+                self.journal.touch();
+            } else {
+                self.journal.note(at);
+            }
         }
         Ok(())
     }

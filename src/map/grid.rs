@@ -286,12 +286,18 @@ impl Map {
         self.journal.forget();
     }
 
-    /// The state that a cache remembers, to ask [`Map::changes_since`] later.
+    /// The state that a cache remembers, to see later whether any cell has changed.
+    #[cfg_attr(not(feature = "sim"), allow(dead_code))]
     pub(crate) fn revision(&self) -> Revision {
         self.journal.current()
     }
 
-    /// The cells whose contents, links or portals changed since `revision`. `None` means that
+    /// The state that routes remember, to ask [`Map::changes_since`] later.
+    pub(crate) fn revision_of_steps(&self) -> Revision {
+        self.journal.of_steps()
+    }
+
+    /// The cells whose steps may have changed since `revision`. `None` means that
     /// anything may have: the revision is too old, or another map's.
     pub(crate) fn changes_since(&self, revision: Revision) -> Option<impl Iterator<Item = Pos>> {
         self.journal.since(revision)

@@ -21,35 +21,49 @@ impl Revision {
 #[derive(Clone)]
 pub(super) struct Journal {
     current: Revision,
-    /// Each change with the revision that it ended, oldest first.
+    /// Smoke and heights leave this one as it is.
+    of_steps: Revision,
+    /// Each change to steps with the revision that it ended, oldest first.
     changes: VecDeque<(Revision, Pos)>,
 }
 
 impl Journal {
     pub(super) fn new() -> Self {
-        Self { current: Revision::fresh(), changes: VecDeque::new() }
+        let current = Revision::fresh();
+        Self { current, of_steps: current, changes: VecDeque::new() }
     }
 
     pub(super) fn current(&self) -> Revision {
         self.current
     }
 
+    pub(super) fn of_steps(&self) -> Revision {
+        self.of_steps
+    }
+
+    /// For a change that leaves every step as it is.
+    pub(super) fn touch(&mut self) {
+        self.current = Revision::fresh();
+    }
+
     pub(super) fn note(&mut self, at: Pos) {
         if self.changes.len() == REMEMBERED {
             self.changes.pop_front();
         }
-        self.changes.push_back((self.current, at));
-        self.current = Revision::fresh();
+        self.changes.push_back((self.of_steps, at));
+        self.touch();
+        self.of_steps = self.current;
     }
 
     /// For a change too wide to list.
     pub(super) fn forget(&mut self) {
         self.changes.clear();
-        self.current = Revision::fresh();
+        self.touch();
+        self.of_steps = self.current;
     }
 
     pub(super) fn since(&self, revision: Revision) -> Option<impl Iterator<Item = Pos>> {
-        let start = if revision == self.current {
+        let start = if revision == self.of_steps {
             self.changes.len()
         } else {
             self.changes.binary_search_by_key(&revision, |&(ended, _)| ended).ok()?

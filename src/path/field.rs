@@ -5,13 +5,13 @@
 //! field. A cell's step is stored last, once its cost and all lower ones are final.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, OnceLock};
 
-use super::page::{self, Page, UNKNOWN, UNSETTLED};
-use super::step::{DIAGONAL, Heading, Next, STRAIGHT, Step};
+use super::frontier::Frontier;
+use super::page::{self, LAST_COST, Page, UNKNOWN, UNSETTLED};
+use super::step::{Heading, Next, Step};
 use super::terrain::Terrain;
 use super::tile::{CELLS, IRREGULAR};
 use super::trail::Headings;
@@ -19,8 +19,6 @@ use crate::map::Pos;
 
 /// In place of a heading: the step leaves the layer or takes a portal, and follows from the costs.
 const WIRED: u8 = Heading::PORTAL.0;
-/// The highest cost that is settled, so that one more step stays below `UNKNOWN`.
-const LAST_COST: u32 = UNKNOWN - DIAGONAL - 1;
 
 /// The memory that all fields together have taken, and may.
 pub(super) struct Allowance<'a> {
@@ -42,38 +40,6 @@ pub(super) struct Field {
     /// Every cell that reaches the goal is settled.
     complete: AtomicBool,
     frontier: Mutex<Frontier>,
-}
-
-/// The cells that wait to be settled, with their costs.
-#[derive(Default)]
-struct Frontier {
-    /// Reached by a straight step, and by a diagonal. With one cost a step, each stays sorted.
-    queues: [VecDeque<(u32, Pos)>; 2],
-    /// Whatever came out of turn.
-    heap: BinaryHeap<Reverse<(u32, Pos)>>,
-    /// The highest cost that was settled.
-    radius: u32,
-    settled: u64,
-}
-
-impl Frontier {
-    /// The cheapest entry's cost, and which queue has it; 2 is the heap.
-    #[inline]
-    fn cheapest(&self) -> Option<(u32, usize)> {
-        let cost = |entry: Option<&(u32, Pos)>| entry.map_or(u32::MAX, |entry| entry.0);
-        let best = (cost(self.queues[0].front()), 0)
-            .min((cost(self.queues[1].front()), 1))
-            .min((cost(self.heap.peek().map(|entry| &entry.0)), 2));
-        (best.0 != u32::MAX).then_some(best)
-    }
-
-    #[inline]
-    fn take(&mut self, source: usize) -> Option<(u32, Pos)> {
-        match self.queues.get_mut(source) {
-            Some(queue) => queue.pop_front(),
-            None => self.heap.pop().map(|entry| entry.0),
-        }
-    }
 }
 
 impl Field {
@@ -233,8 +199,7 @@ impl Field {
         let mut offer = |page: &Page, from: Pos, known: u32, step_cost: u32| {
             if cost + step_cost < known {
                 page.set(from, cost + step_cost);
-                frontier.queues[usize::from(step_cost != STRAIGHT)]
-                    .push_back((cost + step_cost, from));
+                frontier.push(step_cost, (cost + step_cost, from));
             } else if mending && cost + step_cost == known {
                 self.choose_again(terrain, from);
             }

@@ -1,7 +1,12 @@
 #![doc = include_str!("../../docs/routes.md")]
 
 mod crowds;
+mod detours;
+mod distances;
 mod field;
+mod frontier;
+mod jumps;
+mod openings;
 mod page;
 mod pocket;
 mod route;

@@ -16,6 +16,8 @@ const CELLS: usize = SIDE * SIDE;
 pub(super) const UNSETTLED: u8 = u8::MAX;
 /// The cost of a cell that no route is known from. It leaves room to add a step.
 pub(super) const UNKNOWN: u32 = u32::MAX - DIAGONAL;
+/// The highest cost that is settled, so that one more step stays below `UNKNOWN`.
+pub(super) const LAST_COST: u32 = UNKNOWN - DIAGONAL - 1;
 
 /// Each coordinate with a zero after each of its bits.
 const SPREAD: [u16; SIDE] = {

@@ -6,9 +6,11 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::crowds::{self, SharedFields};
 use super::field::Field;
+use super::jumps::Outcome;
+use super::openings::Openings;
 use super::pocket::Pocket;
 use super::route::{Leg, Route};
-use super::search::{self, Outcome};
+use super::search::{self, Searcher};
 use super::step::Next;
 use super::terrain::{Graph, Terrain};
 use super::trail::{Ahead, KnownRoute, Lease, Trail};
@@ -22,6 +24,8 @@ const LONG_ROUTES: usize = if cfg!(test) { 4096 } else { 1 << 30 };
 pub struct Router {
     graph: Option<Graph>,
     fields: SharedFields,
+    openings: Openings,
+    searcher: Searcher,
     budget: Option<usize>,
     searches: AtomicU64,
     trail_bytes: Arc<AtomicUsize>,
@@ -33,6 +37,8 @@ impl Router {
         Self {
             graph: None,
             fields: SharedFields::default(),
+            openings: Openings::default(),
+            searcher: Searcher::default(),
             budget: None,
             searches: 0.into(),
             trail_bytes: Arc::default(),
@@ -41,7 +47,7 @@ impl Router {
 
     /// Limits the caches. The default is room for 20 crowds that cover the whole map, but at least
     /// 256 MiB and at most 2 GiB. Searches may pass the limit with what they read of the map,
-    /// 24 KiB a block, until the next [`Router::on`].
+    /// 28 KiB a block, until the next [`Router::on`].
     #[must_use]
     pub fn with_cache_budget(self, bytes: usize) -> Self {
         Self { budget: Some(bytes), ..self }
@@ -62,8 +68,9 @@ impl Router {
         }
         let terrain = Terrain { map, graph };
         self.fields.start_round(terrain, &changes.unwrap_or_default(), budget);
-        let Self { fields, searches, trail_bytes, .. } = self;
-        Routes { terrain, fields, budget, searches, trail_bytes }
+        self.openings = Openings::default();
+        let Self { fields, openings, searcher, searches, trail_bytes, .. } = self;
+        Routes { terrain, fields, openings, searcher, budget, searches, trail_bytes }
     }
 
     /// How many questions so far needed a search of their own. Unlike the routes, this depends on
@@ -98,6 +105,8 @@ impl fmt::Debug for Router {
 pub struct Routes<'a> {
     terrain: Terrain<'a>,
     fields: &'a SharedFields,
+    openings: &'a Openings,
+    searcher: &'a Searcher,
     budget: usize,
     searches: &'a AtomicU64,
     trail_bytes: &'a Arc<AtomicUsize>,
@@ -133,7 +142,7 @@ impl Routes<'_> {
             return Next::Arrived;
         }
         let ahead = trail.ahead.as_mut();
-        match ahead.and_then(|ahead| ahead.take(from, goal, self.terrain.map.revision())) {
+        match ahead.and_then(|ahead| ahead.take(from, goal, self.terrain.map.revision_of_steps())) {
             Some(step) => Next::Step(step),
             None => self.with_crowd(from, goal, trail),
         }
@@ -142,7 +151,7 @@ impl Routes<'_> {
     fn with_crowd(&self, from: Pos, goal: Pos, trail: &mut Trail) -> Next {
         let shared = self.fields.known(goal).and_then(|field| {
             let (headings, revision) =
-                (field.read_ahead(self.terrain, from), self.terrain.map.revision());
+                (field.read_ahead(self.terrain, from), self.terrain.map.revision_of_steps());
             let ahead = trail.ahead.insert(Ahead { at: from, goal, revision, headings });
             ahead.pop().map(Next::Step).or_else(|| field.next(self.terrain, from))
         });
@@ -155,7 +164,7 @@ impl Routes<'_> {
             return Next::Unreachable;
         }
         if let Some(known) = &mut trail.known
-            && known.carry_over(terrain, from, goal)
+            && known.carry_over(terrain, self.openings, from, goal)
         {
             return known.next();
         }
@@ -171,7 +180,8 @@ impl Routes<'_> {
             }
             pocket = self.search(from, goal, &mut legs);
         }
-        let (bytes, revision) = (legs.capacity() * size_of::<Leg>(), terrain.map.revision());
+        let (bytes, revision) =
+            (legs.capacity() * size_of::<Leg>(), terrain.map.revision_of_steps());
         let mut known = KnownRoute { at: from, goal, revision, legs, pocket, _lease: None };
         let next = known.next();
         if bytes > SHORT_ROUTE {
@@ -192,7 +202,7 @@ impl Routes<'_> {
     fn search(&self, from: Pos, goal: Pos, legs: &mut Vec<Leg>) -> Option<Pocket> {
         self.searches.fetch_add(1, Relaxed);
         legs.clear();
-        let (outcome, work) = search::search(self.terrain, (from, goal), u64::MAX, legs);
+        let (outcome, work) = self.searcher.search(self.terrain, (from, goal), legs);
         let pocket = match outcome {
             Outcome::Unreachable(Some(pocket)) => Some(pocket),
             Outcome::Unreachable(None) => Pocket::around_start(self.terrain, from, goal),

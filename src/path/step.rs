@@ -145,3 +145,9 @@ pub(super) fn open_cost(from: Pos, to: Pos, diagonal: bool) -> u64 {
     let saved = if diagonal { dx.min(dy) * u64::from(2 * STRAIGHT - DIAGONAL) } else { 0 };
     (dx + dy) * u64::from(STRAIGHT) - saved
 }
+
+/// The steps between two columns over open ground, without diagonals.
+#[inline]
+pub(super) fn steps_apart(from: Pos, to: Pos) -> u32 {
+    u32::from(from.x.abs_diff(to.x)) + u32::from(from.y.abs_diff(to.y))
+}

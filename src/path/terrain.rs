@@ -26,7 +26,7 @@ impl Graph {
         let [chunks_across, chunks_down] =
             [map.width(), map.height()].map(|side| usize::from(side).div_ceil(CHUNK));
         let mut graph = Self {
-            revision: map.revision(),
+            revision: map.revision_of_steps(),
             chunks_across,
             chunks_down,
             slots: vec![u32::MAX; chunks_across * chunks_down * usize::from(map.top_layer())],
@@ -59,7 +59,7 @@ impl Graph {
                 self.drop_tiles();
             }
         }
-        self.revision = map.revision();
+        self.revision = map.revision_of_steps();
         Some(changes)
     }
 
@@ -101,6 +101,13 @@ impl Graph {
 /// Open ground is one tile for everyone, and costs nothing.
 fn own_bytes(tile: &Arc<Tile>) -> usize {
     if Arc::strong_count(tile) == 1 { size_of::<Tile>() } else { 0 }
+}
+
+/// Whether a search follows steps, or goes against them.
+#[derive(Clone, Copy)]
+pub(super) enum Sense {
+    Forwards,
+    Backwards,
 }
 
 /// A map with the graph that has caught up with it.
@@ -155,6 +162,15 @@ impl<'a> Terrain<'a> {
             IRREGULAR => self.wired_steps_into(to, &mut visit),
             exits => Heading::each(exits & self.allowed())
                 .for_each(|heading| visit(heading.advance(to, 1), heading.cost())),
+        }
+    }
+
+    /// Visits the other end of each step from `at` or into it, and that step's cost.
+    #[inline]
+    pub(super) fn steps(self, sense: Sense, at: Pos, mut visit: impl FnMut(Pos, u32)) {
+        match sense {
+            Sense::Forwards => self.steps_from(at, |step| visit(step.to, step.heading.cost())),
+            Sense::Backwards => self.steps_into(at, visit),
         }
     }
 

@@ -7,6 +7,10 @@ use super::step::Heading;
 use crate::map::{CHUNK, Map, Plane, Pos};
 
 pub(super) const CELLS: usize = CHUNK * CHUNK;
+/// The side of a square of cells that fills a word, row by row.
+pub(super) const SQUARE: usize = 8;
+pub(super) const SQUARES_ACROSS: usize = CHUNK / SQUARE;
+pub(super) const SQUARES: usize = SQUARES_ACROSS * SQUARES_ACROSS;
 
 /// In place of the exits of a walkable cell on or beside a ramp, portal or overwritten link, whose
 /// steps only the map knows. No real cell has a diagonal exit alone.
@@ -24,6 +28,9 @@ pub(super) struct Tile {
     /// For north and south by column, for east and west by row: the cells that end a straight run,
     /// being blocked, irregular, or just past the end of a wall at the side.
     stops: [[u128; CHUNK]; 4],
+    /// By square: the walkable cells, and those of them that are neither special nor landings.
+    pub(super) walkable: [u64; SQUARES],
+    pub(super) unwired: [u64; SQUARES],
 }
 
 /// A fact about a block's rows and the one on either side, each as seen one cell to the west,
@@ -44,10 +51,12 @@ impl Tile {
     /// The tile whose first cell is `corner`. `landings` count as special, and are in order.
     pub(super) fn build(map: &Map, corner: Pos, landings: &[Pos]) -> Arc<Self> {
         static OPEN_GROUND: LazyLock<Arc<Tile>> =
-            LazyLock::new(|| Arc::new(Tile::new(&[[u128::MAX; 3]; CHUNK + 2], &[0; CHUNK])));
+            LazyLock::new(|| Arc::new(Tile::new(&[[u128::MAX; 3]; CHUNK + 2], &[[0; CHUNK]; 2])));
 
         let walkable = surroundings(map, corner, Plane::Walkable);
-        let special = surroundings(map, corner, Plane::Special).map(|[a, b, c]| a | b | c);
+        let special = surroundings(map, corner, Plane::Special);
+        let mut wired = array::from_fn(|y| special[y + 1][1]);
+        let special = special.map(|[a, b, c]| a | b | c);
         let mut irregular = array::from_fn(|y| special[y] | special[y + 1] | special[y + 2]);
         let first = landings.partition_point(|at| at.x + 1 < corner.x);
         let beside = landings[first..].iter().take_while(|at| at.x <= corner.x + CHUNK as u16);
@@ -56,17 +65,23 @@ impl Tile {
                 let (x, y) = (at.x.wrapping_sub(corner.x), at.y.wrapping_sub(corner.y));
                 if usize::from(x.max(y)) < CHUNK {
                     irregular[usize::from(y)] |= 1 << x;
+                    wired[usize::from(y)] |= u128::from(at == landing) << x;
                 }
             }
         }
         if irregular == [0; CHUNK] && walkable.as_flattened().iter().all(|&row| row == u128::MAX) {
             return Arc::clone(&OPEN_GROUND);
         }
-        Arc::new(Self::new(&walkable, &irregular))
+        Arc::new(Self::new(&walkable, &[wired, irregular]))
     }
 
-    fn new(walkable: &Surroundings, irregular: &[u128; CHUNK]) -> Self {
-        let mut tile = Self { exits: [0; CELLS], stops: [[0; CHUNK]; 4] };
+    fn new(walkable: &Surroundings, [wired, irregular]: &[[u128; CHUNK]; 2]) -> Self {
+        let mut tile = Self {
+            exits: [0; CELLS],
+            stops: [[0; CHUNK]; 4],
+            walkable: squares(|y| walkable[y + 1][1]),
+            unwired: squares(|y| walkable[y + 1][1] & !wired[y]),
+        };
         for (y, exits) in tile.exits.as_chunks_mut::<CHUNK>().0.iter_mut().enumerate() {
             let [[nw, n, ne], [w, here, e], [sw, s, se]] = array::from_fn(|row| walkable[y + row]);
             let plain = here & !irregular[y];
@@ -108,6 +123,15 @@ impl Tile {
             _ => backwards(self.stops[3][y], x),
         }
     }
+}
+
+/// Cuts a block's rows into squares.
+fn squares(row: impl Fn(usize) -> u128) -> [u64; SQUARES] {
+    let rows: [_; CHUNK] = array::from_fn(|y| row(y).to_le_bytes());
+    array::from_fn(|number| {
+        let (x, top) = (number % SQUARES_ACROSS, number / SQUARES_ACROSS * SQUARE);
+        u64::from_le_bytes(array::from_fn(|y| rows[top + y][x]))
+    })
 }
 
 /// Mirrors 8x8 bits about their diagonal.

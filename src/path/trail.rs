@@ -4,9 +4,10 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::jumps::{self, Outcome};
+use super::openings::Openings;
 use super::pocket::Pocket;
 use super::route::{Leg, walk};
-use super::search::{self, Outcome};
 use super::step::{Heading, Next, STRAIGHT, Step};
 use super::terrain::Terrain;
 use crate::map::{Pos, Revision};
@@ -124,7 +125,13 @@ impl KnownRoute {
 
     /// Moves it on to these ends and this map, unless that needs a new search.
     #[inline]
-    pub(super) fn carry_over(&mut self, terrain: Terrain, from: Pos, goal: Pos) -> bool {
+    pub(super) fn carry_over(
+        &mut self,
+        terrain: Terrain,
+        openings: &Openings,
+        from: Pos,
+        goal: Pos,
+    ) -> bool {
         let Some(&leg) = self.legs.last() else {
             return self.still_cut_off(terrain, from, goal);
         };
@@ -135,12 +142,12 @@ impl KnownRoute {
         if from == leg.end {
             self.legs.pop();
         }
-        self.revision == terrain.map.revision() || self.still_shortest(terrain)
+        self.revision == terrain.map.revision_of_steps() || self.still_shortest(terrain, openings)
     }
 
     /// A cell that closed matters only on the route; any other change only where a route at most
     /// as long could pass.
-    fn still_shortest(&mut self, terrain: Terrain) -> bool {
+    fn still_shortest(&mut self, terrain: Terrain, openings: &Openings) -> bool {
         let Some(mut changes) = terrain.map.changes_since(self.revision) else { return false };
         let legs = || walk(self.at, &self.legs);
         let cost: u64 = legs().map(|(at, leg)| leg.count(at) * u64::from(leg.heading.cost())).sum();
@@ -152,11 +159,15 @@ impl KnownRoute {
             let passes = |(at, Leg { end, .. }): (Pos, Leg)| {
                 between(at.x, end.x, changed.x) && between(at.y, end.y, changed.y)
             };
+            let may_help = || {
+                terrain.map.is_special(changed)
+                    || !openings.rules_out(terrain, changed, (self.at, self.goal), cost)
+            };
             terrain.wires().estimate(changed).at(self.at) + to_goal.at(changed) <= longest
-                && (may_have_opened(terrain, changed) || legs().any(passes))
+                && (legs().any(passes) || may_have_opened(terrain, changed) && may_help())
         };
         let holds = !changes.any(matters);
-        self.revision = terrain.map.revision();
+        self.revision = terrain.map.revision_of_steps();
         holds
     }
 
@@ -170,13 +181,13 @@ impl KnownRoute {
             opened || changed == self.at
         };
         let leads = |from: Pos, to: Pos| {
-            let search = || search::search(terrain, (from, to), NEARBY, &mut Vec::new()).0;
+            let search = || jumps::search(terrain, (from, to), NEARBY, &mut Vec::new()).0;
             from == to || map.cell(to).is_walkable() && matches!(search(), Outcome::Found)
         };
         let holds = map.changes_since(self.revision).is_some_and(|mut all| !all.any(matters))
             && leads(self.at, from)
             && leads(goal, self.goal);
-        (self.at, self.goal, self.revision) = (from, goal, map.revision());
+        (self.at, self.goal, self.revision) = (from, goal, map.revision_of_steps());
         holds
     }
 }

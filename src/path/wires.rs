@@ -12,8 +12,8 @@ pub(super) struct Wires {
     /// The layers from which a ramp or an overwritten link may land on a cell.
     links_into: FxHashMap<(Pos, Direction), Vec<u8>>,
     portals_into: FxHashMap<Pos, Vec<Pos>>,
-    /// The cells on which an overwritten link lands from another layer, in ascending order. The
-    /// map does not mark these as special.
+    /// The cells on which an overwritten link lands from another layer, or no longer lands from its
+    /// own, in ascending order. The map does not mark these as special.
     pub(super) landings: Vec<Pos>,
     /// The portals that beat walking, as (from, to).
     warps: Vec<(Pos, Pos)>,
@@ -22,11 +22,14 @@ pub(super) struct Wires {
 
 impl Wires {
     pub(super) fn of(map: &Map) -> Self {
-        let links: Vec<(Pos, Pos)> = (map.link_list().into_iter())
-            .map(|(from, direction, layer)| (from, from.towards(direction).on_layer(layer)))
+        let overwritten = map.link_list();
+        let links: Vec<(Pos, Pos)> = (overwritten.iter())
+            .map(|&(from, direction, layer)| (from, from.towards(direction).on_layer(layer)))
             .filter(|(from, to)| to.layer != 0 && to.layer != from.layer)
             .collect();
-        let mut landings: Vec<Pos> = links.iter().map(|&(_, to)| to).collect();
+        let beside = overwritten.iter().map(|&(from, direction, _)| from.towards(direction));
+        let mut landings: Vec<Pos> = beside.filter(|&at| map.check_bounds(at).is_ok()).collect();
+        landings.extend(links.iter().map(|&(_, to)| to));
         landings.sort_unstable();
 
         let mut links_into: FxHashMap<_, Vec<u8>> = FxHashMap::default();
@@ -72,6 +75,10 @@ impl Wires {
         }
     }
 
+    pub(super) fn has_warps(&self) -> bool {
+        !self.warps.is_empty()
+    }
+
     pub(super) fn estimate(&self, goal: Pos) -> Estimate<'_> {
         let from_exit = self.warps.iter().map(|&(_, to)| open_cost(to, goal, self.diagonal)).min();
         Estimate {
@@ -104,7 +111,8 @@ impl Estimate<'_> {
         open_cost(at, self.goal, self.diagonal) < self.by_warp(at)
     }
 
-    fn by_warp(&self, at: Pos) -> u64 {
+    /// A cost that no route through a warp beats, which is `u64::MAX` if there are none.
+    pub(super) fn by_warp(&self, at: Pos) -> u64 {
         let nearest = self.warps.iter().map(|&(from, _)| open_cost(at, from, self.diagonal)).min();
         nearest.unwrap_or(0) + self.from_entrance
     }

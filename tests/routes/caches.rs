@@ -2,7 +2,7 @@
 //! memory keeps to the budget. Searches are counted, not timed.
 
 use layersim::path::{Next, Router, Trail};
-use layersim::{Cell, Edit, Map, Pos};
+use layersim::{Cell, Edit, Heights, Map, Pos};
 
 use crate::rules::ground;
 
@@ -54,6 +54,63 @@ fn a_lone_traveller_searches_once_while_a_far_door_moves() {
         set(&mut map, SIDE_DOOR, steps % 2 == 0);
     }
     assert_eq!((at, steps, router.searches()), (ground(90, 60), 148, 1));
+}
+
+/// 300 travellers on the west bank, each with a goal of its own.
+fn loners() -> Vec<(Pos, Pos, Trail)> {
+    let cells = (0..3).flat_map(|x| (0..100).map(move |y| (x * 4, y)));
+    cells.map(|(x, y)| (ground(x, y / 2), ground(96 - x, 50 + y), Trail::default())).collect()
+}
+
+/// The searches that it takes to give each traveller its next step.
+fn searches_for(router: &mut Router, map: &Map, travellers: &mut [(Pos, Pos, Trail)]) -> u64 {
+    let (before, routes) = (router.searches(), router.on(map));
+    for (from, goal, trail) in travellers {
+        assert!(matches!(routes.next_step(*from, *goal, trail), Next::Step(_)));
+    }
+    router.searches() - before
+}
+
+#[test]
+fn a_door_on_the_way_of_many_that_helps_none_causes_few_searches() {
+    for (diagonal, warp) in [(false, false), (false, true), (true, false)] {
+        let (mut map, mut router, mut travellers) = (two_banks(), Router::new(), loners());
+        let door = ground(49, 60);
+        map.set_diagonal(diagonal);
+        map.fill(ground(47, 59), 5, 3, Cell::WALL).unwrap();
+        map.fill(ground(49, 61), 1, 1, Cell::FLOOR).unwrap();
+        map.edit(Edit::Cell { at: door, cell: Cell::DOOR }).unwrap();
+        if warp {
+            let (from, to) = (ground(104, 0), ground(196, 0));
+            map.edit(Edit::Portal { from, to, one_way: false }).unwrap();
+        }
+        set(&mut map, door, false);
+        assert!(searches_for(&mut router, &map, &mut travellers) > 200);
+        set(&mut map, door, true);
+        let searches = searches_for(&mut router, &map, &mut travellers);
+        assert!(searches < 30, "{searches} searches, diagonal {diagonal}, warp {warp}");
+    }
+}
+
+#[test]
+fn smoke_and_heights_cause_no_work() {
+    let (mut map, mut router, mut travellers) = (two_banks(), Router::new(), loners());
+    travellers.extend(crowd().step_by(7).map(|from| (from, ground(97, 21), Trail::default())));
+    let settled = (0..20).any(|_| searches_for(&mut router, &map, &mut travellers) == 0);
+    let bytes = router.cache_bytes();
+    assert!(settled && bytes > 100 << 10, "the crowd has no field: {bytes} bytes");
+    // One cell, and more than the map remembers changes to.
+    for (side, cell) in [(1, Cell::BUSH), (99, Cell::BUSH), (99, Cell::FLOOR)] {
+        for at in (0..side).flat_map(|x| (0..side).map(move |y| ground(x, y))) {
+            let cell = if map.cell(at).is_walkable() { cell } else { Cell::WATER };
+            map.edit(Edit::Cell { at, cell }).unwrap();
+            map.edit(Edit::Heights { at, heights: Heights::default().with_height(side) }).unwrap();
+        }
+        // What is to be read from the map or searched again is dropped first.
+        router.on(&map);
+        assert_eq!(router.cache_bytes(), bytes);
+        assert_eq!(searches_for(&mut router, &map, &mut travellers), 0);
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::{BinaryHeap, HashMap};
+use std::ops::Range;
 
 use layersim::Direction::{East, North, South, West};
 use layersim::{Cell, Direction, Edit, Map, Pos};
@@ -115,9 +116,13 @@ pub struct World {
 
 impl World {
     pub fn new(seed: u64) -> Self {
+        Self::with_sides(seed, 4..28)
+    }
+
+    pub fn with_sides(seed: u64, sides: Range<usize>) -> Self {
         let dice = Dice::new(seed);
         let mut world = Self { map: Map::new(1, 1).unwrap(), cells: vec![], dice, warps: false };
-        let [width, height] = [(); 2].map(|()| 4 + world.below(24) as u16);
+        let [width, height] = [(); 2].map(|()| (sides.start + world.below(sides.len())) as u16);
         let [left, top] = [width, height].map(|side| match world.below(3) {
             0 => 0,
             _ => 128 - world.below(usize::from(side) + 1) as u16,
@@ -168,10 +173,20 @@ impl World {
             0 => self.rewire(),
             1 | 2 => self.move_door(),
             _ => {
-                let cell = [Cell::FLOOR, Cell::WALL, Cell::DOOR, Cell::VOID][self.below(4)];
+                let cell =
+                    [Cell::FLOOR, Cell::WALL, Cell::DOOR, Cell::VOID, Cell::BUSH][self.below(5)];
                 let at = self.cell();
                 self.map.edit(Edit::Cell { at, cell }).unwrap();
             }
+        }
+    }
+
+    /// Opens a door or breaks down a wall, if there is one.
+    pub fn open(&mut self) {
+        let start = self.below(self.cells.len());
+        if let Some(&at) = self.cells[start..].iter().find(|&&at| !self.map.cell(at).is_walkable())
+        {
+            self.map.edit(Edit::Cell { at, cell: Cell::DOOR }).unwrap();
         }
     }
 

@@ -11,7 +11,18 @@ use crate::reference::{Dijkstra, World};
 
 #[test]
 fn single_searches_give_the_first_shortest_route() {
-    single_searches(0..80);
+    single_searches(0..80, 4..28);
+}
+
+#[test]
+fn so_do_searches_too_long_for_a_few_jumps() {
+    // Odd seeds have no diagonals.
+    single_searches((1..24).step_by(2), 30..50);
+}
+
+#[test]
+fn many_trails_notice_the_openings_that_help_them_on_any_number_of_threads() {
+    openings(0..12);
 }
 
 #[test]
@@ -27,7 +38,9 @@ fn trails_survive_changes_jumps_and_moving_goals() {
 #[test]
 #[ignore = "slow in a debug build"]
 fn all_of_that_holds_on_thousands_of_maps() {
-    single_searches(80..5000);
+    single_searches(80..5000, 4..28);
+    single_searches((25..400).step_by(2), 30..128);
+    openings(12..600);
     shared_fields(12..800);
     trails(12..800);
 }
@@ -42,10 +55,10 @@ fn assert_step(next: Next, from: Pos, goal: Pos, truth: &Dijkstra, seed: u64) {
     assert_eq!(next == Next::Arrived, from == goal, "seed {seed}, from {from} to {goal}");
 }
 
-fn single_searches(seeds: Range<u64>) {
+fn single_searches(seeds: impl Iterator<Item = u64>, sides: Range<usize>) {
     let (mut found, mut cut_off) = (0, 0);
     for seed in seeds {
-        let mut world = World::new(seed);
+        let mut world = World::with_sides(seed, sides.clone());
         let goals = [(); 3].map(|()| world.spot());
         let starts = [(); 12].map(|()| world.spot());
         let mut router = Router::new().with_cache_budget(0);
@@ -60,7 +73,7 @@ fn single_searches(seeds: Range<u64>) {
             }
         }
     }
-    assert!(found > 1000 && cut_off > 250, "{found} routes, {cut_off} without");
+    assert!(found > cut_off / 2 && cut_off > found / 20, "{found} routes, {cut_off} without");
 }
 
 fn shared_fields(seeds: Range<u64>) {
@@ -117,6 +130,33 @@ fn trails(seeds: Range<u64>) {
             }
             goals[1] = wander(&mut world, goals[1]);
             (0..world.below(4)).for_each(|_| world.change());
+        }
+    }
+}
+
+/// Every traveller has a route when cells open, and then walks the whole of it.
+fn openings(seeds: Range<u64>) {
+    let pools = [1, 2, 7].map(|count| rayon::ThreadPoolBuilder::new().num_threads(count).build());
+    for seed in seeds {
+        let mut world = World::with_sides(seed, 12..24);
+        let mut router = Router::new().with_cache_budget(0);
+        let goals = [(); 3].map(|()| world.spot());
+        let mut travellers = [(); 150].map(|()| (world.spot(), Trail::default()));
+        for pool in pools.iter().cycle().take(6) {
+            let (truths, routes) =
+                (Dijkstra::each(&world.map, &world.cells, &goals), router.on(&world.map));
+            let walk = |(number, (from, trail)): (usize, &mut (Pos, Trail))| {
+                let (goal, truth) = (goals[number % 3], &truths[number % 3]);
+                assert_step(routes.next_step(*from, goal, trail), *from, goal, truth, seed);
+                let (mut at, mut trail) = (*from, trail.clone());
+                while let next @ Next::Step(step) = routes.next_step(at, goal, &mut trail) {
+                    assert_step(next, at, goal, truth, seed);
+                    at = step.to();
+                }
+            };
+            pool.as_ref().unwrap().install(|| travellers.par_iter_mut().enumerate().for_each(walk));
+            (0..=world.below(3)).for_each(|_| world.open());
+            (0..world.below(2)).for_each(|_| world.change());
         }
     }
 }
