@@ -17,6 +17,37 @@ use crate::{Direction, Interest, Map, Pos};
 /// The value is one entity's state. It starts as `with`, deserialized, and snapshots save it as
 /// JSON. Entities decide in any order and on any thread, so a run stays deterministic as long as
 /// `decide` uses only that state and the [`Turn`].
+///
+/// ```
+/// use layersim::sim::{Action, Behavior, Simulation, Turn};
+/// use layersim::{Direction, Pos, scenario::Scenario};
+///
+/// #[derive(serde::Serialize, serde::Deserialize)]
+/// struct March {
+///     steps: u32,
+/// }
+///
+/// impl Behavior for March {
+///     fn decide(&mut self, turn: &mut Turn<'_>) -> Action {
+///         if self.steps == 0 || turn.nearest("wolf").is_some() {
+///             return Action::Done;
+///         }
+///         self.steps -= 1;
+///         Action::Step(Direction::East)
+///     }
+/// }
+///
+/// let text = r#"
+///     ticks = 9
+///     map.size = 8
+///     spawn = [{ at = [0, 0], behavior = { custom = "march", with = { steps = 3 } } }]
+/// "#;
+/// let scenario = Scenario::parse(text, "parade.toml")?;
+/// let mut simulation = Simulation::builder(&scenario).behavior::<March>("march").build()?;
+/// simulation.run()?;
+/// assert_eq!(simulation.interest().position(1), Some(Pos::new(3, 0, 1)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Behavior: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Chooses what to do with one step's credit.
     fn decide(&mut self, turn: &mut Turn<'_>) -> Action;
