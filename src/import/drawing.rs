@@ -31,6 +31,8 @@ pub(super) struct Drawing {
     pub(super) indent: Option<Indent>,
     /// Whether `[map.tiled]` had a say in it.
     pub(super) is_tiled: bool,
+    /// The key of another table of `[map]` that had a say in it, or could have.
+    pub(super) settings: Option<&'static str>,
     /// Where it lies on Tiled's grid, if it is a Tiled map.
     pub(super) frame: Option<Frame>,
 }

@@ -21,14 +21,17 @@ use crate::map::{Direction, Edit, Heights, Map, MapError, Pos, Rect};
 
 const TILED_ONLY: &str = "the layer has `tiled` settings, but is not a Tiled file";
 
+/// All that `read_named` depends on: the file, where its own settings are, and if it is ground.
+type Reading = (PathBuf, [Option<usize>; 2], bool);
+
 pub(super) struct Layers<'a> {
     source: &'a Source,
     table: &'a MapTable,
     channels: &'a Map,
     files: &'a FileReader,
     legend: Legend,
-    /// One deck is often drawn many times. The key is all that `read_named` depends on.
-    known: BTreeMap<(PathBuf, Option<usize>, bool), Rc<Drawing>>,
+    /// One deck is often drawn many times.
+    known: BTreeMap<Reading, Rc<Drawing>>,
     placed: Vec<PlacedDrawing>,
     indented: Vec<IndentedLayer>,
     block_count: BlockCount,
@@ -186,6 +189,10 @@ impl<'a> Layers<'a> {
                 .map_err(|error| error.at(source, file.span.clone()))?,
             _ => return Err(here(InputError::new("a layer takes one of `rows` and `file`"))),
         };
+        if let Some(own) = layer.ldtk.as_ref().filter(|_| drawing.settings != Some("ldtk")) {
+            let cause = "the layer has `ldtk` settings, but is not an LDtk project";
+            return Err(source.error(own.span.clone(), cause));
+        }
         let indent = drawing.indent;
         self.indented.extend(indent.map(|indent| IndentedLayer {
             origin,
@@ -218,7 +225,8 @@ impl<'a> Layers<'a> {
     ) -> Result<Rc<Drawing>, InputError> {
         let path = self.source.resolve(written);
         let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
-        let key = (identity, layer.tiled.as_ref().map(|table| table.span.start), is_ground);
+        let own = [layer.tiled.as_ref().map(|it| &it.span), layer.ldtk.as_ref().map(|it| &it.span)];
+        let key = (identity, own.map(|span| span.map(|span| span.start)), is_ground);
         if let Some(drawing) = self.known.get(&key) {
             return Ok(Rc::clone(drawing));
         }
@@ -343,6 +351,17 @@ impl<'a> Layers<'a> {
                 loaded.warnings.extend_from_slice(&drawing.warnings);
                 loaded.notes.extend_from_slice(&drawing.notes);
                 loaded.notes.extend(placed.shift_note());
+            }
+        }
+        let MapTable { ldtk, occupancy, .. } = self.table;
+        for (key, is_given, files) in [
+            ("ldtk", ldtk.is_some(), "LDtk project"),
+            ("occupancy", occupancy.is_some(), "picture"),
+        ] {
+            if is_given && self.placed.iter().all(|it| it.drawing.settings != Some(key)) {
+                let name = self.source.name();
+                let message = format!("`[map.{key}]` does nothing, as {name} names no {files}");
+                loaded.warnings.push(Warning::new("unused-keys", None, message));
             }
         }
         if !self.has_read_tiled && !self.table.tiled.is_empty() {

@@ -16,7 +16,7 @@ use crate::map::{Cell, CrossLayer};
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a [map] table")]
 pub(crate) struct MapTable {
-    /// A whole map: a mesh, Moving AI, Tiled, PNG, text rows, or a TOML file with a `[map]`.
+    /// A whole map: a mesh, Moving AI, Tiled, LDtk, PNG, PGM, text rows, or a TOML file with a `[map]`.
     pub(super) file: Option<Spanned<String>>,
     /// Open ground of this size on layer 1.
     pub(super) size: Option<Spanned<SizeValue>>,
@@ -52,6 +52,10 @@ pub(crate) struct MapTable {
     /// How to read the Tiled files that this file names.
     #[serde(default)]
     pub(super) tiled: TiledTable,
+    /// How to read the LDtk projects that this file names.
+    pub(super) ldtk: Option<LdtkTable>,
+    /// Thresholds for the greys of the PGM and PNG pictures that this file names.
+    pub(super) occupancy: Option<OccupancyTable>,
     /// How to read the mesh that `file` names.
     pub(super) mesh: Option<MeshTable>,
 }
@@ -93,10 +97,12 @@ pub(super) struct LayerTable {
     pub(super) floor: Option<Whole<u16>>,
     /// A line a row and a character a cell. A space leaves what is there.
     pub(super) rows: Option<Spanned<String>>,
-    /// Text rows, a PNG, a Tiled map or a Moving AI map.
+    /// Text rows, a PNG, a PGM, a Tiled map, an LDtk project or a Moving AI map.
     pub(super) file: Option<Spanned<String>>,
     /// How to read this Tiled file, where that differs from `[map.tiled]`.
     pub(super) tiled: Option<Spanned<TiledTable>>,
+    /// How to read this LDtk project, where that differs from `[map.ldtk]`.
+    pub(super) ldtk: Option<Spanned<LdtkTable>>,
 }
 
 pub(super) type Names = Vec<Spanned<String>>;
@@ -140,6 +146,45 @@ impl TiledTable {
             && self.project.is_none()
             && self.empty.is_none()
     }
+}
+
+/// How to read LDtk projects.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table of LDtk settings")]
+pub(super) struct LdtkTable {
+    /// The world to read. Default: the first.
+    pub(super) world: Option<Spanned<String>>,
+    /// The levels to read. Default: all of that world.
+    pub(super) levels: Option<Spanned<Vec<Spanned<String>>>>,
+    /// The side of a cell, in pixels. Default: the finest of the layers that make cells.
+    #[schemars(extend("minimum" = 1))]
+    pub(super) grid: Option<Spanned<Whole<u16>>>,
+    /// The cell that each layer, IntGrid value, entity or tag makes. A value can be "Layer/2" too.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, CellEntry>")]
+    pub(super) cells: BTreeMap<Spanned<String>, Spanned<CellEntry>>,
+    /// Names that make no cell and get no warning.
+    #[serde(default)]
+    pub(super) dismiss: Vec<Spanned<String>>,
+    /// The cell where nothing in a level makes one. Default: floor.
+    pub(super) empty: Option<Spanned<CellEntry>>,
+}
+
+/// How to read the greys of a scanned map. Darkness runs from 0 for white to 1 for black.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table of thresholds")]
+pub(super) struct OccupancyTable {
+    /// What is at least this dark is a wall. Default: 0.65.
+    #[schemars(extend("minimum" = 0, "maximum" = 1))]
+    pub(super) occupied_thresh: Option<Spanned<f64>>,
+    /// What is at most this dark is floor. Default: 0.196.
+    #[schemars(extend("minimum" = 0, "maximum" = 1))]
+    pub(super) free_thresh: Option<Spanned<f64>>,
+    /// Whether black and white change places. Default: false.
+    #[serde(default)]
+    pub(super) negate: bool,
+    /// The cell for the greys between the thresholds. Default: wall.
+    pub(super) unknown: Option<Spanned<CellEntry>>,
 }
 
 /// A cell by its name, or by its properties.

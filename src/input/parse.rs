@@ -1,4 +1,4 @@
-//! Reading a text as TOML, with errors in the words of such a file.
+//! Reading a text as TOML or JSON, with errors in the words of such a file.
 
 use serde::de::DeserializeOwned;
 
@@ -22,6 +22,21 @@ impl Source {
                 None => explained.in_file(self.name()),
             }
         })
+    }
+
+    /// Reads the text as JSON.
+    pub(crate) fn parse_json<T: DeserializeOwned>(&self) -> Result<T, InputError> {
+        serde_json::from_str(self.text()).map_err(|error| self.json_error(&error))
+    }
+
+    pub(crate) fn json_error(&self, error: &serde_json::Error) -> InputError {
+        // The column counts bytes.
+        let at = self.offset_of(error.line(), 1) + error.column().saturating_sub(1);
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let cause = if error.is_eof() { "the file is cut short" } else { cause };
+        let prefix = if error.is_data() { "" } else { "this is not sound JSON: " };
+        self.error(at..at + 1, format!("{prefix}{cause}"))
     }
 }
 

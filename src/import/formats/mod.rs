@@ -1,7 +1,10 @@
 //! The kinds of file, and the one table that tells them apart for every command.
 
+mod ldtk;
 mod mesh;
 mod movingai;
+mod occupancy;
+mod pgm;
 mod png;
 pub(super) mod rows;
 mod saved;
@@ -20,9 +23,11 @@ const FORMATS: &[(&[&str], Reader)] = &[
     (&["lsr"], Reader::Recording(b"\x89LSR")),
     (&["lsm"], Reader::Whole(Some(crate::saved::SIGNATURE), saved::read)),
     (&["png"], Reader::Binary(b"\x89PNG", png::read)),
+    (&["pgm"], Reader::Binary(b"P5\n", pgm::read)),
     (&["obj"], Reader::Whole(None, mesh::read_obj)),
     (&["gltf", "glb"], Reader::Whole(Some(mesh::GLB_SIGNATURE), mesh::read_gltf)),
     (&["map", "txt"], Reader::Text(movingai::takes, movingai::read)),
+    (&["ldtk", "ldtkl", "json"], Reader::Text(ldtk::takes, ldtk::read)),
     (&["tmx", "tmj", "json", "xml"], Reader::Text(tiled::takes, tiled::read)),
     (&["world"], Reader::Text(|_| false, tiled::world::read)),
     (&["csv"], Reader::Text(tiled::csv::takes, tiled::csv::read)),

@@ -2,6 +2,7 @@
 
 use png::{ColorType, Transformations};
 
+use super::occupancy::Thresholds;
 use crate::import::context::Context;
 use crate::import::drawing::Drawing;
 use crate::import::legend::{Legend, LegendCell, LegendRows};
@@ -12,19 +13,22 @@ pub(super) fn read(bytes: &[u8], context: &Context<'_>) -> Result<Drawing, Input
     let picture = Picture::open(bytes, Transformations::normalize_to_color8())?;
     let Picture { width, height, colour_type, .. } = picture;
     let (mut rows, mut cells) = (LegendRows::default(), Vec::new());
+    let thresholds = context.table.occupancy.as_ref().map(|_| Thresholds::new(context, 255));
+    let mut thresholds = thresholds.transpose()?;
     picture.read_rows(|y, row| {
-        read_row(row, y, colour_type, context.legend, &mut cells)?;
+        read_row(row, y, colour_type, (context.legend, thresholds.as_mut()), &mut cells)?;
         rows.push(&cells);
         Ok(())
     })?;
-    Ok(rows.into_drawing(width, height))
+    let notes = thresholds.iter().filter_map(Thresholds::note).collect();
+    Ok(Drawing { notes, settings: Some("occupancy"), ..rows.into_drawing(width, height) })
 }
 
 fn read_row(
     row: &[u8],
     y: usize,
     colour_type: ColorType,
-    legend: &Legend,
+    (legend, mut thresholds): (&Legend, Option<&mut Thresholds>),
     cells: &mut Vec<Option<LegendCell>>,
 ) -> Result<(), InputError> {
     cells.clear();
@@ -36,10 +40,13 @@ fn read_row(
             [red, green, blue, alpha] => ([red, green, blue], alpha),
             _ => ([pixel[0], pixel[1], pixel[2]], u8::MAX),
         };
-        let cell = match (previous, pixel) {
-            (Some((same, cell)), _) if same == pixel => cell,
-            (_, (_, 0)) => None,
-            (_, (colour, u8::MAX)) => {
+        let cell = match (previous, pixel, &mut thresholds) {
+            (_, ([grey, green, blue], u8::MAX), Some(thresholds)) if [green, blue] == [grey; 2] => {
+                thresholds.cell(grey.into())
+            }
+            (Some((same, cell)), ..) if same == pixel => cell,
+            (_, (_, 0), _) => None,
+            (_, (colour, u8::MAX), _) => {
                 Some(*legend.colours.get(&colour).ok_or_else(|| unknown(colour, x, y, legend))?)
             }
             _ => {
@@ -62,5 +69,6 @@ fn unknown(colour: [u8; 3], x: usize, y: usize, legend: &Legend) -> InputError {
     InputError::new(format!("unknown colour {colour} at x = {x}, y = {y}"))
         .with_help(format!("the legend has {}", known.join(", ")))
         .with_help(format!("add `\"{colour}\" = \"wall\"` or the like to `[map.legend]`"))
+        .with_help("if the picture is a scan, `[map.occupancy]` reads its greys by thresholds")
         .with_help("if the picture shows heights, it is the `file` of `[map.heightmap]`")
 }

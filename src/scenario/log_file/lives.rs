@@ -79,6 +79,10 @@ impl<'a> Schedule<'a> {
                  walkable cell"
             ));
         }
+        let played: usize = lives.iter().map(|(_, life)| life.len()).sum();
+        if played * 10 < steps {
+            note(format!("most rows share a tick with their id's next; {UNIT_HELP}"));
+        }
         if gaps > steps {
             note(format!(
                 "most rows are more than `gap` after their id's last, and start a new entity; \

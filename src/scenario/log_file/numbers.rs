@@ -24,18 +24,20 @@ impl Numbers {
 
     pub(super) fn read(&mut self, row: &Records, role: Role) -> Result<f64, InputError> {
         let text = row.value(role);
-        let number = match text.parse::<f64>() {
+        // Some languages' spreadsheets write a true minus sign.
+        let (sign, rest) = text.strip_prefix('−').map_or((1.0, text), |rest| (-1.0, rest));
+        let number = match rest.parse::<f64>() {
             Ok(number) => {
-                self.has_point = self.has_point || text.contains('.');
+                self.has_point = self.has_point || rest.contains('.');
                 Some(number)
             }
-            Err(_) => self.with_comma(row, role),
+            Err(_) => self.with_comma(rest, row, role),
         };
         match number.filter(|number| number.is_finite()) {
             Some(_) if self.has_point && self.has_comma => Err(row
                 .bad_value(role, "unlike an earlier number: the log has both `.` and `,` in them")
                 .with_help(THOUSANDS)),
-            Some(number) => Ok(number),
+            Some(number) => Ok(sign * number),
             None => {
                 let is_grouped = text.starts_with(|it: char| it.is_ascii_digit())
                     && text
@@ -52,8 +54,8 @@ impl Numbers {
         self.doubt.filter(|_| !self.is_comma_decimal).map_or(Ok(()), Err)
     }
 
-    fn with_comma(&mut self, row: &Records, role: Role) -> Option<f64> {
-        let (whole, fraction) = row.value(role).split_once(',')?;
+    fn with_comma(&mut self, text: &str, row: &Records, role: Role) -> Option<f64> {
+        let (whole, fraction) = text.split_once(',')?;
         self.with_point.clear();
         self.with_point.extend([whole, ".", fraction]);
         let number = self.with_point.parse().ok()?;

@@ -76,6 +76,7 @@ fn keys_name_the_columns_and_the_unit_of_time() {
         ("time_unit = 'Milliseconds'", timed("time", since_1970)),
         ("", timed("time (ms)", since_1970)),
         ("columns.time = 'serverTimeMs'", timed("serverTimeMs", since_1970)),
+        ("", timed("time", ["−1", "0", "1"])),
         ("time_unit = 'nanoseconds'", timed("time", ["0", "1e9", "2e9"])),
         ("columns.time = 'frame'\nframe_rate = 30", timed("frame", ["90", "120", "150"])),
         (

@@ -43,6 +43,13 @@ fn rows_more_than_the_gap_apart_are_two_entities() {
 }
 
 #[test]
+fn times_in_days_are_noted() {
+    let rows: Vec<_> = (0..20).map(|second| format!("46082.{second:05},a,0,0")).collect();
+    let notes = load(&field(0), "", log(&rows.join(" "))).unwrap().notes();
+    assert!(notes[0].contains("most rows share a tick"), "{notes:?}");
+}
+
+#[test]
 fn ids_follow_the_spawns_in_the_order_of_the_earliest_rows() {
     let top = field(1) + "spawn = [{ at = [9, 9] }, { at = [8, 8], tick = 1 }]";
     let rows = log("1,c,3,0 0.4,a,1,0 0.2,b,2,0 0.1,a,1,0 1,b,2,0");
