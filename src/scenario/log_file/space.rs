@@ -116,8 +116,9 @@ impl<'a> Space<'a> {
                         let (last_x, last_y) = (map.width() - 1, map.height() - 1);
                         let own = Pos::new(last_x.min(x as u16), last_y.min(y as u16), 1);
                         let climb = map.world.map_or(0.0, |frame| frame.climb.into());
-                        let highest = (height.round() + climb) as u32;
-                        self.footing.under(map, Point::within(own, [x, y]), highest)
+                        let highest = u32::try_from((height.round() + climb) as i64).ok();
+                        let point = Point::within(own, [x, y]);
+                        highest.and_then(|highest| self.footing.under(map, point, highest))
                     }
                     Err(cause) => {
                         let help = "on this map, x, y and z are the level's own, on the same axes";

@@ -144,6 +144,19 @@ fn on_a_mesh_the_points_are_the_meshs_own() {
 }
 
 #[test]
+fn on_a_mesh_a_point_far_from_any_floor_goes_to_the_nearest() {
+    let quad =
+        |x: i32| format!("v {x} 0 0\nv {x} 0 2\nv {0} 0 2\nv {0} 0 0\nf -4 -3 -2 -1\n", x + 2);
+    let folder = folder_with(&[("islands.obj", &(quad(0) + &quad(12)))]);
+    let top = format!("ticks = 0\nmap.file = '{}'", folder.path().join("islands.obj").display());
+    let in_the_sea = load(&top, "", "time,id,x,y,z\n0,a,9,0,0.7").unwrap();
+    assert_eq!(shown(&in_the_sea), played(&top, "", "time,id,x,y,z\n0,a,12.1,0,0.7"));
+    assert!(in_the_sea.notes().concat().contains("1 of 1 points"));
+    let under = load(&top, "", "time,id,x,y,z\n0,a,1,-9,1").unwrap_err();
+    assert_eq!(under.message(), "nothing is walkable within 64 cells of this point");
+}
+
+#[test]
 fn events_act_on_the_tracked_but_the_log_moves_them() {
     let events = "event = [{ tick = 1, teleport = { who = 'p', to = [9, 9] } }, { tick = 3, despawn = 'p' }]";
     let rows = log("0,a,0,0 4,a,4,0");
