@@ -8,10 +8,10 @@ mod support;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use layersim::{Cell, Edit, Pos, Settings};
+use layersim::Settings;
 use rayon::prelude::*;
 
-use support::{Choice, Player, Reading, TURN, Take, peak_memory_mib, race, report, scramble};
+use support::{Choice, Player, Reading, TURN, Take, WORKLOADS, peak_memory_mib, race, report, scramble};
 
 fn main() {
     const PARTS: [&str; 4] = ["map", "load", "ranges", "threads"];
@@ -27,7 +27,7 @@ fn main() {
     if parts.contains(&"map") {
         on_each_pool(&large_map);
     }
-    if parts != ["map"] {
+    if parts.contains(&"load") || parts.contains(&"ranges") {
         let city = Take::of_workload("city");
         if parts.contains(&"load") {
             on_each_pool(&|| loads(&city));
@@ -35,27 +35,29 @@ fn main() {
         if parts.contains(&"ranges") {
             on_each_pool(&|| ranges(&city));
         }
-        if parts.contains(&"threads") {
-            threads(&city, &pools);
-        }
+    }
+    for name in WORKLOADS.into_iter().filter(|_| parts.contains(&"threads")) {
+        threads(name, &pools);
     }
 }
 
 /// Plain arithmetic takes its turns too, to show what the machine has to give.
-fn threads(city: &Take, pools: &[rayon::ThreadPool]) {
-    let run = |_| (Player::new(city, Reading::Everything), Duration::ZERO);
+fn threads(name: &str, pools: &[rayon::ThreadPool]) {
+    let take = &Take::of_workload(name);
+    let run = |_| (Player::new(take, Reading::Everything), Duration::ZERO);
     let mut runs: Vec<_> = pools.iter().map(run).collect();
-    for end in (0..=city.last_tick()).step_by(TURN / 2) {
+    for end in (0..=take.last_tick()).step_by(TURN / 2) {
         for (pool, (player, arithmetic)) in pools.iter().zip(&mut runs) {
             pool.install(|| {
                 player.play_to(end);
                 let start = Instant::now();
-                black_box((0..1 << 26).into_par_iter().map(scramble).reduce(|| 0, u64::max));
+                black_box((0..1 << 24).into_par_iter().map(scramble).reduce(|| 0, u64::max));
                 *arithmetic += start.elapsed();
             });
         }
     }
-    println!("city, against the first thread count (two against one should be 1.7x or more):");
+    let least = if name == "city" { 90 } else { 80 };
+    println!("{name}: each thread count should gain {least}% of what plain arithmetic gains");
     for (pool, (player, arithmetic)) in pools.iter().zip(&runs) {
         println!(
             "  {} thread(s): {:.2} ms, {:.2}x as fast, where plain arithmetic is {:.2}x",
@@ -105,21 +107,16 @@ fn loads(city: &Take) {
     for (ms, (what, most)) in others.into_iter().zip(targets) {
         report(what, ms / plain, most);
     }
-    println!("  the same, with ranges that are not all equal: {:.2}x", unequal / plain);
+    report("the same, with ranges that are not all equal", unequal / plain, 2.0);
 }
 
 /// Every door opens or closes on every tick. A teleported entity takes over the walk of another,
 /// which takes over its own, so that both go on from where they land.
 fn with_doors_and_teleports(city: &Take) -> Take {
-    let (mut take, count) = (city.clone(), city.entities.len());
-    let mut positions: Vec<Pos> = city.entities.iter().map(|entity| entity.0).collect();
-    let doors = positions[..100].to_vec();
-    for &at in &doors {
-        take.map.edit(Edit::Cell { at, cell: Cell::DOOR }).unwrap();
-    }
+    let (mut positions, count) = (city.positions_at(0), city.entities.len());
+    let mut take = city.clone().with_swinging_doors(&positions[..100]);
     let mut walkers: Vec<u32> = (0..count as u32).collect();
     for (tick, changes) in take.ticks.iter_mut().enumerate().skip(1) {
-        changes.edits.extend(doors.iter().map(|&at| Edit::Door { at, open: tick % 2 == 0 }));
         let mut moved = vec![None; count];
         changes.moves.iter().for_each(|&(walk, to)| positions[walk as usize] = to);
         let jumping: Vec<usize> = (0..count / 100)

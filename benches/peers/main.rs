@@ -1,11 +1,13 @@
 //! The pass against what a user could assemble from `kiddo`, `rstar` or `flat_spatial`.
 //!
 //! `cargo bench --bench peers [-- WORD...]`. A word is a workload, a thread count, `engine` to time
-//! the engine alone, or `ray` for what that rule costs. `docs/performance.md` has the method.
+//! the engine alone, `avx2` to use nothing wider, or `ray` for what that rule costs.
+//! `docs/performance.md` has the method.
 
 mod heights;
 mod indexes;
 mod peer;
+mod sampling;
 mod spans;
 #[path = "../support/mod.rs"]
 mod support;
@@ -18,10 +20,11 @@ use std::time::{Duration, Instant};
 use layersim::{Channel, CrossLayer, Pos, Simd};
 use rayon::prelude::*;
 
-use indexes::{FlatSpatial, Index, Kiddo, Rstar};
+use indexes::{FlatSpatial, Kiddo, Rstar};
 use peer::{Lines, Peer};
+use sampling::{engine_checksum, sample};
 use spans::Spans;
-use support::{Choice, Player, Reading, Take, WARMUP, WORKLOADS, mean_ms, scramble};
+use support::{Choice, Player, Reading, Take, WARMUP, WORKLOADS, mean_ms};
 use triangles::Triangles;
 use walls::Walls;
 
@@ -50,10 +53,11 @@ impl Figures {
 
 fn main() {
     let parts = [&WORKLOADS[..], &heights::WORKLOADS, &["ray"]].concat();
-    let choice = Choice::from_arguments(&[&parts[..], &["engine"]].concat());
+    let choice = Choice::from_arguments(&[&parts[..], &["engine", "avx2"]].concat());
     let pools = choice.pools();
     let mut leads = vec![Vec::new(); pools.len()];
-    println!("SIMD level: {}", Simd::best());
+    let simd = if choice.has("avx2") { Simd::best().min(Simd::Avx2) } else { Simd::best() };
+    println!("SIMD level: {simd}");
     for name in choice.among(&parts) {
         let (take, triangles) = match name {
             "ray" => {
@@ -66,19 +70,19 @@ fn main() {
         for (pool, leads) in pools.iter().zip(&mut leads) {
             print!("{name}, {} thread(s): ", pool.current_num_threads());
             if choice.has("engine") {
-                let player = Player::new(&take, Reading::Everything);
+                let player = Player::new(&take, Reading::Everything).with_simd(simd);
                 let [player] = pool.install(|| support::race([player], take.last_tick()));
                 println!("{:.3} ms a tick, {:.1?} the first", player.mean_ms(), player.times[0]);
                 continue;
             }
-            let figures = pool.install(|| measure(&take, triangles.as_ref()));
+            let figures = pool.install(|| measure(&take, triangles.as_ref(), simd));
             print(&figures);
             leads.extend(WORKLOADS.contains(&name).then_some(figures.lead()));
         }
     }
     for (pool, leads) in pools.iter().zip(leads).filter(|(_, leads)| !leads.is_empty()) {
         println!(
-            "{} thread(s), against the fastest peer: geometric mean {:.1}x (target 15x), lowest {:.1}x (target 5x)",
+            "{} thread(s), against the fastest peer: geometric mean {:.1}x (target 30x, or 24x with AVX2), lowest {:.1}x (target 10x)",
             pool.current_num_threads(),
             leads.iter().product::<f64>().powf(1.0 / leads.len() as f64),
             leads.iter().copied().fold(f64::MAX, f64::min),
@@ -114,35 +118,6 @@ fn print(figures: &Figures) {
     );
 }
 
-/// A sum that differs if any watcher's set, enters or leaves do.
-fn checksum(results: impl Iterator<Item = (u64, [impl Iterator<Item = u64>; 3])>) -> u64 {
-    let entries = results.flat_map(|(watcher, lists)| {
-        let tagged = move |(list, kind): (_, u64)| {
-            Iterator::map(list, move |id: u64| kind << 62 | watcher << 31 | id)
-        };
-        lists.into_iter().zip(0..).flat_map(tagged)
-    });
-    entries.map(scramble).fold(0, u64::wrapping_add)
-}
-
-fn engine_checksum(player: &Player<'_>) -> u64 {
-    checksum(
-        player.interest.views().map(|view| (view.id(), [view.sees(), view.entered(), view.left()])),
-    )
-}
-
-/// Times the tick to `now`, after an untimed one to `before`. Gives the checksum too.
-fn sample<I: Index>(peer: &mut Peer<'_>, before: Option<&[Pos]>, now: &[Pos]) -> (Duration, u64) {
-    if let Some(before) = before {
-        peer.place(before);
-        peer.tick::<I>();
-    }
-    peer.place(now);
-    let start = Instant::now();
-    black_box(peer.tick::<I>());
-    (start.elapsed(), checksum(peer.results()))
-}
-
 fn time_copy(entries: u64) -> Duration {
     let (from, mut to) = (vec![1u32; entries as usize], vec![2u32; entries as usize]);
     let start = Instant::now();
@@ -153,12 +128,12 @@ fn time_copy(entries: u64) -> Duration {
 }
 
 /// The contestants take turns, so that a slow spell of the machine falls on all.
-fn measure(take: &Take, triangles: Option<&Triangles>) -> Figures {
+fn measure(take: &Take, triangles: Option<&Triangles>, simd: Simd) -> Figures {
     let spans =
         (take.map.cross_layer(Channel::SIGHT) == CrossLayer::Ray).then(|| Spans::new(&take.map));
     let lines = spans.as_ref().map_or(Lines::Walls, Lines::Spans);
     let walls = Walls::new(&take.map);
-    let mut players = [Simd::best(), Simd::Portable]
+    let mut players = [simd, Simd::Portable]
         .map(|simd| Player::new(take, Reading::Everything).with_simd(simd));
     let mut peers =
         [lines, lines, lines, Lines::Untested].map(|lines| Peer::new(take, &walls, lines));

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 pub use player::{Player, Reading, race};
 pub use take::Take;
-pub use workloads::WORKLOADS;
+pub use workloads::{WORKLOADS, clutter, wanderers};
 
 /// Ticks up to this one are not timed.
 pub const WARMUP: usize = 20;
@@ -60,6 +60,12 @@ pub fn mean_ms(times: &[Duration]) -> f64 {
 pub fn report(what: &str, ratio: f64, most: f64) {
     let verdict = if ratio <= most { "met" } else { "MISSED" };
     println!("  {what:<72} {ratio:>6.2}x   at most {most:.2}x: {verdict}");
+}
+
+/// A ratio beside the least that it should be.
+pub fn report_lead(what: &str, ratio: f64, least: f64) {
+    let verdict = if ratio >= least { "met" } else { "MISSED" };
+    println!("  {what:<72} {ratio:>6.2}x  at least {least:.2}x: {verdict}");
 }
 
 /// Linux only.

@@ -105,6 +105,13 @@ impl<'a> Player<'a> {
         (self.times.len()..=tick).for_each(|_| self.step());
     }
 
+    /// The median of the ticks after the first.
+    pub fn median_ms(&self) -> f64 {
+        let mut times = self.times[1..].to_vec();
+        times.sort_unstable();
+        mean_ms(&times[times.len() / 2..][..1])
+    }
+
     /// The mean of the ticks after the warm-up.
     pub fn mean_ms(&self) -> f64 {
         mean_ms(&self.times[WARMUP + 1..])

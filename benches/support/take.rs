@@ -2,7 +2,7 @@
 
 use layersim::scenario::Scenario;
 use layersim::sim::Simulation;
-use layersim::{Edit, Map, Pos, Settings};
+use layersim::{Cell, Edit, Map, Pos, Settings};
 
 use super::workloads;
 
@@ -34,8 +34,34 @@ impl Take {
         self.ticks.len() - 1
     }
 
-    /// All entities spawn at tick 0, and stay.
-    fn record(scenario: &Scenario) -> Self {
+    /// Makes doors of the cells `at`, which all open and close by turns.
+    pub fn with_swinging_doors(mut self, doors: &[Pos]) -> Self {
+        for &at in doors {
+            self.map.edit(Edit::Cell { at, cell: Cell::DOOR }).unwrap();
+        }
+        for (tick, changes) in self.ticks.iter_mut().enumerate().skip(1) {
+            changes.edits.extend(doors.iter().map(|&at| Edit::Door { at, open: tick % 2 == 0 }));
+        }
+        self
+    }
+
+    pub fn with_settings(mut self, change: impl Fn(u32, Settings) -> Settings) -> Self {
+        for ((_, settings), number) in self.entities.iter_mut().zip(0..) {
+            *settings = change(number, *settings);
+        }
+        self
+    }
+
+    /// Where everyone stands after `tick`.
+    pub fn positions_at(&self, tick: usize) -> Vec<Pos> {
+        let mut positions = Vec::from_iter(self.entities.iter().map(|entity| entity.0));
+        let moves = self.ticks[..=tick].iter().flat_map(|changes| &changes.moves);
+        moves.for_each(|&(number, to)| positions[number as usize] = to);
+        positions
+    }
+
+    /// The map's edits are left out. All entities spawn at tick 0, and stay.
+    pub fn record(scenario: &Scenario) -> Self {
         let mut simulation = Simulation::builder(scenario).hashing(false).build().unwrap();
         simulation.step().unwrap();
         let interest = simulation.interest();

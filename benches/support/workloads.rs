@@ -48,7 +48,7 @@ pub fn wanderers(map: &str, groups: &[&str]) -> Scenario {
 }
 
 /// A quarter of the cells are walls.
-fn clutter() -> String {
+pub fn clutter() -> String {
     let cell = |x: u64, y: u64| if scramble(y << 16 | x).is_multiple_of(4) { '#' } else { '.' };
     let rows: Vec<String> = (0..512).map(|y| (0..512).map(|x| cell(x, y)).collect()).collect();
     format!("layers = [{{ rows = '''\n{}\n''' }}]", rows.join("\n"))
