@@ -11,7 +11,9 @@ use std::time::{Duration, Instant};
 use layersim::Settings;
 use rayon::prelude::*;
 
-use support::{Choice, Player, Reading, TURN, Take, WORKLOADS, peak_memory_mib, race, report, scramble};
+use support::{
+    Choice, Player, Reading, TURN, Take, WORKLOADS, peak_memory_mib, race, report, scramble,
+};
 
 fn main() {
     const PARTS: [&str; 4] = ["map", "load", "ranges", "threads"];
@@ -86,7 +88,7 @@ fn loads(city: &Take) {
     let everything = |take| Player::new(take, Reading::Everything);
     let few_watching = everything(city)
         .with_settings(|number, it| if number % 100 == 0 { it } else { it.with_range(0) });
-    let unequal = |number, it: Settings| if number == 0 { it.with_range(15) } else { it };
+    let unequal = |number, it: Settings| it.with_range(16 - (number % 2) as u8);
     let players = [
         everything(city),
         everything(&with_doors),

@@ -93,7 +93,8 @@ fn play(seed: u64) -> Outcome {
         }
     }
     let near_pairs = {
-        let mut player = Player::new(&take, Reading::Nothing).with_settings(|_, it| it.with_xray(true));
+        let mut player =
+            Player::new(&take, Reading::Nothing).with_settings(|_, it| it.with_xray(true));
         player.play_to(0);
         player.interest.totals().pairs
     };
@@ -107,7 +108,8 @@ fn play(seed: u64) -> Outcome {
     for _ in 0..dice.pick(&[0, 1, 1, 2, 3]) {
         let ((name, policy), one_in) = (dice.pick(&POLICIES), dice.pick(&[1, 1, 10]));
         let has_it = |number: u32| scramble(number.into()).is_multiple_of(one_in);
-        take = take.with_settings(|number, it| if has_it(number) { policy(number, it) } else { it });
+        take =
+            take.with_settings(|number, it| if has_it(number) { policy(number, it) } else { it });
         mix += &format!(", {name}{}", if one_in > 1 { " on some" } else { "" });
     }
     let mut player = Player::new(&take, Reading::Everything);

@@ -133,8 +133,8 @@ fn measure(take: &Take, triangles: Option<&Triangles>, simd: Simd) -> Figures {
         (take.map.cross_layer(Channel::SIGHT) == CrossLayer::Ray).then(|| Spans::new(&take.map));
     let lines = spans.as_ref().map_or(Lines::Walls, Lines::Spans);
     let walls = Walls::new(&take.map);
-    let mut players = [simd, Simd::Portable]
-        .map(|simd| Player::new(take, Reading::Everything).with_simd(simd));
+    let mut players =
+        [simd, Simd::Portable].map(|simd| Player::new(take, Reading::Everything).with_simd(simd));
     let mut peers =
         [lines, lines, lines, Lines::Untested].map(|lines| Peer::new(take, &walls, lines));
     let mut positions: Vec<Pos> = take.entities.iter().map(|entity| entity.0).collect();

@@ -27,7 +27,11 @@ pub fn engine_checksum(player: &Player<'_>) -> u64 {
 }
 
 /// Times the tick to `now`, after an untimed one to `before`. Gives the checksum too.
-pub fn sample<I: Index>(peer: &mut Peer<'_>, before: Option<&[Pos]>, now: &[Pos]) -> (Duration, u64) {
+pub fn sample<I: Index>(
+    peer: &mut Peer<'_>,
+    before: Option<&[Pos]>,
+    now: &[Pos],
+) -> (Duration, u64) {
     if let Some(before) = before {
         peer.place(before);
         peer.tick::<I>();
@@ -37,4 +41,3 @@ pub fn sample<I: Index>(peer: &mut Peer<'_>, before: Option<&[Pos]>, now: &[Pos]
     black_box(peer.tick::<I>());
     (start.elapsed(), checksum(peer.results()))
 }
-

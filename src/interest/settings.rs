@@ -207,9 +207,9 @@ impl Settings {
         self.phases & phases != 0
     }
 
-    /// Whether a member's set can differ from that of its team.
-    pub(super) fn needs_own_row(&self) -> bool {
-        self.linger > 0
+    /// Whether a member's set can differ from that of its team, which has this `linger`.
+    pub(super) fn needs_own_row(&self, linger: u32) -> bool {
+        self.linger != linger
             || self.cap.is_some()
             || self.party.is_some()
             || self.sees_into() != Self::OFF.phases

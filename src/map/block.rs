@@ -7,7 +7,7 @@ use super::heights::BlockHeights;
 use super::{CHUNK, Cell, Channel, Heights};
 
 /// A yes-or-no fact about every cell.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Plane {
     Present,
     BlocksSight,

@@ -25,7 +25,7 @@ pub(crate) trait Caster: Copy {
     /// Writes a mask of the smallest tier, and says whether anything is blocked.
     #[inline(always)]
     fn cast_small(self, quadrants: [Quadrant<'_>; 4], mask: &mut [MaskLine]) -> bool {
-        cast::<32, 16, 16>(Tier::R16, Tier::R16.radius(), quadrants, mask)
+        cast::<32, 16, 16>(Tier::R16, quadrants, mask)
     }
 }
 
@@ -40,7 +40,6 @@ impl Caster for Plain {}
 #[inline(always)]
 pub(super) fn cast<const SIZE: usize, const LANE: usize, const ROWS: usize>(
     tier: Tier,
-    radius: usize,
     quadrants: [Quadrant<'_>; 4],
     mask: &mut [MaskLine],
 ) -> bool {
@@ -50,7 +49,7 @@ pub(super) fn cast<const SIZE: usize, const LANE: usize, const ROWS: usize>(
     let first_column = u64::MAX / first_row;
     let rows_a_word = 64 / LANE;
     let words = ROWS / rows_a_word;
-    let columns = u64::MAX >> (64 - radius);
+    let columns = u64::MAX >> (64 - ROWS);
     let mut any = 0;
     for (quadrant, &Quadrant { rows, second, shift }) in quadrants.iter().enumerate() {
         let first = &rows[..ROWS];

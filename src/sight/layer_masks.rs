@@ -1,6 +1,7 @@
 //! The view masks of one square of cells towards one layer.
 
-use super::lookahead::{Lookahead, margin_for};
+use super::lookahead::margin_for;
+use super::spread_masks::SpreadMasks;
 use super::uneven::{self, LANES, UnevenWindow};
 use super::walls::Walls;
 use super::{Caster, MaskLine, Square, Terrain, Tier};
@@ -47,7 +48,8 @@ enum Ground {
     /// long as building would.
     Uneven {
         walked: u64,
-        cost: u64,
+        /// Not worked out until that many may have been walked.
+        cost: Option<u64>,
     },
 }
 
@@ -118,11 +120,27 @@ impl LayerMasks {
     }
 
     /// Notes that `lines` will be walked for lack of masks, and says whether to build them instead.
-    pub(crate) fn is_worth_building(&mut self, lines: u64) -> bool {
+    pub(crate) fn is_worth_building(&mut self, map: &Map, from: Viewpoints, lines: u64) -> bool {
         let Some(Ground::Uneven { walked, cost }) = &mut self.ground else { return true };
         // Who has come twice is likely to stay.
         *walked += if *walked == 0 { lines } else { 8 * lines };
-        lines > 0 && *walked >= *cost
+        let Viewpoints { square, layer, tier, .. } = from;
+        let whole_cost = || uneven::cost_in_lines(map, square, [layer, self.layer], tier);
+        lines > 0
+            && *walked >= uneven::least_cost(tier)
+            && *walked >= *cost.get_or_insert_with(whole_cost)
+    }
+
+    /// Whether a mask would take longer to build than it is likely to save, on a window with this
+    /// many `candidates`. It does where walls are many and people few.
+    #[inline]
+    pub(crate) fn is_dearer_than(&self, candidates: u64) -> bool {
+        /// Marching a line, on the few ticks for which a mask tends to serve, takes as long as
+        /// adding this many cache lines of shadow.
+        const SHADOW_LINES_A_CANDIDATE: u64 = 20;
+        let shadow_lines = |walls: &Walls| walls.faces() * self.lines_a_mask as u64 / 4;
+        self.walls()
+            .is_some_and(|walls| shadow_lines(walls) > SHADOW_LINES_A_CANDIDATE * candidates)
     }
 
     /// Builds every mask that is missing over uneven ground.
@@ -183,7 +201,7 @@ impl LayerMasks {
         found: &mut [MaskId],
     ) {
         let Viewpoints { square, tier, .. } = from;
-        let mut lookahead = Lookahead::new(map, square, tier, from.lookahead, self.size);
+        let mut spread = SpreadMasks::new(map, square, tier, from.lookahead, self.size);
         let mut built = [MaskLine::CLEAR; Tier::R64.lines()];
         let built = &mut built[..self.lines_a_mask];
         self.ids.resize(square.side.pow(2), MaskId::UNBUILT);
@@ -193,7 +211,7 @@ impl LayerMasks {
                 let blocks = if !self.is_spread(from) {
                     self.improvise(caster, from, cell as u16, built)
                 } else {
-                    lookahead.build(Pos::new(x as u16, y as u16, from.layer), self.layer, built)
+                    spread.build(Pos::new(x as u16, y as u16, from.layer), self.layer, built)
                 };
                 self.ids[cell] =
                     self.store(self.ids[cell], built, (!blocks).then_some(MaskId::OPEN));
@@ -213,11 +231,8 @@ impl LayerMasks {
             let tile =
                 Rect::new(square.x as u16, square.y as u16, square.side as u16, square.side as u16);
             match map.rule(Channel::SIGHT).is_flat(map.around(tile, tier.radius() as u16), layers) {
-                true => Ground::Flat(Walls::new(map, square, layers, tier, tier.radius())),
-                false => Ground::Uneven {
-                    walked: 0,
-                    cost: uneven::cost_in_lines(map, square, layers, tier),
-                },
+                true => Ground::Flat(Walls::new(map, square, layers, tier)),
+                false => Ground::Uneven { walked: 0, cost: None },
             }
         });
         if self.are_partial && !self.is_uneven() {

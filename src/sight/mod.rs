@@ -2,6 +2,8 @@
 
 mod cache;
 mod cast;
+mod clearance;
+mod joint_view;
 mod layer_masks;
 mod library;
 mod line;
@@ -9,8 +11,11 @@ mod lookahead;
 mod paths;
 mod ray;
 mod relief;
+mod relief_patch;
 mod rule;
 mod shadow;
+mod spread_masks;
+mod stride;
 mod sweep;
 mod tier;
 mod uneven;
@@ -22,7 +27,8 @@ pub(crate) use cache::MaskCache;
 pub(crate) use cast::Caster;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(crate) use cast::Quadrant;
-pub(crate) use layer_masks::{MaskId, Viewpoints};
+pub(crate) use clearance::Clearances;
+pub(crate) use layer_masks::{LayerMasks, MaskId, Viewpoints};
 pub(crate) use library::MaskLibrary;
 pub use line::Line;
 pub(crate) use lookahead::{has_masks, margin_for};
@@ -30,6 +36,7 @@ pub use ray::SpanHit;
 pub(crate) use relief::{Eye, Relief, Terrain};
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 pub(crate) use shadow::Shadows;
+pub(crate) use stride::{ClearanceWindow, Stride};
 pub(crate) use tier::{DISC_HEIGHTS, MaskLine, Tier};
 pub(crate) use viewshed::Viewshed;
 pub(crate) use walk::{Crossing, crossings};

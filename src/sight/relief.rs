@@ -2,74 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::walk::{Course, Crossing, crossings};
+use super::relief_patch::{BORDERED, MARGIN, Patch, SIDE, blocking_spans};
+use super::walk::Course;
 use crate::map::{Channel, Map, Pos, Rect, Span};
-
-const SIDE: usize = 32;
-
-/// The spans that block sight in a square of columns, each column's in order and apart.
-struct Patch {
-    /// Where each column starts in `spans`, row by row, and where the last ends.
-    starts: [u32; SIDE * SIDE + 1],
-    spans: Vec<Span>,
-    /// Each column's greatest blocked height, over which most lines pass in the open.
-    tops: [i32; SIDE * SIDE],
-}
-
-impl Patch {
-    #[inline(never)]
-    fn new(map: &Map, left: u16, top: u16) -> Box<Self> {
-        let mut patch =
-            Box::new(Self { starts: [0; _], spans: Vec::new(), tops: [Span::ENDLESS; _] });
-        let mut column = Vec::new();
-        for number in 0..SIDE * SIDE {
-            let (x, y) = (left + (number % SIDE) as u16, top + (number / SIDE) as u16);
-            if x < map.width() && y < map.height() {
-                column.extend(blocking_spans(map, x, y, 0));
-            }
-            column.sort_unstable();
-            column.dedup_by(|next: &mut Span, last| {
-                let overlaps = next.bottom <= last.top;
-                last.top = if overlaps { last.top.max(next.top) } else { last.top };
-                overlaps
-            });
-            patch.tops[number] = column.last().map_or(Span::ENDLESS, |span| span.top);
-            patch.spans.append(&mut column);
-            patch.starts[number + 1] = patch.spans.len() as u32;
-        }
-        patch.spans.shrink_to_fit();
-        patch
-    }
-
-    #[inline(always)]
-    fn number(x: usize, y: usize) -> usize {
-        y % SIDE * SIDE + x % SIDE
-    }
-
-    #[inline(always)]
-    fn spans(&self, number: usize) -> &[Span] {
-        &self.spans[self.starts[number] as usize..self.starts[number + 1] as usize]
-    }
-
-    /// Whether a column has a span between two heights, which are `scale` times too large.
-    #[inline(always)]
-    fn blocks(&self, (x, y): (i32, i32), [low, high]: [i64; 2], scale: i64) -> bool {
-        let (number, scaled) =
-            (Self::number(x as usize, y as usize), |height: i32| i64::from(height) * scale);
-        let meets = |span: &Span| (high >= scaled(span.bottom)) & (low <= scaled(span.top));
-        low <= scaled(self.tops[number])
-            && self.spans(number).iter().fold(false, |met, span| met | meets(span))
-    }
-}
-
-/// Without the body of the cell on the layer `spared`.
-#[inline]
-fn blocking_spans(map: &Map, x: u16, y: u16, spared: u8) -> impl Iterator<Item = Span> {
-    map.column(x, y).flat_map(move |(at, cell, profile)| {
-        let body = profile.body.filter(|_| cell.blocks(Channel::SIGHT) && at.layer != spared);
-        profile.ground.into_iter().chain(body)
-    })
-}
 
 /// The patches of a part of a map, each made when a line first passes it. It is empty unless
 /// sight has heights.
@@ -108,9 +43,18 @@ impl Relief {
     }
 
     /// The cell at `at` has changed.
-    pub(crate) fn outdate(&mut self, at: Pos) {
-        let number = self.patch_number(at.x.into(), at.y.into());
-        self.patches.get_mut(number).map(OnceLock::take);
+    pub(crate) fn outdate(&mut self, map: &Map, at: Pos) {
+        let (area, mut last) = (map.around(Rect::new(at.x, at.y, 1, 1), MARGIN), None);
+        for y in [area.y, area.rows().end - 1] {
+            for x in [area.x, area.columns().end - 1] {
+                let number = self.patch_number(x.into(), y.into());
+                let patch = self.patches.get_mut(number).and_then(OnceLock::get_mut);
+                patch
+                    .filter(|_| last.replace(number) != Some(number))
+                    .into_iter()
+                    .for_each(|it| it.revise(map, at));
+            }
+        }
     }
 }
 
@@ -141,7 +85,15 @@ impl<'a> Terrain<'a> {
 
     #[inline(always)]
     pub(super) fn spans(self, x: usize, y: usize) -> &'a [Span] {
-        self.patch(x, y).spans(Patch::number(x, y))
+        self.patch(x, y).spans(x, y)
+    }
+
+    /// Whether a column has a span between two heights, which are `scale` times too large.
+    #[inline(always)]
+    fn blocks(self, (x, y): (i32, i32), [low, high]: [i64; 2], scale: i64) -> bool {
+        let scaled = |height: i32| i64::from(height) * scale;
+        let meets = |span: &Span| (high >= scaled(span.bottom)) & (low <= scaled(span.top));
+        self.spans(x as usize, y as usize).iter().fold(false, |met, span| met | meets(span))
     }
 
     #[inline]
@@ -178,40 +130,137 @@ impl<'a> Terrain<'a> {
         if !(is_free(from, first) & is_free(to, -first)) {
             return false;
         }
-        let patch_of = |(x, y): (i32, i32)| self.patch(x as usize, y as usize);
         // Most lines between storeys end at the upper one's floor, so that is tried first.
         let (lower, upper) = if rise > 0 { (from, to) } else { (to, from) };
         let under_floor = upper.below - 1;
         if lower.height < under_floor
             && let Some(column) = column_at(lower, upper, under_floor)
-            && patch_of(column).blocks(column, [under_floor.into(); 2], 1)
+            && self.blocks(column, [under_floor.into(); 2], 1)
         {
             return false;
         }
-        let (mut entering, mut last, mut patch) =
-            (scaled(from.height) + first, start, patch_of(start));
-        for Crossing { column, touched } in crossings(start, end) {
-            if let Some([one, other]) = touched
-                && patch_of(one).blocks(one, [entering; 2], length)
-                && patch_of(other).blocks(other, [entering; 2], length)
-            {
-                return false;
-            }
-            if column == end {
-                break;
-            }
-            if (column.0 ^ last.0) | (column.1 ^ last.1) >= SIDE as i32 {
-                (last, patch) = (column, patch_of(column));
-            }
-            let along =
-                course.exit((column.0 - start.0).abs().into(), (column.1 - start.1).abs().into());
-            let leaving = scaled(from.height) + rise * along;
-            if patch.blocks(column, [entering.min(leaving), entering.max(leaving)], length) {
-                return false;
-            }
-            entering = leaving;
+        !self.is_stopped_between(Slant::between(from, to))
+    }
+
+    /// Goes a row at a time, and looks at the spans only where the line meets their bands.
+    #[inline(always)]
+    fn is_stopped_between(self, slant: Slant) -> bool {
+        let Slant { rows, slope, rise, forward, .. } = slant;
+        if slant.is_diagonal() && self.is_stopped_in(slant, 0) {
+            return true;
         }
-        true
+        // Heights have 16 bits of fraction, and half a unit each way covers what those lose.
+        let climb = (rise << 16) / rows;
+        let mut low = (slant.height << 16) + climb - climb.abs() / 2 - (1 << 15);
+        let (mut row, mut across) = (1, Slant::WHOLE / 2 + slope);
+        let signed = |axis: usize, step: i64| forward[axis] * step;
+        let [row_step, column_step] = match slant.is_sideways {
+            true => [signed(0, 1), signed(1, BORDERED as i64)],
+            false => [signed(1, BORDERED as i64), signed(0, 1)],
+        };
+        while row < rows {
+            let column = across >> 32;
+            let (x, y) = slant.column(row, column);
+            let patch = self.patch(x as usize, y as usize);
+            let within = [x, y].map(|it| i64::from(it) % SIDE as i64);
+            let room = |axis: usize| match forward[axis] {
+                1 => SIDE as i64 - within[axis],
+                _ => within[axis] + 1,
+            };
+            let end_row = rows.min(row + room(usize::from(!slant.is_sideways)));
+            let end_across = (column + room(usize::from(slant.is_sideways))) << 32;
+            let shift = 16 + patch.band_shift;
+            let crossed = u64::MAX >> (62 - ((climb.abs() + (1 << 16)) >> shift)).max(0);
+            let mut start =
+                (within[1] + 1) * BORDERED as i64 + within[0] + 1 - column * column_step;
+            let mut entered = column * column_step;
+            while row < end_row && across < end_across {
+                across += 2 * slope;
+                let left = (across >> 32) * column_step;
+                let bands =
+                    patch.bands[(start + entered) as usize] | patch.bands[(start + left) as usize];
+                if bands.rotate_right((low >> shift) as u32) & crossed != 0
+                    && self.is_stopped_in(slant, row)
+                {
+                    return true;
+                }
+                (row, start, entered, low) = (row + 1, start + row_step, left, low + climb);
+            }
+        }
+        false
+    }
+
+    /// Whether the line meets a span in one row, or as it leaves that through a corner.
+    #[inline(always)]
+    fn is_stopped_in(self, slant: Slant, row: i64) -> bool {
+        let course = Course { across: slant.columns, down: slant.rows };
+        let blocks = |row, column| {
+            let length = course.length();
+            let [one, other] =
+                course.inside(column, row).map(|along| slant.height * length + slant.rise * along);
+            self.blocks(slant.column(row, column), [one.min(other), one.max(other)], length)
+        };
+        let exit = Slant::WHOLE / 2 + (2 * row + 1) * slant.slope;
+        let (first, last) = ((exit - 2 * slant.slope) >> 32, exit >> 32);
+        let is_corner = exit % Slant::WHOLE < Slant::SLACK;
+        row > 0 && blocks(row, first)
+            || last > first && blocks(row, last) && (!is_corner || blocks(row + 1, first))
+    }
+}
+
+/// A line in a frame where it goes down the rows, and at most one column across for each.
+#[derive(Clone, Copy)]
+struct Slant {
+    start: [i64; 2],
+    /// The way that it goes in x and in y: 1 or -1.
+    forward: [i64; 2],
+    /// Whether x counts the rows.
+    is_sideways: bool,
+    rows: i64,
+    columns: i64,
+    /// How far it goes across in half a row, rounded up.
+    slope: i64,
+    height: i64,
+    rise: i64,
+}
+
+impl Slant {
+    /// A column, in the units of slopes.
+    const WHOLE: i64 = 1 << 32;
+    /// A line that is this near a grid corner goes through it, however long it is on the map.
+    const SLACK: i64 = 1 << 16;
+
+    /// The two are in different columns.
+    #[inline(always)]
+    fn between(from: &Eye, to: &Eye) -> Self {
+        let [start, end] = [from, to].map(|eye| [eye.at.x, eye.at.y].map(i64::from));
+        let (dx, dy) = (end[0] - start[0], end[1] - start[1]);
+        let (rows, columns) = (dx.abs().max(dy.abs()), dx.abs().min(dy.abs()));
+        Self {
+            start,
+            forward: [dx >> 63 | 1, dy >> 63 | 1],
+            is_sideways: dx.abs() > dy.abs(),
+            rows,
+            columns,
+            slope: ((columns * Self::WHOLE / 2) as u64).div_ceil(rows as u64) as i64,
+            height: from.height.into(),
+            rise: (to.height - from.height).into(),
+        }
+    }
+
+    #[inline(always)]
+    fn is_diagonal(self) -> bool {
+        self.rows == self.columns
+    }
+
+    /// A place in the frame, on the map.
+    #[inline(always)]
+    fn column(self, row: i64, column: i64) -> (i32, i32) {
+        let (dx, dy) = if self.is_sideways { (row, column) } else { (column, row) };
+        (
+            (self.start[0] + self.forward[0] * dx) as i32,
+            (self.start[1] + self.forward[1] * dy) as i32,
+        )
     }
 }
 

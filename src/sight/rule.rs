@@ -39,7 +39,7 @@ impl Rule<'_> {
     /// Whether [opaque columns](Self::opaque_row) alone decide the lines between two layers in
     /// `area`. With heights they do within a layer that has the default ones: its lines are level,
     /// and pass under the next floor.
-    pub(super) fn is_flat(self, area: Rect, [one, other]: [u8; 2]) -> bool {
+    pub(crate) fn is_flat(self, area: Rect, [one, other]: [u8; 2]) -> bool {
         let map = self.map;
         let has_headroom = i32::from(map.eye()) + DEFAULT_DEPTH < map.storey().into();
         !self.uses_heights() || one == other && has_headroom && !map.has_heights_in(area)

@@ -57,7 +57,12 @@ pub(super) fn cost_in_lines(map: &Map, square: Square, [from, to]: [u8; 2], tier
         bits << 128usize.saturating_sub(side) != 0
     };
     let target_rows = (-radius..radius + LANES as i32).filter(has_targets).count();
-    (rows * 5 * tier.radius().pow(2) * target_rows / side + side * side / 4) as u64
+    (rows * 5 * tier.radius().pow(2) * target_rows / side) as u64 + least_cost(tier)
+}
+
+/// The part of that which goes to reading the window.
+pub(super) fn least_cost(tier: Tier) -> u64 {
+    (LANES + 2 * tier.radius()).pow(2) as u64 / 4
 }
 
 impl<'a> UnevenWindow<'a> {

@@ -22,28 +22,22 @@ impl Square {
     }
 }
 
-/// The opaque columns, for lines between two layers, within `radius` of a square.
+/// The opaque columns, for lines between two layers, within a tier's radius of a square.
 ///
 /// It knows nothing of floors that cover an end of the line, or of isolated layers.
 pub(super) struct Walls {
     square: Square,
-    radius: usize,
     tier: Tier,
     /// For each quadrant, its rows outwards from the square's far edge, each read outwards too.
     /// Rows of more than 64 columns have their second words after all the first ones. Empty if
     /// nothing is opaque.
     rows: Vec<u64>,
+    faces: u32,
 }
 
 impl Walls {
-    /// `radius` is at most that of `tier`, and for the smallest tier exactly that.
-    pub(super) fn new(
-        map: &Map,
-        square: Square,
-        layers: [u8; 2],
-        tier: Tier,
-        radius: usize,
-    ) -> Self {
+    pub(super) fn new(map: &Map, square: Square, layers: [u8; 2], tier: Tier) -> Self {
+        let radius = tier.radius();
         let width = square.side + radius;
         debug_assert!(width <= if lane(tier) <= 32 { 64 } else { 128 });
         let opaque = |x, y| map.rule(Channel::SIGHT).opaque_row(x, y, layers);
@@ -66,10 +60,19 @@ impl Walls {
                 }
             }
         }
+        // Each of the four quadrants has about half of the window.
+        let turned = |rows: &[u64]| (rows[1] & !(rows[0] & rows[1] << 1)).count_ones();
+        let faces = rows.windows(2).map(turned).sum::<u32>() / 2;
         if rows.iter().all(|&row| row == 0) {
             rows = Vec::new();
         }
-        Self { square, radius, tier, rows }
+        Self { square, tier, rows, faces }
+    }
+
+    /// About how many columns in the window cast a shadow, as seen from its middle.
+    #[inline]
+    pub(super) fn faces(&self) -> u64 {
+        self.faces.into()
     }
 
     pub(super) fn is_clear(&self) -> bool {
@@ -108,9 +111,9 @@ impl Walls {
         ];
         match self.tier {
             Tier::R16 => caster.cast_small(quadrants, mask),
-            Tier::R32 => cast::<128, 32, 32>(self.tier, self.radius, quadrants, mask),
-            Tier::R48 => cast::<256, 64, 48>(self.tier, self.radius, quadrants, mask),
-            Tier::R64 => cast::<512, 64, 64>(self.tier, self.radius, quadrants, mask),
+            Tier::R32 => cast::<128, 32, 32>(self.tier, quadrants, mask),
+            Tier::R48 => cast::<256, 64, 48>(self.tier, quadrants, mask),
+            Tier::R64 => cast::<512, 64, 64>(self.tier, quadrants, mask),
         }
     }
 }

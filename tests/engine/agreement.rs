@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use layersim::{Interest, InterestError, Leave, Members, Pin, Pos, SharedMap, Simd};
+use layersim::{Interest, InterestError, Leave, Members, Pin, Pos, Settings, SharedMap, Simd};
 use rayon::prelude::*;
 
 use crate::reference::{Entity, Reference, Who, ids};
@@ -22,6 +22,8 @@ pub struct Plan<'a> {
     pub refusals: bool,
     pub has_heights: bool,
     pub is_instance: bool,
+    /// Changes the settings that are drawn, so that many can have the same.
+    pub shape: fn(Settings) -> Settings,
 }
 
 pub const SMALL: Plan = Plan {
@@ -33,6 +35,7 @@ pub const SMALL: Plan = Plan {
     refusals: false,
     has_heights: false,
     is_instance: false,
+    shape: |settings| settings,
 };
 
 struct Game<'a> {
@@ -50,7 +53,7 @@ impl Game<'_> {
 
     fn insert(&mut self, id: u64) {
         let pos = self.dice.pos(&self.reference.map);
-        let settings = self.dice.settings(self.plan.ranges, self.plan.policies);
+        let settings = (self.plan.shape)(self.dice.settings(self.plan.ranges, self.plan.policies));
         self.serial += 1;
         self.reference.entities.insert((id, self.serial), Entity::new(pos, settings));
         self.tell(|engine| engine.insert(id, pos, settings).map(drop));
@@ -80,7 +83,7 @@ impl Game<'_> {
                 let settings = match dice.below(3) {
                     0 => old.with_range(dice.pick(self.plan.ranges)),
                     1 if self.plan.policies & 8 != 0 => old.with_hidden(!old.hidden()),
-                    _ => dice.settings(self.plan.ranges, self.plan.policies),
+                    _ => (self.plan.shape)(dice.settings(self.plan.ranges, self.plan.policies)),
                 };
                 entity.set(settings);
                 self.tell(|engine| engine.set(id, settings));
@@ -345,6 +348,69 @@ fn small_teams_spread_over_the_map() {
     }
 }
 
+/// Most members are in one of two teams, and have the same `linger`.
+fn play_teams_that_linger_alike(seed: u64) {
+    let shape = |it: Settings| {
+        let linger = if it.linger() == 4 { 1 } else { 2 };
+        it.with_team(it.team().map_or(Some(0), |team| (team < 7).then_some(team % 2)))
+            .with_linger(linger)
+    };
+    let policies = 0b0110
+        | Dice::new(seed).below(1 << 14) as u16 & Dice::new(!seed).below(1 << 14) as u16 & !0x280;
+    play(
+        seed,
+        Plan {
+            size: (90, 60, 1),
+            entities: 14,
+            ticks: 24,
+            ranges: &[0, 6, 9, 12],
+            policies,
+            shape,
+            ..SMALL
+        },
+    );
+}
+
+#[test]
+fn teams_that_linger_alike() {
+    on_two_threads(460..470, play_teams_that_linger_alike);
+}
+
+/// Rows so long that a cap looks only among the neighbours.
+fn play_capped_army(seed: u64, entities: usize) {
+    let shape = |it: Settings| it.with_team(Some(0)).with_cap(it.cap().map(|cap| cap % 40));
+    let policies =
+        0b0100_0000 | [0, 0b0010, 1 << 11, 1 << 13 | 1 << 11 | 0b1010][seed as usize % 4];
+    let size = [(60, 40, 1), (700, 300, 1)][seed as usize / 4 % 2];
+    play(seed, Plan { size, entities, ticks: 3, ranges: &[4, 9], policies, shape, ..SMALL });
+}
+
+#[test]
+fn caps_in_an_army() {
+    on_two_threads(480..484, |seed| play_capped_army(seed, 100));
+}
+
+#[test]
+#[ignore = "slow without optimisation"]
+fn many_more_armies() {
+    on_two_threads(4000..4300, play_teams_that_linger_alike);
+    on_two_threads(4300..4324, |seed| play_capped_army(seed, 250));
+}
+
+#[test]
+#[ignore = "slow without optimisation"]
+fn many_long_lines_and_views_round_corners() {
+    on_two_threads(4400..4424, |seed| {
+        let (size, ranges) = ((330, 280, 1 + seed as u8 % 2), &[65, 90, 128, 200, 255]);
+        let (policies, has_heights) = (seed as u16 / 2 % 2, seed % 3 == 0);
+        play(seed, Plan { size, entities: 200, ticks: 3, ranges, policies, has_heights, ..SMALL });
+    });
+    on_two_threads(4500..4530, |seed| {
+        let (ranges, policies) = (&[[16], [30], [42]][seed as usize % 3], 0x280);
+        play(seed, Plan { size: (70, 60, 2), entities: 30, ticks: 3, ranges, policies, ..SMALL });
+    });
+}
+
 #[test]
 #[ignore = "slow without optimisation"]
 fn crowds_large_enough_to_be_split_among_threads() {
@@ -431,6 +497,7 @@ fn a_thousand_worlds() {
                 refusals,
                 has_heights: seed % 3 == 0,
                 is_instance: seed % 10 == 0,
+                ..SMALL
             },
         );
     });

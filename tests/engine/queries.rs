@@ -1,6 +1,8 @@
 //! The contract: queries agree with single lines, and `why` names the cause.
 
-use layersim::{Cell, Channel, CrossLayer, Edit, Interest, Map, Pin, Pos, Reason, Settings};
+use layersim::{
+    Cell, Channel, CrossLayer, Edit, Heights, Interest, Map, Pin, Pos, Reason, Settings,
+};
 
 use crate::worlds::Dice;
 
@@ -132,5 +134,31 @@ fn why_names_the_phase_the_pin_or_the_trait_that_decided() {
         interest.pin(1, 2, pin).unwrap();
         interest.update().unwrap();
         assert_eq!(interest.why(1, 2).unwrap(), reason);
+    }
+}
+
+#[test]
+fn masks_built_over_heights_are_not_used_once_the_ground_is_flat_again() {
+    let mut map = Map::open(64, 4).unwrap();
+    map.set_cross_layer(Channel::SIGHT, CrossLayer::Ray);
+    // The ledge is too far from the crowd for its fall to outdate any one mask.
+    let (ledge, pond) = (Pos::new(46, 0, 2), Pos::new(5, 2, 1));
+    map.edit(Edit::Cell { at: ledge, cell: Cell::FLOOR }).unwrap();
+    map.edit(Edit::Heights { at: ledge, heights: Heights::default().with_raise(4) }).unwrap();
+    map.edit(Edit::Cell { at: pond, cell: Cell::WATER }).unwrap();
+    map.edit(Edit::Cell { at: Pos::new(20, 3, 1), cell: Cell::WALL }).unwrap();
+    let mut interest = Interest::new(map);
+    for id in 0..96 {
+        interest
+            .insert(id, Pos::new(id as u16 % 12, id as u16 / 12 % 4, 1), Settings::new(16))
+            .unwrap();
+    }
+    for tick in 0..4 {
+        if tick == 3 {
+            interest.edit(Edit::Cell { at: ledge, cell: Cell::VOID }).unwrap();
+        }
+        interest.move_to(0, Pos::new(tick, 0, 1)).unwrap();
+        interest.update().unwrap();
+        assert_eq!(interest.totals().pairs, 96 * 95, "tick {tick}");
     }
 }

@@ -70,8 +70,8 @@ impl Interest {
         self
     }
 
-    /// Keeps at most this many bytes of view masks between updates: 256 MiB by default. The
-    /// budget changes the speed, and never a result.
+    /// Keeps at most this many bytes of view masks between updates: 256 MiB by default. Ranges
+    /// over 64 keep up to a quarter as much besides. The budget changes the speed, and never a result.
     #[must_use]
     pub fn with_cache_budget(mut self, bytes: usize) -> Self {
         self.tuning.cache_budget = bytes;

@@ -140,7 +140,7 @@ impl Interest {
     /// Who has `who` in their set, and so must be told what it does.
     ///
     /// If all entities have one range and no policy, this is their own set. Otherwise the first
-    /// call after an update builds an index for all.
+    /// calls after an update build an index for all, on as many threads as make them.
     #[inline]
     pub fn watchers(&self, who: impl Key) -> Option<Members<'_>> {
         let handle = self.handle_at_last_update(who).ok()?;
@@ -148,7 +148,7 @@ impl Interest {
             return Some(Members::new(self, self.world.sets_of(handle).sees()));
         }
         let index = self.watcher_index.get_or_init(|| WatcherIndex::new(&self.world));
-        Some(Members::of_holdings(self, index.of(handle)))
+        Some(Members::of_holdings(self, index.of(&self.world, handle)))
     }
 
     /// The entities that were new in the last update.

@@ -67,20 +67,20 @@ impl Groups {
             || scratches.lend(),
             |scratch, (batch, groups)| {
                 with_lanes!(pass.level, lanes => lanes.enter(
-                                   #[inline(always)]
-                                   || {
-                                       let mut sums = Sums::default();
-                                       let (mut number, mut rest) = (batch * size, groups);
-                                       while let Some(group) = rest.split_off_first_mut() {
-                                           prefetch(rest.get(1..2).unwrap_or(&[]));
-                                           let home = Home { holder: number, addresses };
-                let context = Context { home, budget, next: rest.first() };
-                                           number += 1;
-                                           sums = sums + group.step(lanes, pass, context, scratch);
-                                       }
-                                       sums
-                                   }
-                               ))
+                    #[inline(always)]
+                    || {
+                        let mut sums = Sums::default();
+                        let (mut number, mut rest) = (batch * size, groups);
+                        while let Some(group) = rest.split_off_first_mut() {
+                            prefetch(rest.get(1..2).unwrap_or(&[]));
+                            let home = Home { holder: number, addresses };
+                            let context = Context { home, budget, next: rest.first() };
+                            number += 1;
+                            sums = sums + group.step(lanes, pass, context, scratch);
+                        }
+                        sums
+                    }
+                ))
             },
         );
         all_sums.reduce(Sums::default, |one, other| one + other)
@@ -127,7 +127,14 @@ impl Groups {
         self.groups[address.holder()].rows.row(address.row())
     }
 
-    /// A team member's direct sight, and who entered and left that.
+    /// Whether a team member's direct sight has been united with that of others.
+    #[inline]
+    pub(crate) fn is_with_mates(&self, address: RowAddress) -> bool {
+        self.groups[address.holder()].unpacked.is_with_mates(address.row())
+    }
+
+    /// A team member's direct sight, and who entered and left that. Of those who are
+    /// [with mates](Self::is_with_mates), one has the sight of all, and none has any changes.
     #[inline]
     pub(crate) fn direct(&self, address: RowAddress) -> [StoredSet<'_>; 3] {
         let Group { rows, unpacked, .. } = &self.groups[address.holder()];
@@ -158,8 +165,13 @@ impl Groups {
         numbers.with_min_len(fewest).filter_map(|number| self.to_read(number))
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.groups.len()
+    }
+
+    /// The rows of one group, if they are sets.
     #[inline]
-    fn to_read(&self, number: usize) -> Option<&Rows> {
+    pub(crate) fn to_read(&self, number: usize) -> Option<&Rows> {
         if let Some(next) = self.groups.get(number + 1).filter(|next| !next.key.teamed) {
             next.rows.prefetch_to_read();
         }

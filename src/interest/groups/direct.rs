@@ -4,13 +4,14 @@ use super::key::Method;
 use super::near::Near;
 use super::target_layers::{PACKED_WORDS, TargetLayers};
 use super::upcoming::Upcoming;
+use super::walker::Walker;
 use super::{GroupKey, far};
 use crate::interest::pass::Pass;
 use crate::interest::policy::{Pair, Watcher, conceal, keep};
 use crate::interest::rows::Stretch;
 use crate::interest::settings::range_for;
-use crate::interest::slots::{Candidates, Slot};
-use crate::sight::{Eye, MaskCache, MaskId, MaskLine, Tier};
+use crate::interest::slots::Candidates;
+use crate::sight::{MaskCache, MaskId, MaskLine, Tier};
 use crate::simd::{Lanes, Viewer, prefetch};
 
 /// This many cache lines of masks are asked for before they are needed.
@@ -36,18 +37,18 @@ impl DirectSight<'_> {
                 if self.cache.layers().iter().any(|masks| masks.is_uneven()) {
                     self.walk_the_rest(lanes, tier, rows);
                 }
-                if !self.layers.too_large.is_empty() {
-                    far::see(lanes, settled, self.key, (candidates, &self.layers.too_large), rows);
+                if !self.layers.unmasked.is_empty() {
+                    far::see(lanes, self.pass, self.key, (candidates, &self.layers.unmasked), rows);
                 }
             }
-            Method::Sweeps => {
-                far::see(lanes, settled, self.key, (candidates, &candidates.visible), rows)
+            Method::Lines => {
+                far::see(lanes, self.pass, self.key, (candidates, &candidates.visible), rows)
             }
             Method::RangeOnly => rows.now.fill(u64::MAX),
         }
         let needs_reach = match method {
             Method::Masks(_) => !candidates.traits.prominences.is_empty(),
-            Method::Sweeps => false,
+            Method::Lines => false,
             Method::RangeOnly => true,
         };
         if needs_reach {
@@ -191,7 +192,8 @@ impl DirectSight<'_> {
         let (off_ground, words) = (&candidates.off_ground, candidates.visible.len());
         let uneven =
             self.layers.layers(candidates).filter(|it| self.cache.layers()[it.cached].is_uneven());
-        let (mut among, mut near, mut eyes) = (Vec::new(), Vec::new(), Vec::<Option<Eye>>::new());
+        let (mut among, mut near, mut walker) =
+            (Vec::new(), Vec::new(), Walker::new(terrain, candidates));
         let has_off_ground = off_ground.iter().any(|&bits| bits != 0);
         for targets in uneven {
             let ids = &targets.masks[rows.first..];
@@ -210,20 +212,12 @@ impl DirectSight<'_> {
                 row.iter_mut().zip(&among).for_each(|(row, among)| *row &= !among);
                 near.clear();
                 near.resize(words, 0);
-                eyes.resize(64 * words, None);
                 let viewer = self.viewer(watcher, tier);
                 lanes.apart(
                     #[inline(always)]
                     || lanes.see(viewer, &candidates.columns, &among, &mut near),
                 );
-                let mut eye = |slot: Slot| {
-                    *eyes[slot.index()]
-                        .get_or_insert_with(|| terrain.eye(candidates.position(slot)))
-                };
-                let own = eye(watcher.slot);
-                Slot::all_in(&near)
-                    .filter(|&slot| terrain.is_clear(&own, &eye(slot)))
-                    .for_each(|slot| slot.set_in(row));
+                walker.add_clear(watcher.slot, &near, row);
             }
         }
     }

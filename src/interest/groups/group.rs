@@ -5,7 +5,7 @@ use super::budget::Budget;
 use super::direct::DirectSight;
 use super::key::Method;
 use super::target_layers::TargetLayers;
-use super::unpacked::Unpacked;
+use super::unpacked::{Sorter, Unpacked};
 use super::upcoming::Upcoming;
 use crate::interest::Handle;
 use crate::interest::pass::{Pass, Sums};
@@ -35,6 +35,7 @@ pub(super) struct Scratch {
     candidates: Candidates,
     layers: TargetLayers,
     needed: Vec<u64>,
+    sorter: Sorter,
 }
 
 /// What a group's step needs from the collection that it is in.
@@ -122,7 +123,7 @@ impl Group {
         scratch.candidates.take(lanes, &self.rows.slots, key.window(), pass.settled);
         self.look(lanes, pass, context, scratch);
         if self.key.teamed && !pass.is_overdrawn() {
-            self.unpacked.refill(&self.rows, pass.level);
+            self.unpacked.refill(&self.rows, pass, &mut scratch.sorter);
             pass.spend(0, self.unpacked.bytes());
         }
         self.share_of_totals()

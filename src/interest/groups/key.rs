@@ -9,7 +9,6 @@ use crate::map::{Map, Rect};
 use crate::sight::{Square, Tier, Viewpoints, has_masks, margin_for};
 
 const SMALL_TILE: u16 = 32;
-const LARGE_TILE: u16 = 64;
 
 /// Sorting by it puts neighbours on the map near each other in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -35,8 +34,8 @@ pub(crate) struct GroupKey {
 #[derive(Clone, Copy)]
 pub(super) enum Method {
     Masks(Tier),
-    /// Each watcher sweeps the map, or walks its lines, since no mask can serve it.
-    Sweeps,
+    /// No mask can serve it, so each line is tested.
+    Lines,
     /// With `xray`.
     RangeOnly,
 }
@@ -45,7 +44,7 @@ impl GroupKey {
     #[inline]
     pub(crate) fn of(entity: PackedEntity, settings: &Settings, window_prominence: u16) -> Self {
         let sixteens = range_for(settings.reach(), window_prominence).div_ceil(16);
-        let reach = if sixteens <= 4 { sixteens } else { sixteens.next_multiple_of(4) };
+        let reach = if sixteens <= 6 { sixteens } else { sixteens.next_multiple_of(2) };
         let (at, corner, teamed) = (entity.pos(), !(tile_side(reach) - 1), settings.team.is_some());
         let planes = match teamed {
             true => u8::from(settings.keep_range > settings.range),
@@ -112,7 +111,7 @@ impl GroupKey {
         match Tier::holding(self.radius()) {
             _ if self.layer == 0 => Method::RangeOnly,
             Some(tier) if has_masks(map, tier, self.lookahead, 0) => Method::Masks(tier),
-            _ => Method::Sweeps,
+            _ => Method::Lines,
         }
     }
 
@@ -123,7 +122,12 @@ impl GroupKey {
     }
 }
 
+/// Wide windows are slow to keep up, so they get large tiles, of which there are few.
 #[inline]
 fn tile_side(reach: u8) -> u16 {
-    if reach <= 4 { SMALL_TILE } else { LARGE_TILE }
+    match reach {
+        0..=4 => SMALL_TILE,
+        5..=8 => 2 * SMALL_TILE,
+        _ => 4 * SMALL_TILE,
+    }
 }

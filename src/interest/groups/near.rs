@@ -1,11 +1,8 @@
 //! Which candidates are within a watcher's range, whatever is in between.
 
-use std::array::from_fn;
-
 use crate::interest::policy::Watcher;
 use crate::interest::settings::range_for;
-use crate::interest::slots::{Candidates, Slot};
-use crate::map::Pos;
+use crate::interest::slots::{Candidates, wide_distances};
 use crate::sight::Tier;
 use crate::simd::{Lanes, Viewer};
 
@@ -23,9 +20,8 @@ impl<'a> Near<'a> {
         let words = if candidates.has_offsets { 0 } else { candidates.visible.len() };
         let mut positions = vec![[[0; 64]; 2]; words];
         for (word, [xs, ys]) in positions.iter_mut().enumerate() {
-            for lane in 0..64 {
-                Pos { x: xs[lane], y: ys[lane], .. } =
-                    candidates.position(Slot::new(64 * word + lane));
+            for (lane, at) in candidates.positions(word).enumerate() {
+                (xs[lane], ys[lane]) = (at.x, at.y);
             }
         }
         Self { candidates, positions, limits: (None, Vec::new()) }
@@ -61,17 +57,10 @@ impl<'a> Near<'a> {
                     self.limits.1.extend(traits.prominences.iter().map(|word| word.map(limit)));
                     self.limits.1.resize(row.len(), [u16::from(range).pow(2); 64]);
                 }
-                let square = |offset: u16| if offset > 255 { u16::MAX } else { offset * offset };
                 for (word, (row, limits)) in row.iter_mut().zip(&self.limits.1).enumerate() {
                     let mut excess = match self.positions.get(word) {
                         None => lanes.distances(&columns[word], x, y),
-                        Some([xs, ys]) => from_fn(
-                            #[inline(always)]
-                            |lane| {
-                                square(xs[lane].abs_diff(from.x))
-                                    .saturating_add(square(ys[lane].abs_diff(from.y)))
-                            },
-                        ),
+                        Some([xs, ys]) => wide_distances(xs, ys, from),
                     };
                     excess
                         .iter_mut()

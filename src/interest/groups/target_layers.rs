@@ -9,7 +9,7 @@ use crate::interest::policy::Watcher;
 use crate::interest::slots::{Candidates, Slot};
 use crate::interest::spatial::Settled;
 use crate::map::Channel;
-use crate::sight::{MaskCache, MaskId, has_masks};
+use crate::sight::{LayerMasks, MaskCache, MaskId, Tier, has_masks};
 use crate::simd::{Columns, Lanes};
 
 #[derive(Default)]
@@ -23,8 +23,8 @@ pub(super) struct TargetLayers {
     pub(super) cells: Vec<u16>,
     unsorted: Vec<u64>,
     on_layer: Vec<u64>,
-    /// Those with a `size` that no mask can allow for.
-    pub(super) too_large: Vec<u64>,
+    /// Those with a `size` that no mask can allow for, and those for whom masks would not pay.
+    pub(super) unmasked: Vec<u64>,
     /// The masks that have candidates, by their numbers in the cache, and the slots of those.
     numbers: Vec<usize>,
     by_number: Vec<u64>,
@@ -97,16 +97,12 @@ impl TargetLayers {
         self.numbers.clear();
         self.by_number.clear();
         self.on_layer.resize(words, 0);
-        self.too_large.clear();
+        self.unmasked.clear();
         while let Some((layer, mut size)) =
             candidates.take_layer(lanes, &mut self.unsorted, &mut self.on_layer)
         {
             if size > 0 && !has_masks(map, tier, key.lookahead, size) {
-                self.too_large.resize(words, 0);
-                self.too_large
-                    .iter_mut()
-                    .zip(&self.on_layer)
-                    .for_each(|(all, these)| *all |= these);
+                self.leave_unmasked();
                 // Masks know nothing of roofs, but without those they find most of the lines.
                 if !map.rule(Channel::SIGHT).uses_heights() {
                     continue;
@@ -114,6 +110,12 @@ impl TargetLayers {
                 size = 0;
             }
             let number = cache.open_layer((map, library), from, layer, size);
+            let is_too_dear =
+                |masks: &mut LayerMasks| masks.is_dearer_than(count_bits(&candidates.visible));
+            if tier != Tier::R16 && cache.layer_mut(number).own().is_some_and(is_too_dear) {
+                self.leave_unmasked();
+                continue;
+            }
             let known = self.numbers.iter().take_while(|&&other| other != number).count();
             if known == self.numbers.len() {
                 self.numbers.push(number);
@@ -146,7 +148,7 @@ impl TargetLayers {
                     .filter(|(it, id)| id.is_missing() && !it.slot.is_in(&candidates.off_ground));
                 let discs: usize = lacking.map(|(it, _)| 3 * usize::from(it.reach).pow(2)).sum();
                 let lines = (discs * count).div_ceil((key.side() + 2 * key.radius()).pow(2));
-                if may_grow && masks.is_worth_building(lines as u64) {
+                if may_grow && masks.is_worth_building(map, from, lines as u64) {
                     lanes.apart(
                         #[inline(always)]
                         || masks.build_uneven(lanes, terrain, from),
@@ -161,6 +163,13 @@ impl TargetLayers {
                 );
             }
         }
+    }
+
+    /// The lines to those on the layer at hand will be tested one by one.
+    #[inline(never)]
+    fn leave_unmasked(&mut self) {
+        self.unmasked.resize(self.on_layer.len(), 0);
+        self.unmasked.iter_mut().zip(&self.on_layer).for_each(|(all, these)| *all |= these);
     }
 
     /// Whether the cache lacks most of the masks.

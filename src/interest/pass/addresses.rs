@@ -10,6 +10,11 @@ pub(crate) struct RowNumber(u32);
 
 impl RowNumber {
     #[inline(always)]
+    pub(crate) fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    #[inline(always)]
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }

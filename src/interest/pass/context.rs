@@ -58,6 +58,11 @@ impl Allowance {
     }
 }
 
+/// The bytes that clearances may take, besides the `cache_budget` of the masks.
+pub(crate) fn clearance_budget(cache_budget: usize) -> usize {
+    cache_budget / 4
+}
+
 impl Pass<'_> {
     #[inline]
     pub(crate) fn spend(&self, pairs: u64, bytes: u64) {

@@ -9,7 +9,7 @@ mod transfer;
 
 pub(super) use addresses::{Addresses, RowAddress, RowNumber};
 pub(super) use beacons::Beacons;
-pub(super) use context::{Allowance, Limits, Pass, Sums, batch};
+pub(super) use context::{Allowance, Limits, Pass, Sums, batch, clearance_budget};
 pub(super) use scratch::ScratchPool;
 pub(super) use stored_set::StoredSet;
 pub(super) use transfer::{Holder, Joiner, Parcel, Stay, Transfer, Transfers};

@@ -65,8 +65,11 @@ impl Sizes {
 
 /// Each beacon has a view of its own worked out in every update.
 const MOST_BEACONS: usize = 2048;
-/// A watcher's candidates are no farther than this beyond its reach.
-const TILE_MARGIN: usize = 64;
+
+/// A watcher's candidates are about this far beyond its reach, at most.
+fn tile_margin(reach: usize) -> usize {
+    (reach.next_power_of_two() / 2).max(2 * REGION)
+}
 
 /// What an update can come to at most.
 pub(crate) struct Load {
@@ -207,7 +210,8 @@ impl Census {
                 + u64::from(self.parties.largest);
             watchers * each.min(living.saturating_sub(1) as u64)
         };
-        let window = near(if widest <= 64 { widest + REGION } else { widest + TILE_MARGIN });
+        let window =
+            near(if widest <= 64 { widest + REGION } else { widest + tile_margin(widest) });
         let team_pairs = if team > 0 { watchers * near(widest) } else { 0 };
         Load { pairs: all(near(widest)), slot_pairs: all(window), team_pairs, ..self.empty_load() }
     }
@@ -223,7 +227,9 @@ impl Census {
 
     fn empty_load(&self) -> Load {
         let Self { longest_linger, transfers, jumps, .. } = *self;
-        let most_rows = (u64::from(self.fullest) * 16).max(self.teams.largest.into());
+        let widest = usize::from(range_for(self.widest_reach(), self.window_prominence));
+        let regions = (tile_margin(widest) / REGION).max(4).pow(2) as u64;
+        let most_rows = (u64::from(self.fullest) * regions).max(self.teams.largest.into());
         let [pairs, near_pairs, slot_pairs, team_pairs] = [0; 4];
         Load {
             pairs,
@@ -283,9 +289,9 @@ impl Census {
             load.pairs += (by_team.unwrap_or(near).min(cap) + always).min(others);
             load.near_pairs += near;
             load.team_pairs += by_team.map_or(0, |_| near);
-            let in_own_row = by_team.filter(|_| settings.needs_own_row() || self.jumps > 0);
-            let margin = if reach <= 64 { TILE_MARGIN / 2 } else { TILE_MARGIN };
-            load.slot_pairs += within(at, reach + margin) + in_own_row.unwrap_or(0) + always;
+            let in_own_row = by_team.filter(|_| settings.needs_own_row(0) || self.jumps > 0);
+            load.slot_pairs +=
+                within(at, reach + tile_margin(reach)) + in_own_row.unwrap_or(0) + always;
             certain += self.teams.mates(settings.team).min(cap).max(party);
         }
         (load, certain)

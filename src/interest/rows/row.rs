@@ -32,6 +32,11 @@ impl<'a> Row<'a> {
     }
 
     #[inline(always)]
+    pub(crate) fn number(self) -> RowNumber {
+        RowNumber::new(self.number)
+    }
+
+    #[inline(always)]
     pub(crate) fn now(self) -> &'a [u64] {
         self.rows.now.row(self.number)
     }

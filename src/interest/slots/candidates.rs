@@ -1,6 +1,8 @@
 //! Fetching where the candidates stand, once for all the watchers that share them.
 
-use super::{Exceptions, Slot, Slots, Traits};
+use std::sync::OnceLock;
+
+use super::{ByPlace, Exceptions, Slot, Slots, Traits};
 use crate::interest::spatial::{PackedEntity, Settled};
 use crate::map::Pos;
 use crate::simd::{Columns, Lanes};
@@ -24,6 +26,7 @@ pub(crate) struct Candidates {
     pub(crate) traits: Traits,
     pub(crate) exceptions: Exceptions,
     entities: Vec<[u64; 64]>,
+    by_place: OnceLock<ByPlace>,
 }
 
 impl Candidates {
@@ -38,6 +41,7 @@ impl Candidates {
         let (words, entities) = (slots.words(), &settled.entities[..]);
         self.sizes.resize(words, [0; 64]);
         self.traits.clear(words);
+        self.by_place.take();
         self.columns.resize(words, Columns { x: [0; 64], y: [0; 64] });
         self.layers.resize(words, [0; 64]);
         for mask in [
@@ -117,8 +121,31 @@ impl Candidates {
     }
 
     #[inline(always)]
+    fn entity(&self, slot: Slot) -> PackedEntity {
+        PackedEntity::from_bits(self.entities[slot.word()][slot.lane()])
+    }
+
+    #[inline(always)]
     pub(crate) fn position(&self, slot: Slot) -> Pos {
-        PackedEntity::from_bits(self.entities[slot.word()][slot.lane()]).pos()
+        self.entity(slot).pos()
+    }
+
+    /// The visible.
+    pub(crate) fn by_place(&self) -> &ByPlace {
+        let all = || Slot::all_in(&self.visible).map(|slot| (slot, self.position(slot)));
+        self.by_place.get_or_init(|| ByPlace::new(&Vec::from_iter(all())))
+    }
+
+    /// Those of one word of slots.
+    #[inline(always)]
+    pub(crate) fn positions(&self, word: usize) -> impl Iterator<Item = Pos> {
+        self.entities[word].iter().map(|&bits| PackedEntity::from_bits(bits).pos())
+    }
+
+    /// See [`PackedEntity::open_to`].
+    #[inline(always)]
+    pub(crate) fn open_to(&self, slot: Slot) -> u8 {
+        self.entity(slot).open_to()
     }
 }
 

@@ -8,12 +8,13 @@ use super::ties::Ties;
 use super::{Arrival, Grid, PackedEntity, Peculiarities};
 use crate::interest::{Handle, Settings};
 use crate::map::{Edit, Map, Pos, Rect};
-use crate::sight::{MaskLibrary, Relief, Terrain};
+use crate::sight::{Clearances, MaskLibrary, Relief, Terrain};
 
 #[derive(Clone)]
 pub(crate) struct Settled {
     pub(crate) map: Map,
     relief: Relief,
+    pub(crate) clearances: Clearances,
     /// Of the map before any edit.
     pub(crate) library: Option<Arc<MaskLibrary>>,
     /// By handle index.
@@ -44,6 +45,7 @@ impl Settled {
             library: None,
             peculiarities: Vec::new(),
             relief: Relief::new(&map, map.area()),
+            clearances: Clearances::default(),
             map,
             entities,
             settings,
@@ -64,11 +66,10 @@ impl Settled {
         self.always_changed = false;
         if !edits.is_empty() {
             self.map.clone_from(map);
-            edits
-                .iter()
-                .flat_map(cells_that_matter)
-                .flatten()
-                .for_each(|at| self.relief.outdate(at));
+            for at in edits.iter().flat_map(cells_that_matter).flatten() {
+                self.relief.outdate(map, at);
+                self.clearances.outdate(map, at);
+            }
         }
     }
 

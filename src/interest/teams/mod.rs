@@ -4,6 +4,7 @@
 //! has a row of its own, as in a group.
 
 mod all;
+mod lingers;
 mod seat;
 mod team;
 mod union;

@@ -3,7 +3,8 @@
 use super::Team;
 use super::team::Reads;
 use crate::interest::Handle;
-use crate::interest::pass::StoredSet;
+use crate::interest::pass::{Stay, StoredSet};
+use crate::interest::spatial::Settled;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Seat<'a> {
@@ -40,9 +41,10 @@ impl<'a> Seat<'a> {
         self.shares() || self.reads() == Reads::NothingYet
     }
 
-    /// Whether it has a row for as long as its settings and pins stay as they are.
-    pub(crate) fn keeps_own_row(self) -> bool {
-        self.reads() == Reads::Row
+    /// Whether it has a row for good just if its settings and pins need one.
+    pub(crate) fn suits(self, settled: &Settled) -> bool {
+        let watches = settled.settings[self.handle().index()].range > 0;
+        (self.reads() == Reads::Row) == (watches && self.team.needs_own_row(settled, self.handle()))
     }
 
     /// Whether its set is the team's.
@@ -74,5 +76,11 @@ impl<'a> Seat<'a> {
     #[inline]
     pub(crate) fn left(self) -> StoredSet<'a> {
         StoredSet::list(if self.shares_changes() { &self.team.shared.left } else { &[] })
+    }
+
+    /// Those who may stay for further updates.
+    pub(crate) fn lingering(self) -> impl Iterator<Item = Stay> + use<'a> {
+        let all = self.shares().then(|| self.team.lingers.stays(&self.team.shared.sees));
+        all.into_iter().flatten().filter(move |stay| stay.0 != self.handle())
     }
 }

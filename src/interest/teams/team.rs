@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use super::lingers::Lingers;
 use super::union::{Lists, Stamps};
 use crate::interest::groups::Groups;
 use crate::interest::pass::{Addresses, Joiner, Pass, RowAddress, RowNumber, StoredSet, Sums};
 use crate::interest::policy::planes_for;
 use crate::interest::rows::{Home, Intake, Row, Rows};
 use crate::interest::slots::{Candidates, Finder, Slot, Window};
-use crate::interest::spatial::Settled;
+use crate::interest::spatial::{PackedEntity, Settled};
 use crate::interest::{Handle, Settings};
 use crate::map::Pos;
 use crate::simd::{Lanes, prefetch, prefetch_item, with_lanes};
@@ -20,6 +21,8 @@ const SMALL_TEAM: usize = 12;
 pub(super) struct Member {
     pub(super) handle: Handle,
     pub(super) reads: Reads,
+    /// With [`Reads::RowWithPast`]: the further updates in which its lingers may differ from the team's.
+    wait: u32,
 }
 
 /// Where a member's set is.
@@ -33,7 +36,7 @@ pub(super) enum Reads {
     SharedAfterNothing,
     /// The team's set and its changes.
     Shared,
-    /// It has just joined, and has a row in which its last set is told against the team's.
+    /// It has joined lately, and has a row in which its past is told against the team's set.
     RowWithPast,
     /// That row is now the team's set.
     RowCaughtUp,
@@ -46,9 +49,10 @@ pub(crate) struct Team {
     pub(super) members: Vec<Member>,
     pub(super) joiners: Vec<Joiner>,
     pub(super) leavers: Vec<RowNumber>,
-    /// The set has the members in their order, then those whom they see, and then the rest of the
-    /// always visible.
+    /// The set has the members in their order, then those whom they see, then those who linger,
+    /// and then the rest of the always visible.
     pub(super) shared: Lists,
+    pub(super) lingers: Lingers,
     rows: Option<Box<Rows>>,
     /// At the last step the members were these, and [`Team::is_scattered`] held.
     was_scattered: bool,
@@ -74,8 +78,9 @@ pub(super) struct Scratch {
 
 impl Team {
     /// Whether a member's set can differ from the team's.
-    pub(crate) fn needs_own_row(settled: &Settled, member: Handle) -> bool {
-        settled.settings[member.index()].needs_own_row() || !settled.ties.pins_of(member).is_empty()
+    pub(super) fn needs_own_row(&self, settled: &Settled, member: Handle) -> bool {
+        settled.settings[member.index()].needs_own_row(self.lingers.length)
+            || !settled.ties.pins_of(member).is_empty()
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -144,7 +149,7 @@ impl Team {
         if pass.is_overdrawn() {
             return Sums::default();
         }
-        let is_scattered = self.is_scattered(pass);
+        let is_scattered = self.is_scattered(pass, groups);
         let given = if is_scattered && std::mem::replace(&mut self.was_scattered, true) {
             self.concatenate(pass, groups, &mut scratch.stamps)
         } else {
@@ -172,20 +177,38 @@ impl Team {
                 member.reads = Reads::Shared;
             }
         }
+        if !self.joiners.is_empty() {
+            self.choose_linger(pass.settled);
+        }
+        // Whoever is taken up from a saved state has no share in what this update gives.
+        let has_past = self.lingers.count() > 0 || pass.frozen && self.lingers.length > 0;
         for joiner in std::mem::take(&mut self.joiners) {
-            let settings = &pass.settled.settings[joiner.handle.index()];
-            let reads = match pass.transfers.past(joiner).sees {
-                _ if settings.range == 0 => Reads::Nothing,
-                _ if Self::needs_own_row(pass.settled, joiner.handle) => Reads::Row,
-                [] => Reads::NothingYet,
+            let past = pass.transfers.past(joiner);
+            let reads = match (past.sees, past.lingering) {
+                _ if pass.settled.settings[joiner.handle.index()].range == 0 => Reads::Nothing,
+                _ if self.needs_own_row(pass.settled, joiner.handle) => Reads::Row,
+                ([], []) if !has_past => Reads::NothingYet,
                 _ => Reads::RowWithPast,
             };
             if matches!(reads, Reads::Row | Reads::RowWithPast) {
                 self.add_row(joiner);
             }
             homes.seats.set(joiner.handle, homes.number, self.members.len());
-            self.members.push(Member { handle: joiner.handle, reads });
+            self.members.push(Member { handle: joiner.handle, reads, wait: self.lingers.length });
         }
+    }
+
+    /// While nobody reads the shared set, it can take the `linger` that most of the joiners have.
+    fn choose_linger(&mut self, settled: &Settled) {
+        if self.members.iter().any(|it| !matches!(it.reads, Reads::Nothing | Reads::Row)) {
+            return;
+        }
+        let all = self.joiners.iter().map(|joiner| &settled.settings[joiner.handle.index()]);
+        let sharing = all.filter(|it| it.range > 0 && !it.needs_own_row(it.linger));
+        let mut lengths = Vec::from_iter(sharing.map(|it| it.linger));
+        lengths.sort_unstable();
+        let commonest = lengths.chunk_by(u32::eq).max_by_key(|run| run.len());
+        self.lingers = Lingers::new(commonest.map_or(0, |run| run[0]));
     }
 
     /// Leaves in the rows each one's last set, and in the finder their slots.
@@ -207,11 +230,15 @@ impl Team {
     }
 
     /// Whether the set is just the members and their direct sights, with nobody in it twice.
-    fn is_scattered(&self, pass: &Pass<'_>) -> bool {
+    fn is_scattered(&self, pass: &Pass<'_>, groups: &Groups) -> bool {
         let settled = pass.settled;
         let is_any_prominent =
             settled.window_prominence > Settings::OFF.prominence || !settled.beacons.is_empty();
-        if self.members.len() > SMALL_TEAM || !settled.always.is_empty() || is_any_prominent {
+        if self.members.len() > SMALL_TEAM
+            || !settled.always.is_empty()
+            || is_any_prominent
+            || self.lingers.length > 0
+        {
             return false;
         }
         let mut discs = [(Pos::new(0, 0, 0), 0); SMALL_TEAM];
@@ -222,7 +249,9 @@ impl Team {
             discs[number] = (at, range);
             let is_apart =
                 |&(other, its): &(Pos, u64)| at.distance_squared(other) > (range + its).pow(2);
-            own.keep_range <= own.range && discs[..number].iter().all(is_apart)
+            own.keep_range <= own.range
+                && discs[..number].iter().all(is_apart)
+                && groups.addresses.get(member.handle).is_none_or(|it| !groups.is_with_mates(it))
         })
     }
 
@@ -266,7 +295,10 @@ impl Team {
         self.members.iter().for_each(|member| union.add(member.handle));
         for member in &self.members {
             let Some(address) = groups.addresses.get(member.handle) else { continue };
-            groups.direct(address)[0].for_each(pass.level, |other| union.add(other));
+            match groups.direct(address)[0] {
+                StoredSet::Lists(list, []) => union.add_all(list),
+                stored => stored.for_each(pass.level, |other| union.add(other)),
+            }
             let own = rows.zip(homes.own_rows.get(member.handle));
             groups.row(address).fringe().for_each(pass.level, |other| {
                 let was_in_set = match own {
@@ -285,6 +317,9 @@ impl Team {
         // Only those who see into just the usual phase read this list.
         let is_in_phase =
             |it: &&Handle| pass.settled.settings[it.index()].phases & Settings::OFF.phases != 0;
+        self.lingers.add_to(&mut union, |other| {
+            pass.settled.entity(other).is(PackedEntity::SHOWN) && is_in_phase(&&other)
+        });
         pass.settled.always.iter().filter(is_in_phase).for_each(|&other| union.add(other));
         union.finish();
         given
@@ -294,13 +329,14 @@ impl Team {
     fn advance_members(&mut self, pass: &Pass<'_>) -> Sums {
         let Lists { sees, entered, left } = &self.shared;
         let (mut old, mut new) = (0, 0);
-        for Member { reads, .. } in self.members.iter_mut().filter(|_| !pass.frozen) {
+        for Member { reads, wait, .. } in self.members.iter_mut().filter(|_| !pass.frozen) {
             *reads = match *reads {
                 Reads::NothingYet => Reads::SharedAfterNothing,
                 Reads::SharedAfterNothing => Reads::Shared,
-                Reads::RowWithPast => Reads::RowCaughtUp,
+                Reads::RowWithPast if *wait == 0 => Reads::RowCaughtUp,
                 same => same,
             };
+            *wait = wait.saturating_sub(1);
             old += u64::from(*reads == Reads::Shared);
             new += u64::from(*reads == Reads::SharedAfterNothing);
         }
@@ -309,7 +345,7 @@ impl Team {
             pairs: (old + new) * others,
             enters: old * entered.len() as u64 + new * others,
             leaves: old * left.len() as u64,
-            lingering: 0,
+            lingering: (old + new) * self.lingers.count().saturating_sub(1) as u64,
             bytes: (size_of::<Handle>() * (sees.capacity() + entered.capacity() + left.capacity()))
                 as u64,
             widest: others,

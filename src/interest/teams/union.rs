@@ -59,6 +59,15 @@ impl Union<'_> {
     }
 
     #[inline(always)]
+    pub(super) fn is_in(&self, handle: Handle) -> bool {
+        self.state(handle) & IS_IN != 0
+    }
+
+    pub(super) fn last_set(&self) -> &[Handle] {
+        &self.lists.left
+    }
+
+    #[inline(always)]
     pub(super) fn add(&mut self, handle: Handle) {
         let state = self.state(handle);
         if state & IS_IN == 0 {
@@ -68,6 +77,24 @@ impl Union<'_> {
                 self.lists.entered.push(handle);
             }
         }
+    }
+
+    /// As [`Union::add`] for each, with no branch on whether it is new.
+    #[inline]
+    pub(super) fn add_all(&mut self, handles: &[Handle]) {
+        let Self { stamps, epoch, lists: Lists { sees, entered, .. } } = self;
+        let (mut seen, mut new) = (sees.len(), entered.len());
+        sees.resize(seen + handles.len(), Handle::NOBODY);
+        entered.resize(new + handles.len(), Handle::NOBODY);
+        for &handle in handles {
+            let state = stamps[handle.index()].saturating_sub(*epoch);
+            stamps[handle.index()] = *epoch + (state | IS_IN);
+            (sees[seen], entered[new]) = (handle, handle);
+            seen += usize::from(state & IS_IN == 0);
+            new += usize::from(state == 0);
+        }
+        sees.truncate(seen);
+        entered.truncate(new);
     }
 
     pub(super) fn len(&self) -> usize {

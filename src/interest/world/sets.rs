@@ -44,6 +44,7 @@ impl<'a> Sets<'a> {
     #[inline]
     pub(crate) fn lingering(self) -> impl Iterator<Item = Stay> + use<'a> {
         let row = if let Self::Row(row) = self { Some(row) } else { None };
-        row.into_iter().flat_map(Row::lingering)
+        let seat = if let Self::Seat(seat) = self { Some(seat) } else { None };
+        row.into_iter().flat_map(Row::lingering).chain(seat.into_iter().flat_map(Seat::lingering))
     }
 }

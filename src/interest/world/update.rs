@@ -5,12 +5,14 @@ use super::moves::{Migrant, Moves};
 use crate::interest::groups::{GroupKey, Groups};
 use crate::interest::pass::{
     Allowance, Beacons, Holder, Joiner, Limits, Parcel, Pass, Stay, Sums, Transfer, Transfers,
+    clearance_budget,
 };
 use crate::interest::pending::{PendingEntities, PendingEntity};
 use crate::interest::spatial::{PackedEntity, PinChange, Settled};
-use crate::interest::teams::{Team, TeamKey, Teams};
+use crate::interest::teams::{TeamKey, Teams};
 use crate::interest::{Handle, InterestError, Settings};
 use crate::map::{Edit, Map};
+use crate::sight::Clearances;
 use crate::simd::Level;
 
 /// Whom the last update found changed.
@@ -78,6 +80,12 @@ impl World {
         }
         self.pack(tuning.level, |_, _| false);
         self.run(&pending.ids, tuning, allowance.as_ref(), false);
+        // Now and then a full cache starts afresh, since the watchers may have gone elsewhere.
+        let (used, limit) =
+            (self.settled.clearances.bytes(), clearance_budget(tuning.cache_budget));
+        if used > limit || used > limit - limit / 8 && self.updates.is_multiple_of(256) {
+            self.settled.clearances = Clearances::default();
+        }
         allowance.map_or(Ok(()), |allowance| allowance.check())
     }
 
@@ -163,9 +171,7 @@ impl World {
         self.changes.resettled.extend((before != settings).then_some(handle));
         self.changes.relingered.extend(relingered.then_some(handle));
         let seat = |it: Settings| it.team.map(|team| (team, it.range > 0, it.cap));
-        let needs_row = settings.range > 0 && Team::needs_own_row(&self.settled, handle);
-        let has_its_row =
-            self.teams.seat_of(handle).is_some_and(|it| it.keeps_own_row() == needs_row);
+        let has_its_row = self.teams.seat_of(handle).is_some_and(|it| it.suits(&self.settled));
         if relingered || !has_its_row || seat(before) != seat(settings) {
             self.rehouse(handle, !relingered, false);
         } else if let Some(address) = self.groups.leave(handle) {
