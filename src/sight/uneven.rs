@@ -185,6 +185,10 @@ impl<'a> UnevenWindow<'a> {
         strides: [isize; 2],
         path: &Path,
     ) -> Lanes {
+        // Those on one cell see each other even with their eyes inside a span.
+        if offset == (0, 0) {
+            return self.walk_singly(row, offset);
+        }
         let end =
             origin.wrapping_add_signed(offset.0 as isize + offset.1 as isize * self.side as isize);
         let ends = [(&self.sources, origin, path.exit), (&self.targets, end, path.exit.mirrored())];
@@ -200,9 +204,7 @@ impl<'a> UnevenWindow<'a> {
             lanes(&self.targets.heights, end),
         );
         let greatest = Part::greatest_rise(self.tier) as u16;
-        if offset == (0, 0)
-            || self.is_steep && (0..LANES).any(|it| present[it] != 0 && lines.rise[it] > greatest)
-        {
+        if self.is_steep && (0..LANES).any(|it| present[it] != 0 && lines.rise[it] > greatest) {
             return self.walk_singly(row, offset);
         }
         let mut clear = present;

@@ -474,31 +474,32 @@ fn an_update_one_pair_past_the_limit_changes_nothing() {
     }
 }
 
+fn play_any_world(seed: u64) {
+    let mut dice = Dice::new(seed);
+    let size = (dice.pick(&[1, 17, 64, 129, 260]), dice.pick(&[5, 33, 140]), dice.pick(&[1, 2, 4]));
+    let ranges = dice.pick(&[SMALL.ranges, &[16], &[0, 32, 40], &[5, 50, 64, 70]]);
+    let policies = (dice.below(1 << 15) & dice.below(1 << 15)) as u16;
+    // Steps round corners are slow in the reference.
+    let most = if policies & (1 << 7 | 1 << 9) == 0 { 120 } else { 14 };
+    let (entities, refusals) = (dice.pick(&[2, 10, 40, 120]).min(most), dice.percent(10));
+    play(
+        seed,
+        Plan {
+            size,
+            entities,
+            ticks: 25,
+            ranges,
+            policies,
+            refusals,
+            has_heights: seed % 3 == 0,
+            is_instance: seed % 10 == 0,
+            ..SMALL
+        },
+    );
+}
+
 #[test]
 #[ignore = "slow without optimisation"]
 fn a_thousand_worlds() {
-    on_two_threads(1000..2000, |seed| {
-        let mut dice = Dice::new(seed);
-        let size =
-            (dice.pick(&[1, 17, 64, 129, 260]), dice.pick(&[5, 33, 140]), dice.pick(&[1, 2, 4]));
-        let ranges = dice.pick(&[SMALL.ranges, &[16], &[0, 32, 40], &[5, 50, 64, 70]]);
-        let policies = (dice.below(1 << 15) & dice.below(1 << 15)) as u16;
-        // Steps round corners are slow in the reference.
-        let most = if policies & (1 << 7 | 1 << 9) == 0 { 120 } else { 14 };
-        let (entities, refusals) = (dice.pick(&[2, 10, 40, 120]).min(most), dice.percent(10));
-        play(
-            seed,
-            Plan {
-                size,
-                entities,
-                ticks: 25,
-                ranges,
-                policies,
-                refusals,
-                has_heights: seed % 3 == 0,
-                is_instance: seed % 10 == 0,
-                ..SMALL
-            },
-        );
-    });
+    on_two_threads(1000..2000, play_any_world);
 }

@@ -1,7 +1,7 @@
 //! The contract: queries agree with single lines, and `why` names the cause.
 
 use layersim::{
-    Cell, Channel, CrossLayer, Edit, Heights, Interest, Map, Pin, Pos, Reason, Settings,
+    Cell, Channel, CrossLayer, Edit, Heights, Interest, Map, Pin, Pos, Reason, Settings, SharedMap,
 };
 
 use crate::worlds::Dice;
@@ -161,4 +161,18 @@ fn masks_built_over_heights_are_not_used_once_the_ground_is_flat_again() {
         interest.update().unwrap();
         assert_eq!(interest.totals().pairs, 96 * 95, "tick {tick}");
     }
+}
+
+#[test]
+fn those_on_one_cell_see_each_other_with_their_eyes_inside_a_floor() {
+    let mut map = Map::open(1, 1).unwrap();
+    map.set_cross_layer(Channel::SIGHT, CrossLayer::Ray);
+    let (at, over) = (Pos::new(0, 0, 1), Pos::new(0, 0, 2));
+    map.edit(Edit::Cell { at: over, cell: Cell::FLOOR }).unwrap();
+    map.edit(Edit::Heights { at: over, heights: Heights::default().with_depth(20) }).unwrap();
+    // An instance builds its masks at once.
+    let mut interest = SharedMap::new(map).instance();
+    (0..2).for_each(|id| drop(interest.insert(id, at, Settings::new(16))));
+    interest.update().unwrap();
+    assert_eq!(interest.totals().pairs, 2);
 }
