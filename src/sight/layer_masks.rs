@@ -1,6 +1,5 @@
 //! The view masks of one square of cells towards one layer.
 
-use super::lookahead::margin_for;
 use super::spread_masks::SpreadMasks;
 use super::uneven::{self, LANES, UnevenWindow};
 use super::walls::Walls;
@@ -285,7 +284,8 @@ impl LayerMasks {
         }
         let Square { x: left, y: top, side } = from.square;
         let (x, y) = (i32::from(at.x) - left, i32::from(at.y) - top);
-        let reach = from.tier.radius() as i32 + i32::from(margin_for(from.lookahead, self.size));
+        // Every line, and every step to its ends, lies within this of the watcher.
+        let reach = from.tier.radius() as i32 + i32::from(from.lookahead + self.size);
         self.ground = None;
         for (row, ids) in (0..).zip(self.ids.chunks_mut(side)) {
             // A line passes within a cell of the centre of each column that matters to it.
