@@ -175,3 +175,14 @@ fn on_an_isometric_map_objects_are_turned_and_aligned_on_the_screen() {
         assert_eq!(walls(&(set + &tile)), expected);
     }
 }
+
+#[test]
+fn a_portal_in_a_collision_layer_is_no_wall() {
+    let portal = properties("sim_portal=exit");
+    let list = format!(
+        "<object width='10' height='10'>{portal}</object><object name='exit' x='25' y='5'/>
+         <object x='10' width='10' height='10'/>"
+    );
+    let layer = format!("<objectgroup name='Collisions'>{list}</objectgroup>");
+    assert_eq!(ground(&tmx(3, 1, &layer)), ".#.");
+}

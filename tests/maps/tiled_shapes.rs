@@ -101,7 +101,7 @@ fn crooked_wall(dice: &mut Dice) -> Vec<(f64, f64)> {
     for x in [0.0, 7.0 + dice.below(30) as f64, 45.0 + dice.below(30) as f64, 80.0] {
         let y = 16.0 + dice.below(33) as f64;
         upper.push((x, y));
-        lower.push((x, y + [0.3, 2.0, 5.0, 15.0][dice.below(4) as usize]));
+        lower.push((x, y + [0.3, 2.0, 5.0, 15.0][dice.below(4)]));
     }
     upper.into_iter().chain(lower.into_iter().rev()).collect()
 }

@@ -15,6 +15,9 @@ use crate::input::{InputError, choose, same_name};
 /// Physics engines report what enters such a shape, and let it through.
 const SENSORS: [&str; 4] = ["sensor", "isSensor", "trigger", "isTrigger"];
 
+/// What has one of these is walked on.
+const JOINS: [&str; 2] = ["sim_ramp", "sim_portal"];
+
 /// Why cells are what they are.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Cause {
@@ -97,6 +100,7 @@ impl<'a> Thing<'a> {
                 object.is_label()?
                     || meaning.causes.iter().any(|cause| *cause != Cause::Rule(0))
                     || self.says_no_wall(options)
+                    || JOINS.iter().any(|name| property_of(object.0, name).is_some())
             }
             _ => false,
         };

@@ -76,7 +76,7 @@ impl Suspect {
             Self::Class(name) => format!("the class `{name}`"),
             Self::ObjectName(name) => format!("the object name `{name}`"),
             Self::Tileset(name) => format!("the tileset `{name}`"),
-            Self::Shapes(name) => format!("the collision shape of `{name}`"),
+            Self::Shapes(name) => format!("the collision shape marked `{name}`"),
         }
     }
 
