@@ -33,7 +33,8 @@ internal static class City
             world.Update();
             sum += SumOfChanges(world);
         }
-        Console.WriteLine(FormattableString.Invariant($"{clock.Elapsed.TotalMilliseconds / (ticks - untimed):F3} {sum}"));
+        double milliseconds = clock.Elapsed.TotalMilliseconds / (ticks - untimed);
+        Console.WriteLine(FormattableString.Invariant($"{milliseconds:F3} {sum}"));
     }
 
     private static ulong SumOfChanges(World world)
