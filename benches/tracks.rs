@@ -20,7 +20,7 @@ const MAX_SECONDS: f64 = 10.0;
 /// Of a row of the large log, over a row of the small.
 const MAX_GROWTH: f64 = 1.4;
 const SCENARIO: &str = "ticks = 0\nmap.generate = { kind = 'city', size = 1024 }\n\
-                        track = [{ file = 'day.csv', cell_size = 0.5 }]";
+                        track = [{ file = 'day.csv', cell_size = 0.5, layer = 1 }]";
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
