@@ -101,8 +101,8 @@ impl Lanes for Neon {
     #[inline(always)]
     fn equal(self, bytes: &[u8; 64], value: u8) -> u64 {
         self.word(
-            // SAFETY: `self` proves the instructions.
             #[inline(always)]
+            // SAFETY: `self` proves the instructions.
             |quarter| unsafe { vceqq_u8(load(bytes, quarter), self.all(value)) },
         )
     }
@@ -110,8 +110,8 @@ impl Lanes for Neon {
     #[inline(always)]
     fn having(self, bytes: &[u8; 64], bits: u8) -> u64 {
         self.word(
-            // SAFETY: `self` proves the instructions.
             #[inline(always)]
+            // SAFETY: `self` proves the instructions.
             |quarter| unsafe { vtstq_u8(load(bytes, quarter), self.all(bits)) },
         )
     }
@@ -119,8 +119,8 @@ impl Lanes for Neon {
     #[inline(always)]
     fn at_most(self, values: &[u16; 64], limit: u16) -> u64 {
         self.word(
-            // SAFETY: `self` proves the instructions.
             #[inline(always)]
+            // SAFETY: `self` proves the instructions.
             |quarter| unsafe {
                 let test =
                     |part| vreinterpretq_u8_u16(vcleq_u16(load(values, part), vdupq_n_u16(limit)));

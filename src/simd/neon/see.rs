@@ -95,8 +95,8 @@ impl Neon {
             );
             let west = page(mask, 2 * row + 1);
             *bytes = quarters(
-                // SAFETY: `self` proves the instructions.
                 #[inline(always)]
+                // SAFETY: `self` proves the instructions.
                 |quarter| unsafe {
                     let west = self.in_page(west, places[quarter]);
                     vbslq_u8(to[quarter].is_west, west, east[quarter])
@@ -104,8 +104,8 @@ impl Neon {
             );
         }
         quarters(
-            // SAFETY: `self` proves the instructions.
             #[inline(always)]
+            // SAFETY: `self` proves the instructions.
             |quarter| unsafe { vbslq_u8(to[quarter].is_north, rows[1][quarter], rows[0][quarter]) },
         )
     }
@@ -158,8 +158,8 @@ impl Neon {
                 || self.bytes_of_four_pages(mask, to),
             );
             let word = self.word(
-                // SAFETY: `self` proves the instructions.
                 #[inline(always)]
+                // SAFETY: `self` proves the instructions.
                 |quarter| unsafe {
                     let to = to[quarter];
                     let near = self.within::<SIXTEENS>(heights, to);
