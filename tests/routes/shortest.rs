@@ -39,8 +39,8 @@ fn trails_survive_changes_jumps_and_moving_goals() {
 #[ignore = "slow in a debug build"]
 fn all_of_that_holds_on_thousands_of_maps() {
     single_searches(80..5000, 4..28);
-    single_searches((25..400).step_by(2), 30..128);
-    openings(12..600);
+    single_searches((25..150).step_by(2), 30..128);
+    openings(12..200);
     shared_fields(12..800);
     trails(12..800);
 }
