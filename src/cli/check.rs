@@ -9,7 +9,7 @@ use super::outcome::Outcome;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  layersim check scenarios/maps/bridge.tmx --strict")]
 pub(super) struct Args {
-    /// A scenario, or a map: a mesh, TOML, Tiled, Moving AI, PNG, text rows or a saved map
+    /// A scenario, or a map: a mesh, TOML, Tiled, LDtk, Moving AI, PNG, PGM, text rows or a saved map
     map: PathBuf,
     /// Exit with 1 if there is a warning
     #[arg(long)]

@@ -55,8 +55,8 @@ pub use crate::input::{InputError, Warning};
 #[doc = include_str!("../../docs/maps.md")]
 struct MapsGuide;
 
-/// Reads a Moving AI map, a Tiled map, an LDtk project, a PNG or PGM picture, text rows, a TOML
-/// map, or the map of a scenario.
+/// Reads a mesh, a Moving AI map, a Tiled map, an LDtk project, a PNG or PGM picture, text rows, a
+/// saved map, a TOML map, or the map of a scenario.
 pub fn load(path: impl AsRef<Path>) -> Result<LoadedMap, InputError> {
     load_with_scenario(path.as_ref()).map(|(loaded, _)| loaded)
 }

@@ -16,7 +16,8 @@ use crate::map::{Cell, CrossLayer};
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a [map] table")]
 pub(crate) struct MapTable {
-    /// A whole map: a mesh, Moving AI, Tiled, LDtk, PNG, PGM, text rows, or a TOML file with a `[map]`.
+    /// A whole map: a mesh, Moving AI, Tiled, LDtk, PNG, PGM, text rows, a saved map, or a TOML
+    /// file with a `[map]`.
     pub(super) file: Option<Spanned<String>>,
     /// Open ground of this size on layer 1.
     pub(super) size: Option<Spanned<SizeValue>>,

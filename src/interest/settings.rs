@@ -24,9 +24,9 @@ macro_rules! each_setting {
             /// of its ends. At most 3; 0 turns it off.
             lookahead, with_lookahead: u8 = 0, as OrFalse<Whole<u8>>,
                 most $crate::interest::MAX_LOOKAHEAD;
-            /// Only its team mates know of it.
+            /// It is concealed: only its team, its party and pins reveal it.
             hidden, with_hidden: bool = false, as bool;
-            /// It is in every watcher's set, unless it is hidden.
+            /// It is in every watcher's set, unless it is concealed.
             always_visible, with_always_visible: bool = false, as bool;
             /// It sees through walls: only the range counts.
             xray, with_xray: bool = false, as bool;
@@ -213,6 +213,12 @@ impl Settings {
             || self.cap.is_some()
             || self.party.is_some()
             || self.sees_into() != Self::OFF.phases
+    }
+
+    /// The farthest that direct sight of `target` can go, and never less than [`Self::reach`].
+    #[cfg(feature = "cli")]
+    pub(crate) fn reach_for(&self, target: &Self) -> u8 {
+        range_for(self.reach(), target.prominence).max(self.reach())
     }
 
     /// The farthest that direct sight can go.

@@ -12,9 +12,9 @@ public record struct Settings
     public int KeepRange { get; set; }
     /// <summary>A line is clear if it is so between any cells within this many steps of its ends. At most 3.</summary>
     public int Lookahead { get; set; }
-    /// <summary>Only its team mates know of it.</summary>
+    /// <summary>It is concealed: only its team, its party and pins reveal it.</summary>
     public bool Hidden { get; set; }
-    /// <summary>It is in every watcher's set, unless it is hidden.</summary>
+    /// <summary>It is in every watcher's set, unless it is concealed.</summary>
     public bool AlwaysVisible { get; set; }
     /// <summary>It sees through walls.</summary>
     public bool Xray { get; set; }

@@ -73,7 +73,8 @@ pub(in crate::scenario) struct AdditionsFile {
 pub(in crate::scenario) struct LimitsTable {
     /// The most pairs in one tick. Default 2^30.
     pub pairs: Option<Whole<u64>>,
-    /// The memory for cached views, in MiB. It changes no result. Default 256.
+    /// The memory for cached views, in MiB; routes get as much again. It changes no result.
+    /// Default 256.
     pub cache_mib: Option<Whole<u32>>,
 }
 
