@@ -5,9 +5,26 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use indicatif::ProgressBar;
 
-use super::common::{progress, tell};
+use super::common::{progress, tell, warn};
 use super::outcome::Outcome;
+use crate::import::{self, LoadedMap};
+use crate::record::is_recording;
 use crate::replay::FrameSource;
+
+/// The map in a file that is only a map, which `chooses` no ticks or entities.
+pub(super) fn map_alone(file: &Path, chooses: bool) -> anyhow::Result<Option<LoadedMap>> {
+    if is_recording(file) {
+        return Ok(None);
+    }
+    let (loaded, None) = import::load_with_scenario(file)? else { return Ok(None) };
+    ensure!(
+        !chooses,
+        "{} is a map, with no ticks or entities to choose from: give a scenario or a recording",
+        file.display()
+    );
+    loaded.warnings.iter().for_each(warn);
+    Ok(Some(loaded))
+}
 
 /// The file that `source` was opened from, and all that this names.
 pub(super) fn files_read(file: &Path, source: &FrameSource) -> Vec<PathBuf> {

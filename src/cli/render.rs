@@ -4,18 +4,16 @@ use std::env;
 use std::io::{self, BufWriter, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
+use anyhow::bail;
 use clap::ColorChoice;
 
-use super::common::{SimFlags, progress, show, tell, use_threads, warn};
+use super::common::{SimFlags, progress, show, tell, use_threads};
 use super::outcome::Outcome;
 use super::outputs::{Output, claim};
-use super::reading::{conclude, files_read, progress_through, title, without_ticks};
+use super::reading::{conclude, files_read, map_alone, progress_through, title, without_ticks};
 use crate::commands::{TextPicture, WrittenPicture};
-use crate::draw::{self, Film, Format, Framing, Layout, Picture, parse_area};
-use crate::import::{self, LoadedMap};
+use crate::draw::{self, Film, Format, Framing, Layout, Picture, Timing, parse_area};
 use crate::map::Rect;
-use crate::record::is_recording;
 use crate::replay::FrameSource;
 
 /// Draw a map, a tick or an entity's view: as PNG, as an animation, or as text
@@ -23,6 +21,7 @@ use crate::replay::FrameSource;
 #[command(after_help = "Examples:
   layersim render scenarios/bridge.toml --tick 2 --watch over
   layersim render scenarios/tower.toml --map-only --output tower.png
+  layersim render scenarios/castle.toml --watch sentry --target porter --output line.png
   layersim render scenarios/archers.toml --from 100 --to 160 --output archers.gif")]
 pub(super) struct Args {
     /// A map, a recording, or a scenario to simulate
@@ -45,6 +44,9 @@ pub(super) struct Args {
     /// Shade the view of this name or id and mark whom it sees; without --area, follow it
     #[arg(long, value_name = "WHO")]
     watch: Option<String>,
+    /// Draw the watcher's line to this name or id, and a side view along it
+    #[arg(long, value_name = "WHO", requires_all = ["watch", "output"])]
+    target: Option<String>,
     /// Draw a scenario's or a recording's map without its entities
     #[arg(long, conflicts_with = "watch")]
     map_only: bool,
@@ -55,7 +57,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "L", value_delimiter = ',')]
     #[arg(value_parser = clap::value_parser!(u8).range(1..))]
     layer: Vec<u8>,
-    /// [default: side for text and for buildings, otherwise stacked]
+    /// Take away all that is over this height; for a mesh or a heightmap, in the world's units
+    #[arg(long, value_name = "HEIGHT", allow_negative_numbers = true, value_parser = parse_height)]
+    cut: Option<f64>,
+    /// [default: side for text and for buildings, otherwise or with --cut stacked]
     #[arg(long)]
     layout: Option<Layout>,
     /// The side of a cell in pixels [default: what suits a screen]
@@ -85,8 +90,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let framing = Framing {
         area: args.area,
         layers: args.layer.clone(),
-        layout: args.layout.or(format.is_none().then_some(Layout::Side)),
+        layout: args.layout.or((format.is_none() && args.cut.is_none()).then_some(Layout::Side)),
+        cut: args.cut,
         watch: args.watch.clone(),
+        target: args.target.clone(),
         has_entities: !args.map_only,
         every: args.every.unwrap_or(1),
     };
@@ -94,7 +101,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
         let [output] = claim([("--output", args.output.as_deref())], files_read)?;
         anyhow::Ok(output.zip(format.map(|(format, _)| format)))
     };
-    if let Some(loaded) = map_alone(&args)? {
+    let SimFlags { seed, ticks, .. } = args.flags;
+    let numbers = [args.tick, args.from, args.to, args.every, seed, ticks];
+    let chooses = args.watch.is_some() || numbers.iter().any(Option::is_some);
+    if let Some(loaded) = map_alone(&args.file, chooses)? {
         let picture = claim_picture(loaded.files_read())?;
         let film = Film::of_map(&title(None, &args.file), loaded.map, &framing)?;
         deliver(&args, &film, picture, 1.0)?;
@@ -102,7 +112,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     }
 
     let (from, to) = (args.tick.or(args.from), args.tick.or(args.to));
-    let SimFlags { seed, ticks, .. } = args.flags;
     let mut source = FrameSource::open(&args.file, seed, ticks)?.window(from, to)?;
     let picture = claim_picture(&files_read(&args.file, &source))?;
     let is_moving = args.tick.is_none()
@@ -129,23 +138,6 @@ fn format_of(path: &Path) -> anyhow::Result<(Format, bool)> {
     }
 }
 
-/// The map in a file that is only a map.
-fn map_alone(args: &Args) -> anyhow::Result<Option<LoadedMap>> {
-    if is_recording(&args.file) {
-        return Ok(None);
-    }
-    let (loaded, None) = import::load_with_scenario(&args.file)? else { return Ok(None) };
-    let SimFlags { seed, ticks, .. } = args.flags;
-    let numbers = [args.tick, args.from, args.to, args.every, seed, ticks];
-    ensure!(
-        args.watch.is_none() && numbers.iter().all(Option::is_none),
-        "{} is a map, with no ticks or entities to choose from: give a scenario or a recording",
-        args.file.display()
-    );
-    loaded.warnings.iter().for_each(warn);
-    Ok(Some(loaded))
-}
-
 /// `seconds` is how long an animation shows each frame.
 fn deliver(
     args: &Args,
@@ -164,8 +156,13 @@ fn deliver(
         return Ok(show(&TextPicture { text: String::from_utf8(text)?, frames }, true)?);
     };
     let picture = Picture::new(film, args.scale, args.bare)?;
+    let timing = Timing::new(format, frames, seconds);
+    if timing.is_hurried {
+        tell("warning: a frame can last only 655 s, so this plays faster than was asked");
+    }
+    let frames = timing.len();
     let bar = progress(frames as u64, "frames");
-    output.write(|out| draw::write_picture(&picture, format, seconds, out, || bar.inc(1)))?;
+    output.write(|out| draw::write_picture(&picture, format, &timing, out, || bar.inc(1)))?;
     drop(bar);
     let Picture { width, height, .. } = picture;
     Ok(show(&WrittenPicture { output: output.to_string(), width, height, frames }, args.json)?)
@@ -176,6 +173,10 @@ fn wants_colour(choice: ColorChoice) -> bool {
         || env::var_os("TERM").is_some_and(|term| term == "dumb");
     choice == ColorChoice::Always
         || choice == ColorChoice::Auto && io::stdout().is_terminal() && !is_refused
+}
+
+fn parse_height(text: &str) -> Result<f64, &'static str> {
+    text.parse::<f64>().ok().filter(|height| height.is_finite()).ok_or("give a number")
 }
 
 fn parse_speed(text: &str) -> Result<f64, &'static str> {

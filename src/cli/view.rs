@@ -4,21 +4,23 @@ use std::path::PathBuf;
 
 use super::common::{SimFlags, progress, show, tell, use_threads};
 use super::outcome::Outcome;
-use super::outputs::{claim, takes_stdout};
-use super::reading::{conclude, files_read, title, without_ticks};
+use super::outputs::{Output, claim, takes_stdout};
+use super::reading::{conclude, files_read, map_alone, title, without_ticks};
 use crate::commands::WrittenPage;
 use crate::draw::parse_area;
 use crate::map::Rect;
+use crate::record::{Loss, Reader};
 use crate::replay::FrameSource;
 use crate::view::{Page, Request};
 
-/// Write a replay as one HTML page that needs no network or server
+/// Write a replay or a map as one HTML page that needs no network or server
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   layersim view scenarios/bridge.toml --output bridge.html
+  layersim view scenarios/maps/castle.obj --output castle.html
   layersim view city.lsr --output plaza.html --from 200 --to 400 --area 96,96,64,64 --watch 17")]
 pub(super) struct Args {
-    /// A recording, or a scenario to simulate
+    /// A recording, a scenario to simulate, or a map
     file: PathBuf,
     /// The page to write; `-` is standard output
     #[arg(short, long, value_name = "PAGE")]
@@ -32,7 +34,7 @@ pub(super) struct Args {
     /// Show only these columns
     #[arg(long, value_name = "X,Y,W,H", value_parser = parse_area)]
     area: Option<Rect>,
-    /// Shade the view of this name or id even when not everyone's fits; may be repeated
+    /// Keep the view and the reasons of this name or id when not everyone's fit; may be repeated
     #[arg(long, value_name = "WHO")]
     watch: Vec<String>,
     /// The most that the page may take, in megabytes
@@ -48,32 +50,54 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     let SimFlags { threads, seed, ticks } = args.flags;
     use_threads(threads)?;
+    let chooses = !args.watch.is_empty() || args.from.or(args.to).or(seed).or(ticks).is_some();
+    if let Some(loaded) = map_alone(&args.file, chooses)? {
+        let outputs = claim([("--output", Some(&args.output))], loaded.files_read())?;
+        deliver(&args, &outputs, Page::of_map(&loaded.map, &request(&args, None))?, &[])?;
+        return Ok(Outcome::Done);
+    }
+
     let mut source = FrameSource::open(&args.file, seed, ticks)?.window(args.from, args.to)?;
     let outputs = claim([("--output", Some(&args.output))], files_read(&args.file, &source))?;
-    let flags = [("seed", seed), ("ticks", ticks)].into_iter();
-    let flags: String = flags.filter_map(|(flag, it)| Some(format!(" --{flag} {}", it?))).collect();
-    let request = Request {
-        title: title(source.info().name(), &args.file),
-        why: format!("layersim why {}{flags}", shell_word(source.file())),
-        area: args.area,
-        watch: args.watch,
-        max_bytes: args.max_size,
-    };
+    let request = request(&args, source.info().name());
+    let reopen = || FrameSource::open_with(&args.file, seed, ticks, Reader::deriving);
     let bar = progress(0, "ticks");
-    let page = Page::build(&mut source, &request, |unit, done, total| {
+    let page = Page::build(&mut source, reopen, &request, |unit, done, total| {
         bar.set_message(unit);
         bar.set_length(total);
         bar.set_position(done);
     })?;
     drop(bar);
     let Some(page) = page else { return without_ticks(&source, args.from) };
+    deliver(&args, &outputs, page, source.losses())?;
+    Ok(conclude(&source))
+}
+
+fn request(args: &Args, name: Option<&str>) -> Request {
+    let flags = [("seed", args.flags.seed), ("ticks", args.flags.ticks)].into_iter();
+    let flags: String = flags.filter_map(|(flag, it)| Some(format!(" --{flag} {}", it?))).collect();
+    Request {
+        title: title(name, &args.file),
+        why: format!("layersim why {}{flags}", shell_word(&args.file.to_string_lossy())),
+        area: args.area,
+        watch: args.watch.clone(),
+        max_bytes: args.max_size,
+    }
+}
+
+fn deliver(
+    args: &Args,
+    outputs: &[Option<Output>; 1],
+    page: Page,
+    losses: &[Loss],
+) -> anyhow::Result<()> {
     outputs.iter().flatten().try_for_each(|output| output.write_bytes(&page.html))?;
-    let written = WrittenPage { output: args.output, page, losses: source.losses().into() };
-    if !takes_stdout(&outputs) {
+    let written = WrittenPage { output: args.output.clone(), page, losses: losses.into() };
+    if !takes_stdout(outputs) {
         show(&written, args.json)?;
     }
-    written.page.unshaded.into_iter().for_each(tell);
-    Ok(conclude(&source))
+    written.page.unshaded.into_iter().chain(written.page.unexplained).for_each(tell);
+    Ok(())
 }
 
 /// A browser's strings end at about 500 MB.

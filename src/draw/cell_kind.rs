@@ -48,6 +48,22 @@ impl CellKind {
         }
     }
 
+    /// The built-in cell of this kind.
+    pub(crate) fn sample(self) -> Cell {
+        match self {
+            Self::Void => Cell::VOID,
+            Self::Floor => Cell::FLOOR,
+            Self::Wall => Cell::WALL,
+            Self::Window => Cell::WINDOW,
+            Self::Water => Cell::WATER,
+            Self::Bush => Cell::BUSH,
+            Self::OpenDoor => Cell::DOOR,
+            Self::ClosedDoor => Cell::DOOR.with_door_open(false),
+            Self::StairsUp => Cell::STAIRS_UP,
+            Self::StairsDown => Cell::STAIRS_DOWN,
+        }
+    }
+
     pub(crate) fn name(self) -> &'static str {
         self.appearance().0
     }

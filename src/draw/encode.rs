@@ -7,9 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::canvas::Canvas;
 use super::picture::Picture;
+use super::timing::Timing;
 
-/// Browsers play a GIF with shorter delays than this many hundredths of a second at a crawl.
-const SHORTEST_GIF_DELAY: f64 = 2.0;
 const TRANSPARENT: u8 = 0;
 /// About how many pixels are drawn at once.
 const BATCH_PIXELS: usize = 1 << 24;
@@ -20,29 +19,31 @@ pub(crate) enum Format {
     Gif,
 }
 
-/// Writes every tick, each shown for `seconds` if there are several.
 pub(crate) fn write_picture(
     picture: &Picture<'_>,
     format: Format,
-    seconds: f64,
+    timing: &Timing,
     out: impl Write,
     mut progress: impl FnMut(),
 ) -> anyhow::Result<()> {
     let Picture { width, height, film, .. } = *picture;
-    let batches = film.ticks.chunks((BATCH_PIXELS / (width * height) as usize).max(1));
+    let batches = timing.frames.chunks((BATCH_PIXELS / (width * height) as usize).max(1));
+    let draw = |&(frame, delay): &(usize, u16)| (picture.draw(&film.ticks[frame]), delay);
     let canvases = batches
-        .flat_map(|batch| batch.par_iter().map(|it| picture.draw(it)).collect::<Vec<_>>())
+        .flat_map(|batch| batch.par_iter().map(draw).collect::<Vec<_>>())
         .inspect(|_| progress());
     match format {
         Format::Png => {
             let mut encoder = png::Encoder::new(out, width as u32, height as u32);
             encoder.set_color(png::ColorType::Rgb);
-            if film.len() > 1 {
-                encoder.set_animated(film.len() as u32, 0)?;
-                encoder.set_frame_delay((seconds * 1000.0).round().max(1.0) as u16, 1000)?;
+            if timing.len() > 1 {
+                encoder.set_animated(timing.len() as u32, 0)?;
             }
             let mut writer = encoder.write_header()?;
-            for canvas in canvases {
+            for (canvas, delay) in canvases {
+                if timing.len() > 1 {
+                    writer.set_frame_delay(delay, timing.units_per_second)?;
+                }
                 writer.write_image_data(canvas.pixels.as_flattened())?;
             }
             writer.finish()?;
@@ -50,9 +51,8 @@ pub(crate) fn write_picture(
         Format::Gif => {
             let mut encoder = gif::Encoder::new(out, width as u16, height as u16, &[])?;
             encoder.set_repeat(gif::Repeat::Infinite)?;
-            let delay = (seconds * 100.0).round().max(SHORTEST_GIF_DELAY) as u16;
             let mut before = None;
-            for canvas in canvases {
+            for (canvas, delay) in canvases {
                 encoder
                     .write_frame(&gif::Frame { delay, ..gif_frame(&canvas, before.as_ref()) })?;
                 before = Some(canvas);

@@ -7,7 +7,7 @@ use super::film::{Figure, Role};
 use super::ground::Panel;
 use super::palette::{self, Colour};
 use super::shape::{self, Point, Shape};
-use crate::map::Pos;
+use crate::map::{Channel, Pos};
 use crate::record::{Shot, ShotOutcome};
 
 /// More sight lines than these would hide the map.
@@ -34,6 +34,7 @@ impl Panel<'_> {
                 line(&mut self.canvas, eye, end, 1.25, palette::TEXT, 0.55);
             }
         }
+        self.draw_line_to_target();
         let mut highest = FxHashMap::<(u16, u16), u8>::default();
         for &Figure { at, .. } in shown() {
             let layer = highest.entry((at.x, at.y)).or_default();
@@ -67,6 +68,18 @@ impl Panel<'_> {
         for &at in drawn.broadcasts.iter().filter(|at| layers.contains(&at.layer)) {
             let centre = self.centre(at);
             draw_broadcast(&mut self.canvas, centre, radius);
+        }
+    }
+
+    fn draw_line_to_target(&mut self) {
+        let Some([from, to]) = self.drawn.line else { return };
+        let traced = self.drawn.map.trace_line(from, to, Channel::SIGHT);
+        let colour = if traced.is_clear() { palette::LIGHT } else { palette::ALARM };
+        let [start, end] = [from, to].map(|at| self.centre(at));
+        line(&mut self.canvas, start, end, 2.5, colour, 1.0);
+        if let Some(blocker) = traced.blocked_at().filter(|at| self.layers.contains(&at.layer)) {
+            let centre = self.centre(blocker);
+            draw_cross(&mut self.canvas, centre);
         }
     }
 }
@@ -129,6 +142,15 @@ pub(super) fn draw_shot(canvas: &mut Canvas, from: Point, at: Point, end: ShotOu
     }
 }
 
+/// Marks what blocks a sight line.
+pub(super) fn draw_cross(canvas: &mut Canvas, [x, y]: Point) {
+    for (width, colour) in [(6.0, palette::BACKGROUND), (2.5, palette::ALARM)] {
+        for slant in [-6.0, 6.0] {
+            line(canvas, [x - 6.0, y - slant], [x + 6.0, y + slant], width, colour, 1.0);
+        }
+    }
+}
+
 pub(super) fn draw_broadcast(canvas: &mut Canvas, centre: Point, radius: f32) {
     for step in [1.0, 2.0, 3.0] {
         let reach = radius + step * (3.0 + radius / 3.0);
@@ -141,6 +163,13 @@ fn ring(canvas: &mut Canvas, centre: Point, radius: f32, width: f32, colour: Col
     canvas.shape(shape, centre, 1.0, colour, opacity);
 }
 
-fn line(canvas: &mut Canvas, from: Point, to: Point, width: f32, colour: Colour, opacity: f32) {
+pub(super) fn line(
+    canvas: &mut Canvas,
+    from: Point,
+    to: Point,
+    width: f32,
+    colour: Colour,
+    opacity: f32,
+) {
     canvas.shape(Shape::Stroke(from, to, width / 2.0), [0.0; 2], 1.0, colour, opacity);
 }

@@ -6,8 +6,11 @@ use std::sync::Arc;
 use anyhow::{bail, ensure};
 
 use super::area::{area_around, area_on};
+use super::cell_kind::CellKind;
+use super::heights::{Altitude, FloorRange, kind_under_cut};
 use super::layers::{is_building, layers_in};
 use super::names::{Names, nobody};
+use super::passage::{Passage, passages};
 use crate::map::{Map, Pos, Rect};
 use crate::record::{Entity, Frame, Shot};
 use crate::replay::FrameSource;
@@ -16,6 +19,7 @@ const MAX_TICKS: usize = 10_000;
 const MAX_FIGURES: usize = 50_000_000;
 /// Columns round a watcher's range, so that those just out of it show too.
 const SURROUNDINGS: u16 = 3;
+const FLAGS: [&str; 2] = ["--watch", "--target"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Layout {
@@ -31,7 +35,11 @@ pub(crate) struct Framing {
     /// Empty for all.
     pub(crate) layers: Vec<u8>,
     pub(crate) layout: Option<Layout>,
+    /// An [`Altitude`] over which nothing is drawn.
+    pub(crate) cut: Option<f64>,
     pub(crate) watch: Option<String>,
+    /// To whom the watcher's line is drawn.
+    pub(crate) target: Option<String>,
     pub(crate) has_entities: bool,
     pub(crate) every: u64,
 }
@@ -41,6 +49,8 @@ pub(crate) struct Film {
     pub(super) names: Names,
     /// The layers of each panel, from the lowest.
     pub(super) panels: Vec<Vec<u8>>,
+    /// `None` colours floors by their layer.
+    pub(super) shading: Option<FloorRange>,
     /// Never empty, and all with areas of one size.
     pub(super) ticks: Vec<DrawnTick>,
     pub(crate) notes: Vec<String>,
@@ -51,8 +61,13 @@ pub(super) struct DrawnTick {
     pub(super) tick: Option<u64>,
     pub(super) map: Arc<Map>,
     pub(super) area: Rect,
+    /// In the map's heights.
+    cut: Option<i32>,
+    is_uneven: bool,
     pub(super) figures: Vec<Figure>,
     pub(super) watcher: Option<Watcher>,
+    /// Where the watcher and the target stand, while both live.
+    pub(super) line: Option<[Pos; 2]>,
     pub(super) shots: Vec<Shot>,
     pub(super) broadcasts: Vec<Pos>,
 }
@@ -84,7 +99,7 @@ pub(super) struct Watcher {
 impl Film {
     pub(crate) fn of_map(title: &str, map: Map, framing: &Framing) -> anyhow::Result<Self> {
         let area = area_on(&map, framing.area)?;
-        let ticks = vec![DrawnTick::bare(Arc::new(map), area)];
+        let ticks = vec![DrawnTick::bare(Arc::new(map), area, framing)];
         Self::new(title, Names::default(), ticks, framing)
     }
 
@@ -99,7 +114,8 @@ impl Film {
         let known = source.names();
         let mut names = Names::new(known.as_deref());
         let (mut ticks, mut notes) = (Vec::<DrawnTick>::new(), Vec::new());
-        let (mut watched, mut figures, mut skip) = (None, 0, 0);
+        let wanted = [(&framing.watch, "watching"), (&framing.target, "aiming at")];
+        let (mut chosen, mut figures, mut skip) = ([None; 2], 0, 0);
         while let Some(frame) = source.next_frame()? {
             progress();
             if skip > 0 {
@@ -107,20 +123,21 @@ impl Film {
                 continue;
             }
             skip = framing.every - 1;
-            if let Some(who) = framing.watch.as_ref().filter(|_| watched.is_none()) {
+            for ((who, verb), id) in wanted.into_iter().zip(&mut chosen) {
+                let Some(who) = who.as_ref().filter(|_| id.is_none()) else { continue };
                 let found = frame.find(who);
-                watched = found.first().map(Entity::id);
+                *id = found.first().map(Entity::id);
                 if let [first, _, ..] = found[..] {
                     let (count, id) = (found.len(), first.id());
-                    notes.push(format!("{count} are named `{who}`: watching the one with id {id}"));
+                    notes.push(format!("{count} are named `{who}`: {verb} the one with id {id}"));
                 }
             }
             let unchanged = ticks.last().filter(|it| it.map.revision() == frame.map().revision());
             let map = unchanged.map_or_else(|| frame.map().clone().into(), |it| it.map.clone());
-            let mut drawn = DrawnTick::bare(map, area_on(frame.map(), framing.area)?);
+            let mut drawn = DrawnTick::bare(map, area_on(frame.map(), framing.area)?, framing);
             drawn.tick = Some(frame.tick());
             if framing.has_entities {
-                drawn.fill(&frame, watched, &mut names);
+                drawn.fill(&frame, chosen, &mut names);
             }
             figures += drawn.figures.len();
             ticks.push(drawn);
@@ -136,9 +153,10 @@ impl Film {
             }
         }
         let Some(last) = ticks.last().and_then(|drawn| drawn.tick) else { return Ok(None) };
-        if let Some(who) = framing.watch.as_ref().filter(|_| watched.is_none()) {
+        for ((who, _), (id, flag)) in wanted.into_iter().zip(chosen.iter().zip(FLAGS)) {
+            let Some(who) = who.as_ref().filter(|_| id.is_none()) else { continue };
             let place = if is_moving { "on these ticks".into() } else { format!("on tick {last}") };
-            bail!(nobody(who, known.as_deref(), &place));
+            bail!(nobody(flag, who, known.as_deref(), &place));
         }
         if framing.area.is_none() {
             follow_watcher(&mut ticks);
@@ -163,11 +181,15 @@ impl Film {
         }
         let layers: Vec<u8> = if layers.is_empty() { vec![1] } else { Vec::from_iter(layers) };
         let is_stacked = wish.layout.map_or_else(
-            || !is_building(&ticks[0].map, ticks[0].area),
+            || wish.cut.is_some() || !is_building(&ticks[0].map, ticks[0].area),
             |layout| layout == Layout::Stacked,
         );
         let panels = layers.chunks(if is_stacked { layers.len() } else { 1 }).map(Vec::from);
-        Ok(Self { title: title.into(), names, panels: panels.collect(), ticks, notes: Vec::new() })
+        let changes = ticks.chunk_by(|a, b| Arc::ptr_eq(&a.map, &b.map) && a.area == b.area);
+        let floors = changes.filter_map(|same| FloorRange::of(&same[0].map, same[0].area));
+        let shading = floors.reduce(FloorRange::union).and_then(|it| it.under(ticks[0].cut));
+        let (title, panels) = (title.into(), panels.collect());
+        Ok(Self { title, names, panels, shading, ticks, notes: Vec::new() })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -190,13 +212,17 @@ impl Film {
 }
 
 impl DrawnTick {
-    fn bare(map: Arc<Map>, area: Rect) -> Self {
-        let (figures, shots, broadcasts) = Default::default();
-        Self { tick: None, map, area, figures, watcher: None, shots, broadcasts }
+    fn bare(map: Arc<Map>, area: Rect, framing: &Framing) -> Self {
+        let (tick, figures, watcher, line, shots, broadcasts) = Default::default();
+        let cut = framing.cut.map(|altitude| Altitude::of(&map).to_height(altitude));
+        let is_uneven = map.has_heights_in(area);
+        Self { tick, map, area, cut, is_uneven, figures, watcher, line, shots, broadcasts }
     }
 
-    fn fill(&mut self, frame: &Frame<'_>, watched: Option<u64>, names: &mut Names) {
-        let watcher = watched.and_then(|id| frame.entity(id));
+    /// `chosen` are the ids of the watcher and the target.
+    fn fill(&mut self, frame: &Frame<'_>, chosen: [Option<u64>; 2], names: &mut Names) {
+        let [watcher, target] = chosen.map(|id| frame.entity(id?));
+        self.line = watcher.zip(target).map(|(from, to)| [from.position(), to.position()]);
         let set = watcher.map(|it| it.sees()).unwrap_or_default();
         let role = |entity: &Entity<'_>| {
             let Some(watcher) = watcher else { return Role::Other };
@@ -209,7 +235,9 @@ impl DrawnTick {
                 _ => Role::Other,
             }
         };
-        for entity in frame.entities().iter().filter(|it| self.area.contains(it.position())) {
+        let mut entities = frame.entities();
+        entities.retain(|entity| self.shows(entity.position()));
+        for entity in &entities {
             let name = names.number(entity.name());
             self.figures.push(Figure { at: entity.position(), name, role: role(entity) });
         }
@@ -227,17 +255,40 @@ impl DrawnTick {
     /// The cells in the area that the engine finds visible to the watcher.
     pub(super) fn view(&self) -> BTreeSet<Pos> {
         let cells = self.watcher.iter().flat_map(|it| self.map.visible_cells(it.at, it.range));
-        cells.flatten().filter(|&at| self.area.contains(at)).collect()
+        cells.flatten().filter(|&at| self.shows(at)).collect()
     }
 
-    /// The highest of `layers` that has a cell in a column.
+    pub(super) fn passages(&self) -> Vec<Passage> {
+        passages(&self.map, self.area).into_iter().filter(|it| self.shows(it.from)).collect()
+    }
+
+    fn shows(&self, at: Pos) -> bool {
+        self.area.contains(at) && self.cut.is_none_or(|cut| self.map.profile(at).floor <= cut)
+    }
+
+    pub(super) fn kind(&self, at: Pos) -> CellKind {
+        kind_under_cut(&self.map, at, self.cut)
+    }
+
+    /// The one of `layers` that has the highest cell in a column.
     pub(super) fn top(&self, at: Pos, layers: &[u8]) -> Option<u8> {
-        layers.iter().copied().rfind(|&layer| !self.map.cell(at.on_layer(layer)).is_void())
+        let present = layers.iter().filter(|&&it| self.kind(at.on_layer(it)) != CellKind::Void);
+        present.copied().max_by_key(|&layer| self.rank(at.on_layer(layer)))
     }
 
-    /// Whether a higher one of `layers` hides a position from the picture's reader.
+    /// Whether a higher cell of `layers` hides a position from the picture's reader.
     pub(super) fn is_covered(&self, at: Pos, layers: &[u8]) -> bool {
-        self.top(at, layers) > Some(at.layer)
+        self.top(at, layers).is_some_and(|top| self.rank(at.on_layer(top)) > self.rank(at))
+    }
+
+    /// Whether it is covered from a lower layer, which is drawn before it. A mesh has such cells.
+    pub(super) fn is_buried(&self, at: Pos, layers: &[u8]) -> bool {
+        self.is_uneven
+            && self.is_covered(at, &layers[..layers.partition_point(|&it| it < at.layer)])
+    }
+
+    fn rank(&self, at: Pos) -> (i32, u8) {
+        (self.map.profile(at).floor, at.layer)
     }
 }
 

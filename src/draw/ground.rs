@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::area::blocks_in;
 use super::canvas::Canvas;
 use super::cell_kind::CellKind;
-use super::film::DrawnTick;
+use super::film::{DrawnTick, Film};
+use super::heights::FloorRange;
 use super::palette::{self, Colour};
 use super::passage::{Passage, PassageKind};
 use super::shape::{self, Point};
@@ -38,32 +39,34 @@ pub(super) struct Panel<'a> {
     pub(super) drawn: &'a DrawnTick,
     pub(super) layers: &'a [u8],
     pub(super) scale: Scale,
+    shading: Option<FloorRange>,
 }
 
 impl<'a> Panel<'a> {
-    pub(super) fn new(drawn: &'a DrawnTick, layers: &'a [u8], scale: Scale) -> Self {
+    pub(super) fn new(film: &Film, drawn: &'a DrawnTick, layers: &'a [u8], scale: Scale) -> Self {
         let canvas = Canvas::new(scale.of(drawn.area.width), scale.of(drawn.area.height));
-        Self { canvas, drawn, layers, scale }
+        Self { canvas, drawn, layers, scale, shading: film.shading }
     }
 
     pub(super) fn draw_ground(&mut self, view: &BTreeSet<Pos>, passages: &[Passage]) {
-        let Self { drawn, layers, scale: Scale { pixels, .. }, .. } = *self;
+        let Self { drawn, layers, scale: Scale { pixels, .. }, shading, .. } = *self;
         // A faint first layer shows where the cells of a sparse one lie.
         if layers[0] > 1 {
             self.each_cell(1, |panel, at, kind| panel.fill_cell(at, 0, kind.colour(1), 0.16));
         }
         for &layer in layers {
-            if layer > layers[0] {
+            if layer > layers[0] && shading.is_none() {
                 let drop = (pixels / 4).clamp(1, 6);
                 self.each_cell(layer, |panel, at, _| {
                     panel.fill_cell(at, drop, palette::SHADOW, 0.4);
                 });
             }
             self.each_cell(layer, Self::draw_cell);
-            for &at in view.iter().filter(|at| at.layer == layer) {
+            let is_drawn = |at: Pos| at.layer == layer && !drawn.is_buried(at, layers);
+            for &at in view.iter().filter(|&&at| is_drawn(at)) {
                 self.fill_cell(at, 0, palette::LIGHT, VIEW_OPACITY * self.scale.ratio().min(1.0));
             }
-            for &passage in passages.iter().filter(|it| it.from.layer == layer) {
+            for &passage in passages.iter().filter(|it| is_drawn(it.from)) {
                 self.draw_passage(passage);
             }
         }
@@ -94,8 +97,9 @@ impl<'a> Panel<'a> {
             for y in part.rows().filter(|y| (y - area.y).is_multiple_of(step)) {
                 for x in part.columns().filter(|x| (x - area.x).is_multiple_of(step)) {
                     let at = Pos::new(x, y, layer);
-                    match CellKind::of(map.cell(at)) {
+                    match self.drawn.kind(at) {
                         CellKind::Void => {}
+                        _ if self.drawn.is_buried(at, self.layers) => {}
                         kind => draw(self, at, kind),
                     }
                 }
@@ -111,7 +115,9 @@ impl<'a> Panel<'a> {
     }
 
     fn draw_cell(&mut self, at: Pos, kind: CellKind) {
-        self.fill_cell(at, 0, kind.colour(at.layer), 1.0);
+        let shading = self.shading.filter(|_| kind == CellKind::Floor);
+        let shade = shading.map(|it| it.shade(self.drawn.map.profile(at).floor));
+        self.fill_cell(at, 0, shade.unwrap_or(kind.colour(at.layer)), 1.0);
         let least =
             if matches!(kind, CellKind::Water | CellKind::Bush) { GRID_SCALE } else { SIGN_SCALE };
         if self.scale.pixels >= least {

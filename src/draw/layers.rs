@@ -11,8 +11,12 @@ pub(crate) fn layers_in(map: &Map, area: Rect) -> BTreeSet<u8> {
     used.map(|(corner, ..)| corner.layer).collect()
 }
 
-/// Whether upper layers hide much of what is under them, as storeys do and bridges do not.
+/// Whether upper layers hide much of what is under them, as storeys do and bridges do not. The
+/// layers of a mesh are no storeys, and mean little one by one.
 pub(crate) fn is_building(map: &Map, area: Rect) -> bool {
+    if map.world.is_some() && map.has_heights_in(area) {
+        return false;
+    }
     let (mut cells, mut hidden) = (0, 0);
     let (mut chunk, mut below) = (None, [0_u128; CHUNK]);
     for block @ (corner, ..) in blocks_in(map, area) {

@@ -9,8 +9,9 @@ use super::cell_kind::CellKind;
 use super::figures::{draw_broadcast, draw_figure, draw_role, draw_shot};
 use super::film::{DrawnTick, Film, Role};
 use super::ground::{VIEW_OPACITY, draw_cell_sign, draw_passage_sign, draw_view_below};
+use super::heights::Altitude;
 use super::palette;
-use super::passage::{Passage, PassageKind, passages};
+use super::passage::{Passage, PassageKind};
 use crate::map::Pos;
 use crate::record::ShotOutcome;
 
@@ -29,6 +30,8 @@ pub(super) enum Entry {
     Broadcast,
     Cell(CellKind),
     Floor(u8),
+    /// The shade of the lowest or the highest floor.
+    Height(i32),
     Passage(PassageKind),
 }
 
@@ -63,9 +66,10 @@ pub(super) fn entries(film: &Film) -> Vec<Entry> {
         {
             let mut has = [false; CellKind::ALL.len()];
             for y in part.rows() {
-                let cells = part.columns().map(|x| drawn.map.cell(Pos::new(x, y, corner.layer)));
-                cells.for_each(|cell| has[CellKind::of(cell) as usize] = true);
+                let kinds = part.columns().map(|x| drawn.kind(Pos::new(x, y, corner.layer)));
+                kinds.for_each(|kind| has[kind as usize] = true);
             }
+            has[CellKind::Floor as usize] &= film.shading.is_none();
             let kinds =
                 CellKind::ALL.into_iter().filter(|&it| it != CellKind::Void && has[it as usize]);
             found.extend(kinds.map(|kind| match kind {
@@ -73,11 +77,12 @@ pub(super) fn entries(film: &Film) -> Vec<Entry> {
                 kind => Entry::Cell(kind),
             }));
         }
-        let passages = passages(&drawn.map, drawn.area).into_iter();
+        let passages = drawn.passages().into_iter();
         let is_shown = |at| panel_of(at).is_some_and(|layers| !drawn.is_covered(at, layers));
         let shown = passages.filter(|it| is_shown(it.from));
         found.extend(shown.map(|passage| Entry::Passage(passage.kind)));
     }
+    found.extend(film.shading.iter().flat_map(|it| [it.low, it.high]).map(Entry::Height));
     let names = found.iter().take_while(|it| matches!(it, Entry::Name(_))).count();
     let mut entries = Vec::from_iter(found);
     entries.drain(names.min(MOST_NAMES)..names);
@@ -89,6 +94,9 @@ impl Entry {
         match self {
             Self::Name(name) => return shortened(film.name(name), LONGEST_NAME),
             Self::Floor(layer) => return format!("layer {layer}"),
+            Self::Height(floor) => {
+                return format!("floor at {}", Altitude::of(&film.ticks[0].map).text(floor));
+            }
             Self::EntityBelow => "under a higher layer",
             Self::Role(Role::Watcher) => "watcher",
             Self::Role(Role::Seen) => "seen",
@@ -106,7 +114,7 @@ impl Entry {
         .into()
     }
 
-    pub(super) fn sample(self) -> Canvas {
+    pub(super) fn sample(self, film: &Film) -> Canvas {
         let mut sample = Canvas::new(SAMPLE, SAMPLE);
         let (canvas, centre, side) = (&mut sample, [SAMPLE as f32 / 2.0; 2], SAMPLE as f32 - 4.0);
         let mut cell = |colour, opacity| canvas.fill([2, 2], [SAMPLE - 4; 2], colour, opacity);
@@ -129,6 +137,7 @@ impl Entry {
             Self::Shot => draw_shot(canvas, [2.0, 16.0], [14.0, 6.0], ShotOutcome::Flying, 4.0),
             Self::Broadcast => draw_broadcast(canvas, centre, 0.0),
             Self::Floor(layer) => cell(palette::floor(layer), 1.0),
+            Self::Height(floor) => film.shading.iter().for_each(|it| cell(it.shade(floor), 1.0)),
             Self::Cell(kind) => {
                 cell(kind.colour(1), 1.0);
                 draw_cell_sign(canvas, kind, centre, side);

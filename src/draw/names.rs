@@ -23,13 +23,13 @@ impl Names {
     }
 }
 
-/// The error for a `--watch` that matched no entity. `known` are the scenario's names.
-pub(crate) fn nobody(who: &str, known: Option<&[String]>, place: &str) -> InputError {
+/// The error for a `flag` that matched no entity. `known` are the scenario's names.
+pub(crate) fn nobody(flag: &str, who: &str, known: Option<&[String]>, place: &str) -> InputError {
     let is_id = who.parse::<u64>().is_ok();
     match known.filter(|known| !is_id && !known.iter().any(|name| name == who)) {
         Some(known) => {
-            InputError::new(format!("--watch: nobody is named `{who}`")).suggesting(who, known)
+            InputError::new(format!("{flag}: nobody is named `{who}`")).suggesting(who, known)
         }
-        None => InputError::new(format!("--watch: `{who}` is nobody's name or id {place}")),
+        None => InputError::new(format!("{flag}: `{who}` is nobody's name or id {place}")),
     }
 }

@@ -19,6 +19,19 @@ pub(super) const SHADOW: Colour = Colour(0x000000);
 /// From the lowest layer up, and then again.
 pub(crate) const FLOORS: [Colour; 3] = [Colour(0x272d38), Colour(0x454f63), Colour(0x383549)];
 
+/// From the lowest floor to the highest, on a map with heights.
+pub(crate) const SHADES: [Colour; 64] = {
+    let (mut shades, mut step) = ([FLOORS[0]; 64], 0);
+    while step < shades.len() {
+        let rise = step as u32;
+        shades[step].0 += ((rise / 2) << 16) + ((rise * 3 / 2) << 8) + rise * 7 / 4;
+        step += 1;
+    }
+    shades
+};
+/// What is under a floor, from the side.
+pub(crate) const GROUND: Colour = Colour(0x4d566a);
+
 /// After Okabe and Ito's set for colour-blind readers, made lighter for a dark ground. With four
 /// shapes, 28 names look different.
 pub(crate) const GROUPS: [Colour; 7] = [

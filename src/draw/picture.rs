@@ -8,7 +8,8 @@ use super::film::{DrawnTick, Film, Role};
 use super::ground::{Panel, SIGN_SCALE, Scale};
 use super::legend::{self, Entry, SAMPLE};
 use super::palette;
-use super::passage::{PassageKind, passages};
+use super::passage::PassageKind;
+use super::side_view::{SIDE_VIEW_HEIGHT, side_view};
 
 const MARGIN: i32 = 12;
 const CAPTION: i32 = LINE + 4;
@@ -29,6 +30,8 @@ pub(crate) struct Picture<'a> {
     scale: Scale,
     /// The north-west corner of each panel.
     corners: Vec<[i32; 2]>,
+    /// The top of the side view, if there is one.
+    side_view: Option<i32>,
     is_bare: bool,
     legend: Vec<([i32; 2], Entry)>,
 }
@@ -62,15 +65,18 @@ impl<'a> Picture<'a> {
             "a picture of {wide}x{high} pixels is too large: choose a smaller --scale, an --area \
              or a --layer"
         );
-        let width = if is_bare { grid[0] } else { (grid[0] + 2 * margin).max(LEAST_WIDTH) };
+        let has_line = film.ticks.iter().any(|drawn| drawn.line.is_some());
+        let width = (grid[0] + 2 * margin).max(if is_bare && !has_line { 0 } else { LEAST_WIDTH });
         let top = margin + caption + margin / 3;
         let corner = |index: i32| {
             let x = (width - grid[0]) / 2 + index % columns * pitch[0];
             [x, top + layer_caption + index / columns * pitch[1]]
         };
         let corners = (0..count).map(corner).collect();
-        let (height, legend) = (top + grid[1] + margin, Vec::new());
-        let mut picture = Self { film, width, height, scale, corners, is_bare, legend };
+        let side_view = has_line.then_some(top + grid[1] + MARGIN);
+        let bottom = side_view.map_or(top + grid[1], |top| top + SIDE_VIEW_HEIGHT);
+        let (height, legend) = (bottom + margin, Vec::new());
+        let mut picture = Self { film, width, height, scale, corners, side_view, is_bare, legend };
         if !is_bare {
             picture.add_legend();
         }
@@ -98,9 +104,9 @@ impl<'a> Picture<'a> {
 
     pub(super) fn draw(&self, drawn: &DrawnTick) -> Canvas {
         let mut canvas = Canvas::new(self.width, self.height);
-        let (view, passages) = (drawn.view(), passages(&drawn.map, drawn.area));
+        let (view, passages) = (drawn.view(), drawn.passages());
         for (layers, &[x, y]) in self.film.panels.iter().zip(&self.corners) {
-            let mut panel = Panel::new(drawn, layers, self.scale);
+            let mut panel = Panel::new(self.film, drawn, layers, self.scale);
             panel.draw_ground(&view, &passages);
             panel.draw_figures();
             let size = [panel.canvas.width + 2, panel.canvas.height + 2];
@@ -110,12 +116,17 @@ impl<'a> Picture<'a> {
                 canvas.write([x, y - CAPTION + 1], &format!("Layer {}", layers[0]), palette::QUIET);
             }
         }
+        if let Some((top, ends)) = self.side_view.zip(drawn.line) {
+            let left = if self.is_bare { 0 } else { MARGIN };
+            let view = side_view(&drawn.map, ends, self.width - 2 * left, self.is_bare);
+            canvas.paste([left, top], &view);
+        }
         if !self.is_bare {
             let room = ((self.width - 2 * MARGIN) / LETTER) as usize;
             canvas.write([MARGIN; 2], &shortened(&self.film.heading(drawn), room), palette::TEXT);
         }
         for &([x, y], entry) in &self.legend {
-            canvas.paste([x, y], &entry.sample());
+            canvas.paste([x, y], &entry.sample(self.film));
             canvas.write([x + SAMPLE + 4, y + 2], &entry.meaning(self.film), palette::QUIET);
         }
         canvas

@@ -7,7 +7,7 @@ use super::cell_kind::CellKind;
 use super::film::{DrawnTick, Figure, Film, Role};
 use super::legend::{self, Entry};
 use super::palette::{self, Colour};
-use super::passage::{PassageKind, passages};
+use super::passage::PassageKind;
 use crate::input::printable;
 use crate::map::Pos;
 
@@ -109,7 +109,7 @@ impl Writer<'_> {
             let character = if kind == CellKind::Floor { FLOOR_IN_VIEW } else { kind.character() };
             marks.insert(at, ((character, Some(palette::LIGHT)), None));
         }
-        for passage in passages(&drawn.map, drawn.area) {
+        for passage in drawn.passages() {
             let glyph = passage_character(passage.kind).map(|it| (it, Some(palette::PASSAGE)));
             marks.extend(glyph.map(|glyph| (passage.from, (glyph, None))));
         }
@@ -138,7 +138,7 @@ impl Writer<'_> {
                 Entry::Role(Role::Seen) => (('A', None), "(a capital) seen".into()),
                 Entry::View => ((FLOOR_IN_VIEW, Some(palette::LIGHT)), "floor in view".into()),
                 Entry::Cell(kind) => cell(kind),
-                Entry::Floor(_) => cell(CellKind::Floor),
+                Entry::Floor(_) | Entry::Height(_) => cell(CellKind::Floor),
                 Entry::Passage(kind) => {
                     let Some(character) = passage_character(kind) else { continue };
                     let meaning = if kind == PassageKind::Ramp { "ramp" } else { "portal" };
@@ -183,7 +183,7 @@ fn glyph(
     let top = drawn.top(column, layers).unwrap_or(layers[0]);
     match entity.filter(|(_, role)| role.is_some()).or(mark(top)) {
         Some(&(glyph, _)) => glyph,
-        None => cell_glyph(CellKind::of(drawn.map.cell(column.on_layer(top)))),
+        None => cell_glyph(drawn.kind(column.on_layer(top))),
     }
 }
 

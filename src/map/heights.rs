@@ -78,7 +78,7 @@ impl Heights {
 
     /// Where the floor and the spans of `cell` are, with these heights.
     #[inline]
-    pub(super) fn profile(self, cell: Cell, layer: u8, storey: u16) -> Profile {
+    pub(crate) fn profile(self, cell: Cell, layer: u8, storey: u16) -> Profile {
         let drawn_on = self.floor().map_or((i32::from(layer) - 1) * i32::from(storey), i32::from);
         let floor = drawn_on + i32::from(self.raise());
         let bottom = match self.depth() {

@@ -113,6 +113,12 @@ impl WorldTransform {
         [x / cell, south / cell, up / height_unit]
     }
 
+    /// How high in the world the map's height 0 is, and one step of its heights.
+    #[cfg(feature = "cli")]
+    pub(crate) fn vertical(&self) -> (f64, f64) {
+        (self.0.origin[if self.0.is_z_up { 2 } else { 1 }], self.0.height_unit)
+    }
+
     /// The inverse of `map_point`.
     pub(crate) fn world_point(&self, [x, y, height]: [f64; 3]) -> [f64; 3] {
         let WorldFrame { origin, cell, height_unit, is_z_up, .. } = self.0;

@@ -212,6 +212,51 @@ pub(crate) trait EntitySource {
     fn pins(&self) -> Vec<(u64, u64, crate::Pin)>;
 }
 
+#[cfg(feature = "cli")]
+impl<'a> Frame<'a> {
+    /// A map by itself, as tick 0.
+    pub(crate) fn without_entities(map: &'a Map) -> Self {
+        let (tick, hash, follows_gap, counts, totals) = Default::default();
+        let (edits, shots, broadcasts, failures) = Default::default();
+        let world = &NoEntities;
+        Self {
+            tick,
+            hash,
+            follows_gap,
+            counts,
+            totals,
+            map,
+            edits,
+            shots,
+            broadcasts,
+            failures,
+            world,
+        }
+    }
+}
+
+#[cfg(feature = "cli")]
+struct NoEntities;
+
+#[cfg(feature = "cli")]
+impl EntitySource for NoEntities {
+    fn population(&self) -> usize {
+        0
+    }
+
+    fn entities(&self) -> Vec<Entity<'_>> {
+        Vec::new()
+    }
+
+    fn entity(&self, _: u64) -> Option<Entity<'_>> {
+        None
+    }
+
+    fn pins(&self) -> Vec<(u64, u64, crate::Pin)> {
+        Vec::new()
+    }
+}
+
 /// Where an entity's lists come from.
 pub(crate) trait ListSource: Sync {
     /// In any order.

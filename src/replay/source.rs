@@ -165,7 +165,7 @@ impl FrameSource {
     }
 
     /// Gives ticks before the window too: a scenario's all, and a recording's from the one before.
-    pub(super) fn with_lead_in(mut self) -> Result<Self, ReplayError> {
+    pub(crate) fn with_lead_in(mut self) -> Result<Self, ReplayError> {
         let before = std::mem::take(&mut self.from).saturating_sub(1);
         self.reader().map_or(Ok(()), |reader| reader.seek(before))?;
         Ok(self)
@@ -213,7 +213,7 @@ impl FrameSource {
     }
 
     /// The pass behind the frame, for a scenario or a reader that derives its sets.
-    pub(super) fn interest(&self) -> Option<&Interest> {
+    pub(crate) fn interest(&self) -> Option<&Interest> {
         match &self.feed {
             Feed::Recording(reader) => reader.interest(),
             Feed::Scenario(simulation) => Some(simulation.interest()),

@@ -40,7 +40,7 @@ impl Report for WrittenPage {
     }
 
     fn json(&self) -> Value {
-        let Page { html, ticks: [from, to], entities, failures, unshaded } = &self.page;
+        let Page { html, ticks: [from, to], entities, failures, unshaded, .. } = &self.page;
         json!({
             "output": self.output.to_string_lossy(),
             "bytes": html.len(),

@@ -39,6 +39,8 @@ pub(crate) use shadow::Shadows;
 pub(crate) use stride::{ClearanceWindow, Stride};
 pub(crate) use tier::{DISC_HEIGHTS, MaskLine, Tier};
 pub(crate) use viewshed::Viewshed;
+#[cfg(feature = "cli")]
+pub(crate) use walk::part_within;
 pub(crate) use walk::{Crossing, crossings};
 pub(crate) use walls::Square;
 

@@ -36,6 +36,14 @@ pub(crate) fn crossings(from: (i32, i32), to: (i32, i32)) -> impl Iterator<Item 
     })
 }
 
+/// Where a line enters and leaves a column on its way, from 0 at its start to 1 at its end.
+#[cfg(feature = "cli")]
+pub(crate) fn part_within(from: Pos, to: Pos, column: Pos) -> [f32; 2] {
+    let (course, Course { across, down }) =
+        (Course::between(from, to), Course::between(from, column));
+    course.inside(across, down).map(|along| along as f32 / course.length() as f32)
+}
+
 /// A line by how far it goes across and down, for asking where along it a column lies.
 #[derive(Clone, Copy)]
 pub(super) struct Course {

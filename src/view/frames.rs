@@ -77,7 +77,7 @@ impl Frames {
         let mut records: Vec<_> =
             present.map(|it| (self.entities.enter(it, self.count), it)).collect();
         records.sort_unstable_by_key(|&((slot, _), _)| slot);
-        self.known.resize(self.entities.entrances.len(), None);
+        self.known.resize(self.entities.stays.len(), None);
 
         let (mut body, mut last) = (Bytes::default(), 0);
         body.count(records.len());
@@ -123,7 +123,8 @@ impl Frames {
         head.count(repaints.len());
         for &Repaint { at, before, after } in repaints {
             head.pos(at);
-            head.0.extend([before as u8, after as u8]);
+            before.write(&mut head);
+            after.write(&mut head);
         }
         head.count(body.0.len());
         self.count += 1;

@@ -8,17 +8,22 @@ use base64::prelude::BASE64_STANDARD;
 use super::bytes::Section;
 
 const MARKUP: &str = include_str!("page/index.html");
+const GUARD: &str = include_str!("page/guard.js");
 const STYLE: &str = include_str!("page/style.css");
 
 /// Each comes after those that it imports. They end up in one scope, so that building the crate
 /// needs no bundler; no two may have a top-level name in common.
-const MODULES: [&str; 21] = [
+const MODULES: [&str; 28] = [
     include_str!("page/bytes.js"),
     include_str!("page/dom.js"),
+    include_str!("page/tiles.js"),
+    include_str!("page/profiles.js"),
     include_str!("page/replay.js"),
     include_str!("page/cursor.js"),
-    include_str!("page/tiles.js"),
+    include_str!("page/plan.js"),
     include_str!("page/terrain.js"),
+    include_str!("page/sightline.js"),
+    include_str!("page/reasons.js"),
     include_str!("page/views.js"),
     include_str!("page/heat.js"),
     include_str!("page/layout.js"),
@@ -26,10 +31,13 @@ const MODULES: [&str; 21] = [
     include_str!("page/symbols.js"),
     include_str!("page/ground.js"),
     include_str!("page/figures.js"),
+    include_str!("page/hover.js"),
     include_str!("page/stage.js"),
+    include_str!("page/sideview.js"),
     include_str!("page/timeline.js"),
     include_str!("page/inspector.js"),
     include_str!("page/overview.js"),
+    include_str!("page/question.js"),
     include_str!("page/link.js"),
     include_str!("page/keys.js"),
     include_str!("page/controls.js"),
@@ -44,6 +52,7 @@ pub(super) fn html(sections: &[(&str, &Section)]) -> String {
         data += "</script>\n";
     }
     MARKUP
+        .replacen("<!-- guard -->", &format!("<script>\n{GUARD}</script>"), 1)
         .replacen("<!-- style -->", &format!("<style>\n{STYLE}</style>"), 1)
         .replacen("<!-- script -->", &format!("<script type=\"module\">\n{}</script>", script()), 1)
         .replacen("<!-- data -->", &data, 1)

@@ -5,9 +5,11 @@
 
 mod build;
 mod bytes;
+mod cells;
 mod entities;
 mod frames;
 mod html;
+mod reasons;
 mod tables;
 mod terrain;
 mod views;

@@ -2,10 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::cells::looks;
 use super::entities::EntityTable;
 use super::terrain::Terrain;
-use crate::Pos;
-use crate::draw::{CellKind, Passage, palette};
+use crate::draw::{Altitude, CellKind, Passage, palette};
+use crate::place::WorldTransform;
+use crate::{Channel, Pos, Settings};
 
 /// The tables that follow from the entities and the map.
 pub(super) fn tables(entities: &mut EntityTable, terrain: &Terrain, phases: &[String]) -> Value {
@@ -13,15 +15,17 @@ pub(super) fn tables(entities: &mut EntityTable, terrain: &Terrain, phases: &[St
     let passages = terrain.passages().map(|(Passage { kind, from, to }, first, end)| {
         json!({ "kind": kind, "from": pos(from), "to": pos(to), "first": first, "end": end })
     });
-    let entrances = || entities.entrances.values().copied();
-    let names =
-        entrances().map(|it| it.map_or_else(|| entities.names.number(""), |(_, name)| name));
+    let stays = || entities.stays.values().copied();
+    let names = stays().map(|it| it.map_or_else(|| entities.names.number(""), |it| it.first_name));
     let slot_names: Value = names.collect();
-    let settings = entities.settings.iter();
+    let looks_as = |value: fn((CellKind, bool)) -> Value| Value::from_iter(looks().map(value));
+    let map = &terrain.map;
+    let corners = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
     json!({
         "palette": {
-            "cells": CellKind::ALL.map(|kind| kind.colour(1)),
+            "cells": looks_as(|(kind, _)| json!(kind.colour(1))),
             "floors": palette::FLOORS,
+            "shades": palette::SHADES[..],
             "groups": palette::GROUPS,
             "inks": {
                 "background": palette::BACKGROUND,
@@ -30,17 +34,35 @@ pub(super) fn tables(entities: &mut EntityTable, terrain: &Terrain, phases: &[St
                 "light": palette::LIGHT,
                 "alarm": palette::ALARM,
                 "passage": palette::PASSAGE,
+                "ground": palette::GROUND,
             },
         },
-        "kinds": CellKind::ALL.map(CellKind::name),
+        "kinds": looks_as(|(kind, _)| kind.name().into()),
+        "nouns": looks_as(|(kind, _)| kind.sample().noun().into()),
+        "blocksSight": looks_as(|(_, blocks)| blocks.into()),
+        "rule": map.cross_layer(Channel::SIGHT).to_string(),
+        "eye": map.eye(),
+        "hasHeights": terrain.has_heights,
+        "floors": terrain.floors,
+        "altitude": Altitude::of(map),
+        "world": WorldTransform::of(map).map(|world| corners.map(|it| world.world_point(it))),
         "layers": if terrain.layers.is_empty() { json!([1]) } else { json!(terrain.layers) },
         "passages": Value::from_iter(passages),
         "names": entities.names.texts(),
-        "settings": Value::from_iter(
-            settings.map(|it| json!({ "range": it.range(), "policies": it.labels(phases) }))
-        ),
-        "ids": Value::from_iter(entities.entrances.keys().map(u64::to_string)),
+        "settings": Value::from_iter(entities.settings.iter().map(|it| settings(it, phases))),
+        "ids": Value::from_iter(entities.stays.keys().map(u64::to_string)),
         "slotNames": slot_names,
-        "firstFrames": Value::from_iter(entrances().map(|it| it.map(|(frame, _)| frame))),
+        "stays": Value::from_iter(stays().map(|it| json!(it.map(|it| it.frames)))),
+    })
+}
+
+fn settings(settings: &Settings, phases: &[String]) -> Value {
+    json!({
+        "range": settings.range(),
+        "policies": settings.labels(phases),
+        "hidden": settings.hidden(),
+        "prominence": settings.prominence(),
+        "phases": settings.phases().to_string(),
+        "seesInto": settings.sees_into().to_string(),
     })
 }

@@ -107,6 +107,55 @@ fn animations_hold_the_still_pictures_at_the_tick_rate() {
 }
 
 #[test]
+fn an_animation_keeps_time_at_a_rate_that_its_delays_cannot_say() {
+    let folder = Folder::new();
+    folder.write("a.toml", "ticks = 119\ntick_rate = 60\nmap.size = [1, 1]");
+    let frames = folder.json("render a.toml --bare --scale 1 -o a.gif")["frames"].clone();
+    let reader = gif::Decoder::new(Cursor::new(folder.read("a.gif"))).unwrap();
+    let delays = Vec::from_iter(reader.into_iter().map(|frame| frame.unwrap().delay));
+    assert_eq!((delays.iter().sum::<u16>(), frames), (200, delays.len().into()));
+
+    folder.succeed("render a.toml --bare --scale 1 -o a.apng");
+    let mut reader = png::Decoder::new(Cursor::new(folder.read("a.apng"))).read_info().unwrap();
+    let delay = |_| {
+        reader.next_frame(&mut [0; 3]).unwrap();
+        reader.info().frame_control.map(|it| (it.delay_num, it.delay_den)).unwrap()
+    };
+    let delays = Vec::from_iter((0..120).map(delay));
+    assert!(delays.iter().all(|&(_, per_second)| per_second == 1000));
+    assert_eq!(delays.iter().map(|&(delay, _)| delay).sum::<u16>(), 2000);
+}
+
+#[test]
+fn a_higher_floor_is_lighter() {
+    let folder = Folder::new();
+    let legend = "legend = { a = { walk = true, raise = 5 }, b = { walk = true, raise = 9 } }";
+    folder.write("a.toml", format!("[map]\nlayers = [{{ rows = '.ab' }}]\n{legend}"));
+    let image = still(&folder, "a.toml --bare --scale 1");
+    assert!(image.pixels.is_sorted_by(|low, high| low.iter().zip(high).all(|(a, b)| a < b)));
+}
+
+#[test]
+fn the_side_view_has_the_line_over_a_low_wall_until_a_hill_stops_it() {
+    const ALARM: [u8; 3] = [0xff, 0x8a, 0x5c];
+    const WALL: [u8; 3] = [0x7c, 0x84, 0x94];
+    let folder = Folder::new();
+    folder
+        .write("a.toml", rising('h').replace("[0, 0] }", "[0, 0] }, { name = 'b', at = [6, 0] }"));
+    let [clear, blocked] = [0, 1].map(|tick| {
+        still(&folder, &format!("a.toml --bare --scale 2 --watch a --target b --tick {tick}"))
+    });
+    // The topmost pixel of a colour in the side view, over the middle of a cell.
+    let top = |image: &Image, cell: usize, colour| {
+        let x = 16 + (image.width - 32) * cell / 6;
+        (14..image.pixels.len() / image.width).find(|&y| image.at(x, y) == colour)
+    };
+    assert!(top(&clear, 1, WALL).is_some() && !clear.pixels.contains(&ALARM));
+    assert!(top(&blocked, 1, ALARM).is_some_and(|line| Some(line) < top(&blocked, 1, WALL)));
+    folder.refuse("render a.toml -o a.png --watch a --target c", "--target: nobody is named `c`");
+}
+
+#[test]
 fn a_very_wide_map_is_shrunk_unless_a_scale_is_given() {
     let folder = Folder::new();
     folder.write("wide.toml", "[map]\nsize = [16384, 3]");

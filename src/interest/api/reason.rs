@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::map::Pos;
-use crate::sight::SpanHit;
+use crate::map::{Channel, Map, Pos};
+use crate::sight::{Line, SpanHit};
 
 /// The answer of [`Interest::why`](crate::Interest::why). Of several reasons that hold, it is that of the
 /// earliest step, except that those which rest on the past come last.
@@ -71,6 +71,19 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// What stops the plain sight line between two cells of the map.
+    pub(crate) fn hindrance(map: &Map, from: Pos, to: Pos) -> Option<Self> {
+        Some(match map.trace_line(from, to, Channel::SIGHT) {
+            Line::Clear => return None,
+            Line::Blocked(at) => {
+                let hit = map.span_hit(from, to, Channel::SIGHT, at);
+                Self::Blocked { at, what: map.blocker_noun(at, hit), hit }
+            }
+            Line::Covered(at) => Self::Covered(at),
+            Line::Isolated => Self::Isolated,
+        })
+    }
+
     /// Whether the target is in the set.
     pub fn sees(&self) -> bool {
         matches!(

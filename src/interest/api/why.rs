@@ -3,8 +3,6 @@
 use super::{Interest, Reason};
 use crate::interest::policy::{Concealment, Pair};
 use crate::interest::{Handle, InterestError, Key, Pin};
-use crate::map::Channel;
-use crate::sight::Line;
 
 impl Interest {
     /// Why `target` was or was not in the set of `watcher` at the last update.
@@ -88,16 +86,10 @@ impl Interest {
     fn line_of_sight(&self, pair: Pair<'_>) -> Reason {
         let (map, [own, its], [from, to]) =
             (&self.world.settled.map, pair.settings(), pair.positions());
-        let hindrance = match map.trace_line(from, to, Channel::SIGHT) {
-            Line::Clear => return Reason::InSight,
-            _ if own.xray => return Reason::Xray,
-            Line::Blocked(at) => {
-                let hit = map.span_hit(from, to, Channel::SIGHT, at);
-                Reason::Blocked { at, what: map.blocker_noun(at, hit), hit }
-            }
-            Line::Covered(at) => Reason::Covered(at),
-            Line::Isolated => Reason::Isolated,
-        };
+        let Some(hindrance) = Reason::hindrance(map, from, to) else { return Reason::InSight };
+        if own.xray {
+            return Reason::Xray;
+        }
         let ahead = |size| map.line_ahead(from, to, [own.lookahead, own.lookahead + size]);
         (ahead(0).map(|(from, to)| Reason::Lookahead(from, to)))
             .or_else(|| ahead(its.size).map(|(from, to)| Reason::Large(from, to)))

@@ -2,6 +2,14 @@
 
 /** @typedef {{ x: number, y: number, layer: number }} Pos */
 
+/**
+ * @param {Pos} a
+ * @param {Pos} b
+ */
+export function isSamePos(a, b) {
+  return a.x === b.x && a.y === b.y && a.layer === b.layer;
+}
+
 const UTF8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export class Bytes {

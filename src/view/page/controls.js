@@ -1,13 +1,14 @@
 // The bars above and below the map.
 
 import { NOBODY } from "./cursor.js";
-import { byId, counted, typed } from "./dom.js";
+import { altitudeText, byId, counted, typed } from "./dom.js";
 import { HEAT_RAMP } from "./heat.js";
 import { ZOOM } from "./keys.js";
 import { shownLayers } from "./layout.js";
 import { linkOf } from "./link.js";
 import { SPEEDS } from "./player.js";
 import { frameOfTick } from "./replay.js";
+import { failureAt } from "./timeline.js";
 
 /** @import { Player, Scene } from "./player.js" */
 
@@ -45,7 +46,7 @@ export function connectControls(player) {
     "zoom-in": () => player.zoom(ZOOM),
     "zoom-out": () => player.zoom(1 / ZOOM),
     deselect: () => player.select(NOBODY),
-    follow: () => (player.follows = !player.follows),
+    follow: () => player.toggleFollow(),
     copy: () => copyLink(player),
     "help-button": () => typed("help", HTMLDialogElement).showModal(),
   };
@@ -57,7 +58,7 @@ export function connectControls(player) {
   byId("speed").append(...SPEEDS.map((speed) => new Option(`${speed}\u00d7`, String(speed))));
   /** @type {Record<string, (value: string) => unknown>} */
   const choices = {
-    layout: (value) => (player.layout = value),
+    layout: (value) => player.arrangeAs(value),
     layer: (value) => (player.layer = Number(value)),
     heat: (value) => (player.heat = value),
     speed: (value) => (player.speed = Number(value)),
@@ -70,10 +71,20 @@ export function connectControls(player) {
   const [scrub, tick] = [typed("scrub", HTMLInputElement), typed("tick", HTMLInputElement)];
   scrub.max = String(player.lastFrame);
   scrub.addEventListener("input", () => player.step(scrub.valueAsNumber - player.frame));
+  scrub.addEventListener("click", (event) => {
+    const frame = failureAt(replay, event);
+    if (frame !== undefined) player.step(frame - player.frame);
+  });
   tick.addEventListener("change", () => {
     player.step((frameOfTick(replay, tick.value) ?? player.frame) - player.frame);
     tick.blur();
   });
+  const cut = typed("cut", HTMLInputElement);
+  byId("cut-control").hidden = !replay.floors;
+  // Its last step is past the highest cut, and means none.
+  if (replay.floors)
+    Object.assign(cut, { min: replay.floors.low, max: replay.floors.high + replay.eye + 1 });
+  cut.addEventListener("input", () => player.cutAt(cut.valueAsNumber));
   byId("last").textContent = `of ${replay.frames[player.lastFrame].tick}`;
   byId("heat-ramp").style.background = `linear-gradient(to right, ${HEAT_RAMP})`;
 }
@@ -93,6 +104,9 @@ export function showControls(player, { heat }) {
     shownLayers(layout, replay.layers, layer).length === replay.layers.length;
   typed("layer", HTMLSelectElement).disabled = showsAll || replay.layers.length === 1;
   setText("layer-role", { stacked: "Up to", alone: "Only" }[layout] ?? "Around");
+  const [cut, isCut] = [typed("cut", HTMLInputElement), player.cut < Infinity];
+  cut.value = isCut ? String(player.cut) : cut.max;
+  setText("cut-text", isCut ? altitudeText(replay.altitude, player.cut) : "none");
   setText("play", player.isPlaying ? "Pause" : "Play");
   typed("follow", HTMLInputElement).checked = player.follows;
 
@@ -105,7 +119,10 @@ export function showControls(player, { heat }) {
 
   byId("heat-key").hidden = !heat;
   setText("heat-low", heat ? `${heat.unit} on a cell: 0` : "");
-  setText("heat-high", heat ? `${heat.high.toLocaleString("en")} or more` : "");
+  setText(
+    "heat-high",
+    heat ? `${heat.high.toLocaleString("en")}, and a quarter of that midway` : "",
+  );
 }
 
 /**

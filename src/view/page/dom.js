@@ -8,7 +8,7 @@
  */
 export function typed(id, type) {
   const found = document.getElementById(id);
-  if (!(found instanceof type)) throw new Error(`the page has no ${id}: it may be cut short`);
+  if (!(found instanceof type)) throw new Error(`the page has no ${id}`);
   return found;
 }
 
@@ -29,7 +29,7 @@ export function make(tag, ...children) {
 }
 
 /**
- * @param {() => void} act
+ * @param {(event: MouseEvent) => void} act
  * @param {(Node | string)[]} children
  */
 export function button(act, ...children) {
@@ -84,6 +84,20 @@ export function counted(count, one, several = `${one}s`) {
 /** @param {import("./bytes.js").Pos} pos */
 export function posText({ x, y, layer }) {
   return `[${x}, ${y}, ${layer}]`;
+}
+
+/** @param {number} value */
+export function rounded(value) {
+  return Math.round(value * 100) / 100;
+}
+
+/**
+ * One of the map's heights, in the world's units where it has any.
+ * @param {{ base: number, unit: number }} altitude
+ * @param {number} height
+ */
+export function altitudeText({ base, unit }, height) {
+  return String(rounded(base + unit * height));
 }
 
 /**

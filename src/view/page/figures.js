@@ -1,7 +1,8 @@
 // Draws what stands on the sheets and what passes between them: entities, sight, shots, broadcasts.
 
+import { isSamePos } from "./bytes.js";
 import { clamp } from "./dom.js";
-import { groupColour, traceFigure } from "./symbols.js";
+import { drawCross, groupColour, traceFigure } from "./symbols.js";
 
 /** @import { Pos } from "./bytes.js" */
 /** @import { Point } from "./layout.js" */
@@ -31,8 +32,9 @@ export class Figures {
     /** @type {Map<number, Point>} Where each entity that is shown stands on the screen. */
     this.points = new Map();
     for (const slot of scene.cursor.present) {
-      const point = this.#project(scene.cursor.pos(slot));
-      if (point) this.points.set(slot, point);
+      const at = scene.cursor.pos(slot);
+      const point = this.#project(at);
+      if (point && scene.isUnderCut(at)) this.points.set(slot, point);
     }
     if (scene.sheets[0].layers.length > 1 && this.radius >= 2.5) this.#partColumns();
   }
@@ -56,6 +58,7 @@ export class Figures {
   draw() {
     this.#drawPortals();
     this.#drawSight();
+    this.#drawChosenLine();
     this.#drawEntities();
     this.#drawRelations();
     this.#drawShots();
@@ -118,7 +121,7 @@ export class Figures {
   #drawPortals() {
     const { passages, hover } = this.scene;
     for (const { kind, from, to } of hover ? passages : []) {
-      const isHovered = from.x === hover?.x && from.y === hover.y && from.layer === hover.layer;
+      const isHovered = hover && isSamePos(from, hover);
       if (isHovered && kind !== "barrier") this.#line(from, to, this.inks.passage, 1.5, [5, 4]);
     }
   }
@@ -135,20 +138,46 @@ export class Figures {
       if (cursor.has(slot)) this.#line(eye, cursor.pos(slot), this.inks.alarm, 1.25, [4, 4]);
   }
 
+  /** On every sheet, since its ends and its blocker may each be on another. */
+  #drawChosenLine() {
+    const { pen, inks, scene } = this;
+    const { line, lookout, camera, sheets, replay } = scene;
+    const colour = line?.hindrance ? inks.alarm : inks.light;
+    const blocker = line?.hindrance?.cell?.at;
+    for (const sheet of line ? sheets : []) {
+      const { from, to } = line?.course ?? {};
+      const [start, end] = [from, to].map(
+        (at) => at && sheet.project(at, camera, sheets.length > 1),
+      );
+      const isOn = (/** @type {Pos | undefined} */ at) => at && sheet.layers.includes(at.layer);
+      if (start && end && (sheets.length === 1 || [from, to, blocker].some(isOn))) {
+        pen.beginPath();
+        pen.moveTo(start.x, start.y);
+        pen.lineTo(end.x, end.y);
+        this.#stroke(colour, 2.5);
+      }
+      const cross =
+        blocker && (sheets.length === 1 || isOn(blocker)) && sheet.project(blocker, camera);
+      if (cross) drawCross(pen, cross, replay.palette);
+    }
+    if (!lookout) return;
+    this.#ring(this.#project(lookout), this.radius + 3, inks.background, 5);
+    this.#ring(this.#project(lookout), this.radius + 3, inks.light, 3);
+  }
+
   #drawEntities() {
     const {
       pen,
       radius,
-      scene: { cursor, terrain, replay, relations, heat },
+      scene: { cursor, replay, relations, heat, target },
     } = this;
-    const concerned = new Set([cursor.selected, ...Object.values(relations).flat()]);
+    const concerned = new Set([cursor.selected, target, ...Object.values(relations).flat()]);
     const dimmed = cursor.has(cursor.selected) || heat ? 0.5 : 1;
     pen.setLineDash([]);
     for (const [slot, point] of this.points) {
       const [name, layer] = [cursor.name[slot], cursor.layer[slot]];
       const layers = this.sheetOf[layer]?.layers ?? [];
-      const isCovered =
-        layers.length > 1 && terrain.top(cursor.x[slot], cursor.y[slot], layers) > layer;
+      const isCovered = layers.length > 1 && this.scene.isCovered(cursor.pos(slot), layers);
       const colour = groupColour(replay.palette, name);
       pen.globalAlpha = concerned.has(slot) ? 1 : dimmed;
       if (radius < 2) {

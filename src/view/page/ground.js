@@ -1,6 +1,5 @@
 // Draws one sheet's cells, with the heat map and the selected entity's view over them.
 
-import { HEAT_COLOURS } from "./heat.js";
 import { CELL_SIGNS, drawPassage } from "./symbols.js";
 import { BLOCK, pictureOf } from "./tiles.js";
 
@@ -38,7 +37,7 @@ export class Ground {
 
   draw() {
     const { pen, sheet, scene } = this;
-    const { terrain, heat, camera, replay } = scene;
+    const { terrain, plan, heat, camera, replay } = scene;
     pen.save();
     pen.lineWidth = 1;
     pen.setLineDash([]);
@@ -52,13 +51,12 @@ export class Ground {
     }
     // A faint lowest layer shows where the cells of a sparse one lie.
     const lowest = replay.layers[0];
-    if (sheet.layers[0] !== lowest)
-      this.#drawTiles(terrain, lowest, terrain.coloursOf(lowest), 0.16);
+    if (sheet.layers[0] !== lowest) this.#drawTiles(plan, lowest, terrain.coloursOf(lowest), 0.16);
     for (const [index, layer] of sheet.layers.entries()) {
       const drop = Math.min(6, Math.ceil(camera.scale / 4));
-      if (index > 0) this.#drawTiles(terrain, layer, terrain.silhouette, 0.4, drop);
-      this.#drawTiles(terrain, layer, terrain.coloursOf(layer), 1);
-      if (heat) this.#drawTiles(heat, layer, HEAT_COLOURS, 0.9);
+      if (index > 0 && !replay.floors) this.#drawTiles(plan, layer, terrain.silhouette, 0.4, drop);
+      this.#drawTiles(plan, layer, terrain.coloursOf(layer), 1);
+      if (heat) this.#drawTiles(heat, layer, heat.colours, 0.9);
       if (camera.scale >= SIGN_SCALE) this.#drawSigns(layer);
       this.#drawView(layer);
       this.#drawPassages(layer);
@@ -139,14 +137,14 @@ export class Ground {
 
   /** @param {number} layer */
   #drawSigns(layer) {
-    const { terrain, replay, camera } = this.scene;
+    const { plan, replay, camera } = this.scene;
     const isFine = (/** @type {string} */ kind) => kind === "water" || kind === "bush";
     const signs = replay.kinds.map((kind) =>
       isFine(kind) && camera.scale < GRID_SCALE ? undefined : CELL_SIGNS.get(kind),
     );
     for (let y = this.north; y < this.south; y++) {
       for (let x = this.west; x < this.east; x++) {
-        const kind = terrain.get(x, y, layer);
+        const kind = plan.get(x, y, layer);
         const sign = signs[kind];
         if (!sign) continue;
         this.pen.fillStyle = signInk(replay.kinds[kind]);
@@ -162,7 +160,7 @@ export class Ground {
     for (const passage of scene.passages) {
       const { x, y } = passage.from;
       const isShown = x >= this.west && x < this.east && y >= this.north && y < this.south;
-      if (passage.from.layer !== layer || !isShown) continue;
+      if (passage.from.layer !== layer || !isShown || !scene.plan.get(x, y, layer)) continue;
       if (scene.camera.scale >= SIGN_SCALE) {
         this.#inCell(x, y, () => drawPassage(pen, passage, palette));
       } else if (passage.kind !== "barrier") {
@@ -176,8 +174,9 @@ export class Ground {
   #drawView(layer) {
     const { pen, scene } = this;
     pen.fillStyle = `${scene.replay.palette.inks.light}4d`;
-    for (const run of scene.view) {
-      if (run.layer === layer) pen.fillRect(...this.#box(run.x, run.y, run.length, 1));
+    for (const run of scene.litCells) {
+      if (run.layer === layer && scene.plan.get(run.x, run.y, layer))
+        pen.fillRect(...this.#box(run.x, run.y, run.length, 1));
     }
   }
 
@@ -186,10 +185,10 @@ export class Ground {
     const { pen, scene, sheet } = this;
     if (sheet.layers.length === 1 || scene.camera.scale < 4) return;
     pen.fillStyle = scene.replay.palette.inks.light;
-    for (const { x: start, y, layer, length } of scene.view) {
+    for (const { x: start, y, layer, length } of scene.litCells) {
       if (y < this.north || y >= this.south) continue;
       for (let x = start; x < start + length; x++) {
-        if (scene.terrain.top(x, y, sheet.layers) > layer)
+        if (scene.isCovered({ x, y, layer }, sheet.layers))
           pen.fillRect(...this.#box(x + 0.42, y + 0.42, 0.16, 0.16));
       }
     }
@@ -212,23 +211,12 @@ export class Ground {
   #drawRange() {
     const {
       pen,
-      scene: { cursor, camera, replay },
+      scene: { eye, camera, replay },
     } = this;
-    if (!cursor.has(cursor.selected)) return;
-    const [left, top, width, height] = this.#box(
-      cursor.x[cursor.selected],
-      cursor.y[cursor.selected],
-      1,
-      1,
-    );
+    if (!eye) return;
+    const [left, top, width, height] = this.#box(eye.at.x, eye.at.y, 1, 1);
     pen.beginPath();
-    pen.arc(
-      left + width / 2,
-      top + height / 2,
-      cursor.range(cursor.selected) * camera.scale,
-      0,
-      2 * Math.PI,
-    );
+    pen.arc(left + width / 2, top + height / 2, eye.range * camera.scale, 0, 2 * Math.PI);
     pen.strokeStyle = `${replay.palette.inks.light}70`;
     pen.stroke();
   }

@@ -1,7 +1,8 @@
 // Sums over every frame, by cell.
 
 import { Cursor, NOBODY } from "./cursor.js";
-import { pixelsOf, Tiles } from "./tiles.js";
+import { make, penOf } from "./dom.js";
+import { cellKey, Tiles } from "./tiles.js";
 
 /** @import { Replay } from "./replay.js" */
 
@@ -16,7 +17,19 @@ export const HEAT_RAMP = [
   "#fdb863",
   "#fcf3a8",
 ];
-export const HEAT_COLOURS = pixelsOf(["#000000", ...HEAT_RAMP]);
+const HEAT_STEPS = 64;
+
+/** The ramp in steps, after one colour for nothing. */
+function heatColours() {
+  const canvas = Object.assign(make("canvas"), { width: HEAT_STEPS + 1, height: 1 });
+  const pen = penOf(canvas);
+  const ramp = pen.createLinearGradient(1, 0, canvas.width, 0);
+  for (const [index, colour] of HEAT_RAMP.entries())
+    ramp.addColorStop(index / (HEAT_RAMP.length - 1), colour);
+  pen.fillStyle = ramp;
+  pen.fillRect(1, 0, HEAT_STEPS, 1);
+  return new Uint32Array(pen.getImageData(0, 0, canvas.width, 1).data.buffer);
+}
 
 /** @type {Record<string, { unit: string, weigh: (cursor: Cursor, slot: number) => number }>} */
 const MEASURES = {
@@ -25,18 +38,10 @@ const MEASURES = {
   changes: { unit: "enters and leaves", weigh: (cursor, slot) => cursor.changes[slot] },
 };
 
-/**
- * @param {number} x
- * @param {number} y
- * @param {number} layer
- */
-function heatKey(x, y, layer) {
-  return (layer * 16384 + y) * 16384 + x;
-}
-
 export class Heat extends Tiles {
   /** @type {Map<number, number>} */
   #sums = new Map();
+  colours = heatColours();
 
   /**
    * @param {Replay} replay
@@ -51,25 +56,24 @@ export class Heat extends Tiles {
       cursor.seek(frame, NOBODY);
       for (const slot of cursor.present) {
         const weight = cursor.isOutside[slot] ? 0 : weigh(cursor, slot);
-        const key = heatKey(cursor.x[slot], cursor.y[slot], cursor.layer[slot]);
+        const key = cellKey(cursor.pos(slot));
         if (weight > 0) this.#sums.set(key, (this.#sums.get(key) ?? 0) + weight);
       }
     }
-    // The scale ends short of the hottest cells, or one idle entity would flatten all the rest.
-    const sorted = Float64Array.from(this.#sums.values()).sort();
-    this.high = sorted[Math.floor(sorted.length * 0.98)] ?? 0;
+    this.high = [...this.#sums.values()].reduce((high, sum) => Math.max(high, sum), 0);
     for (const [key, sum] of this.#sums) {
       const at = {
         x: key % 16384,
         y: Math.floor(key / 16384) % 16384,
         layer: Math.floor(key / 16384 ** 2),
       };
-      this.set(at, Math.ceil(Math.min(1, sum / this.high) * HEAT_RAMP.length));
+      // By the root, or one idle entity would flatten all the rest.
+      this.set(at, 1 + Math.floor(Math.sqrt(sum / this.high) * (HEAT_STEPS - 1)));
     }
   }
 
   /** @param {import("./bytes.js").Pos} at */
-  sum({ x, y, layer }) {
-    return this.#sums.get(heatKey(x, y, layer)) ?? 0;
+  sum(at) {
+    return this.#sums.get(cellKey(at)) ?? 0;
   }
 }

@@ -23,12 +23,17 @@ export function figureSwatch(palette, name) {
 }
 
 /**
- * A button that selects an entity.
+ * A button that chooses an entity: with Shift, as the target.
  * @param {Player} player
  * @param {number} slot
+ * @param {(slot: number) => void} choose
  */
-export function chip(player, slot) {
-  const element = button(() => player.visit(slot), player.cursor.label(slot));
+export function chip(player, slot, choose = () => player.visit(slot)) {
+  const act = (/** @type {MouseEvent} */ { shiftKey }) => {
+    if (shiftKey && player.selected !== NOBODY) player.target = slot;
+    else choose(slot);
+  };
+  const element = button(act, player.cursor.label(slot));
   element.dataset.id = player.replay.ids[slot];
   element.style.borderLeft = `4px solid ${groupColour(player.replay.palette, player.cursor.name[slot])}`;
   return element;
@@ -52,7 +57,6 @@ export class Inspector {
     this.#shown = `${frame} ${selected}`;
     this.#showEvents();
     byId("inspector").hidden = selected === NOBODY;
-    byId("invitation").hidden = selected !== NOBODY;
     if (selected === NOBODY) return;
 
     byId("who").replaceChildren(
@@ -73,16 +77,6 @@ export class Inspector {
       ids[a].length - ids[b].length || (ids[a] < ids[b] ? -1 : 1);
     for (const [list, slots] of Object.entries(relations))
       this.#list(list, slots.toSorted(byNumber));
-
-    const [target] = relations.missed.toSorted(byNumber);
-    const command = `${replay.why} --tick ${replay.frames[frame].tick} --watcher ${ids[selected]} --target ${ids[target]}`;
-    // A line must not break within a flag.
-    const words = command
-      .split(/( )(?=--)/)
-      .map((word) => (word.startsWith("--") ? make("span", word) : word));
-    byId("why").replaceChildren(
-      ...(target === undefined ? [] : ["For the reason, run", make("code", ...words)]),
-    );
   }
 
   /** @param {string[]} policies */
@@ -91,7 +85,7 @@ export class Inspector {
     if (cursor.isOutside[selected])
       return "Outside the page's area: of those it sees and is seen by, only the ones inside are sure to be listed.";
     if (!this.player.isShaded(selected))
-      return "Its view is not shaded in this page: name it with --watch.";
+      return "Its view is not shaded in this page: name it with --watch, or press V.";
     return policies.length > 0 ? "The shading is plain sight. The lists follow the policies." : "";
   }
 

@@ -43,6 +43,15 @@ function bindings(player) {
     player.pan({ x: x * PAN, y: y * PAN });
   const zoom = (/** @type {number} */ factor) => () => player.zoom(factor);
   const visit = (/** @type {1 | -1} */ way) => () => player.visitNext(player.cursor.present, way);
+  const { cursor, replay } = player;
+  const raise = (/** @type {number} */ way) => () => {
+    const highest = (replay.floors?.high ?? 0) + replay.eye + 1;
+    player.cutAt(Math.min(player.cut, highest) + way * Math.ceil(replay.eye / 4));
+  };
+  const lookFromHere = () => {
+    const isInside = cursor.has(player.selected) && !cursor.isOutside[player.selected];
+    player.lookFrom(player.hover ?? (isInside ? cursor.pos(player.selected) : null));
+  };
   return [
     ["Space", "Play or pause", { " ": () => player.togglePlay() }],
     ["\u2190 \u2192", "Step a tick; with Shift, ten", { arrowleft: step(-1), arrowright: step(1) }],
@@ -60,11 +69,19 @@ function bindings(player) {
       { "+": zoom(ZOOM), "=": zoom(ZOOM), "-": zoom(1 / ZOOM), 0: () => player.fit() },
     ],
     ["\u2191 \u2193", "A layer up or down", { arrowup: layer(1), arrowdown: layer(-1) }],
-    ["L", "Next layout", { l: () => (player.layout = cycled(LAYOUTS, player.layout)) }],
+    ["C", "Cut at the height of the chosen cell's eye, or not", { c: () => player.toggleCut() }],
+    ["PgUp PgDn", "Raise or lower the cut", { pageup: raise(1), pagedown: raise(-1) }],
+    ["L", "Next layout", { l: () => player.arrangeAs(cycled(LAYOUTS, player.layout)) }],
     ["H", "Next heat map", { h: () => (player.heat = cycled(HEATS, player.heat)) }],
     ["/", "Find an entity", { "/": () => byId("search").focus() }],
     ["N P", "Select the next or previous entity", { n: visit(1), p: visit(-1) }],
-    ["F", "Follow the selected entity", { f: () => (player.follows = !player.follows) }],
+    ["Y", "Ask why it does or does not see someone", { y: () => byId("target").focus() }],
+    [
+      "V",
+      "The view from the cell under the pointer, or the selected entity's",
+      { v: lookFromHere },
+    ],
+    ["F", "Follow the selected entity", { f: () => player.toggleFollow() }],
     ["Esc", "Clear the selection", { escape: () => player.select(NOBODY) }],
     ["?", "This list", { "?": () => typed("help", HTMLDialogElement).showModal() }],
   ];
@@ -88,7 +105,19 @@ export function connectKeys(player) {
   byId("keys").append(
     ...lines.flatMap(([keys, meaning]) => [make("dt", keys), make("dd", meaning)]),
   );
+  // A control that was clicked would otherwise keep the space bar for itself.
+  let wasClicked = false;
+  document.addEventListener("pointerdown", () => (wasClicked = true));
   document.addEventListener("keydown", (event) => {
+    if (event.key === "Tab") wasClicked = false;
+    const { target } = event;
+    const yields =
+      wasClicked &&
+      event.key === " " &&
+      target instanceof HTMLElement &&
+      target.matches("button, select, [type=checkbox]") &&
+      !target.closest("dialog");
+    if (yields) target.blur();
     const action = actions.get(event.key.toLowerCase());
     // Many keyboards need AltGr, which can read as Ctrl and Alt, for the brackets.
     const isShortcut =
@@ -97,15 +126,11 @@ export function connectKeys(player) {
       !action ||
       isShortcut ||
       event.metaKey ||
-      belongsToControl(event) ||
+      (belongsToControl(event) && !yields) ||
       typed("help", HTMLDialogElement).open
     )
       return;
     event.preventDefault();
     action(event);
-  });
-  // A button that was clicked with the mouse would otherwise keep the space bar for itself.
-  document.addEventListener("click", ({ target, detail }) => {
-    if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
   });
 }

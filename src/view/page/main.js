@@ -7,21 +7,24 @@ import { connectKeys } from "./keys.js";
 import { followLink, linkOf } from "./link.js";
 import { showOverview } from "./overview.js";
 import { Player } from "./player.js";
+import { connectQuestions, showAnswers } from "./question.js";
+import { Reasons } from "./reasons.js";
 import { loadReplay, section } from "./replay.js";
+import { showSideView } from "./sideview.js";
 import { Stage } from "./stage.js";
 import { Terrain } from "./terrain.js";
 import { drawTimeline } from "./timeline.js";
 import { Views } from "./views.js";
 
 /** Browsers limit how often the address may change. In milliseconds. */
-const LINK_DELAY = 200;
+const LINK_DELAY = 350;
 /** The most time that one drawing makes up for, in seconds, as after a spell in another tab. */
 const LONGEST_STEP = 0.25;
 
 /** @param {Player} player */
 function start(player) {
   const [stage, inspector] = [new Stage(player), new Inspector(player)];
-  let [isDue, drawn, linkTimer] = [false, "", 0];
+  let [isDue, drawn, linkTimer, isPanelHeld] = [false, "", 0, false];
   /** @type {number | null} */
   let playedUntil = null;
 
@@ -44,10 +47,17 @@ function start(player) {
     drawn = state;
     const scene = player.scene();
     stage.draw(scene);
-    inspector.show(scene);
+    showSideView(scene);
+    if (!isPanelHeld) {
+      inspector.show(scene);
+      showAnswers(player, scene);
+    }
     showControls(player, scene);
-    clearTimeout(linkTimer);
+    if (player.message) announce(player.message);
+    player.message = "";
+    if (linkTimer) return;
     linkTimer = setTimeout(() => {
+      linkTimer = 0;
       if (location.hash !== linkOf(player)) history.replaceState(null, "", linkOf(player));
     }, LINK_DELAY);
   };
@@ -62,8 +72,19 @@ function start(player) {
 
   showOverview(player);
   connectControls(player);
+  connectQuestions(player);
   connectKeys(player);
-  for (const type of ["click", "input", "change", "keydown", "focusout"])
+  // A button that is replaced between a press and its release gets no click.
+  byId("panel").addEventListener("pointerdown", () => (isPanelHeld = true));
+  for (const type of ["pointerup", "pointercancel"]) {
+    document.addEventListener(type, () =>
+      setTimeout(() => {
+        isPanelHeld = false;
+        redraw();
+      }),
+    );
+  }
+  for (const type of ["click", "dblclick", "input", "change", "keydown", "focusout"])
     document.addEventListener(type, redraw, true);
   for (const type of ["pointermove", "pointerleave", "wheel"])
     byId("stage").addEventListener(type, redraw, { passive: true });
@@ -78,13 +99,22 @@ function start(player) {
 }
 
 try {
-  const [replay, cells, index, masks] = await Promise.all([
+  const [replay, cells, index, masks, reasons, wordings] = await Promise.all([
     loadReplay(),
     section("terrain"),
     section("views"),
     section("masks"),
+    section("reasons"),
+    section("wordings"),
   ]);
-  start(new Player(replay, new Terrain(replay, cells), new Views(index, masks)));
+  start(
+    new Player(
+      replay,
+      new Terrain(replay, cells),
+      new Views(index, masks),
+      new Reasons(reasons, wordings),
+    ),
+  );
   requestAnimationFrame(() => (document.body.dataset.state = "ready"));
 } catch (error) {
   byId("status").textContent = `This page cannot be shown: ${error}`;

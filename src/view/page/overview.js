@@ -17,7 +17,9 @@ export function showOverview(player) {
   document.title = `${title} \u00b7 layersim`;
   byId("title").textContent = title;
   byId("notes").append(...notes.map((note) => make("li", note)));
-  connectSearch(player);
+  connectSearch(player, "search", (slot) => player.visit(slot));
+  if (player.replay.ids.length === 0)
+    byId("invitation").textContent = "Click a cell to see what it overlooks.";
   showFailures(player);
   showGroups(player);
   showLegend(player);
@@ -38,9 +40,13 @@ function matching({ replay: { ids, names }, cursor }, text) {
   return slots.sort((a, b) => rank(a) - rank(b));
 }
 
-/** @param {Player} player */
-function connectSearch(player) {
-  const [search, matches] = [typed("search", HTMLInputElement), byId("matches")];
+/**
+ * @param {Player} player
+ * @param {string} id Of the field.
+ * @param {(slot: number) => void} choose
+ */
+export function connectSearch(player, id, choose) {
+  const [search, matches] = [typed(id, HTMLInputElement), byId(`${id}-matches`)];
   const close = () => {
     search.value = "";
     search.blur();
@@ -48,13 +54,15 @@ function connectSearch(player) {
   };
   search.addEventListener("input", () => {
     const slots = matching(player, search.value);
-    matches.replaceChildren(...slots.slice(0, MOST_MATCHES).map((slot) => chip(player, slot)));
+    matches.replaceChildren(
+      ...slots.slice(0, MOST_MATCHES).map((slot) => chip(player, slot, choose)),
+    );
     if (slots.length > MOST_MATCHES) matches.append(`and ${slots.length - MOST_MATCHES} more`);
     if (slots.length === 0 && search.value.trim()) matches.append("Nobody has that name or id.");
   });
   search.addEventListener("keydown", ({ key }) => {
     const [first] = key === "Enter" ? matching(player, search.value) : [];
-    if (first !== undefined) player.visit(first);
+    if (first !== undefined) choose(first);
     if (first !== undefined || key === "Escape") close();
   });
   matches.addEventListener("click", close);
@@ -80,11 +88,11 @@ function showFailures(player) {
 
 /** @param {Player} player */
 function showGroups(player) {
-  const { names, slotNames, firstFrames, palette } = player.replay;
+  const { names, slotNames, stays, palette } = player.replay;
   /** @type {number[][]} */
   const members = names.map(() => []);
   for (const [slot, name] of slotNames.entries()) {
-    if (firstFrames[slot] !== null) members[name].push(slot);
+    if (stays[slot]) members[name].push(slot);
   }
   const groups = [...members.entries()].filter(([, slots]) => slots.length > 0);
   for (const [name, slots] of groups.slice(0, MOST_GROUPS)) {
@@ -103,7 +111,8 @@ function showGroups(player) {
 }
 
 /** @param {Player} player */
-function showLegend({ replay: { kinds, palette, passages, layers }, terrain }) {
+function showLegend({ replay, terrain }) {
+  const { kinds, palette, passages, layers } = replay;
   const { cells, floors, inks } = palette;
   /**
    * @param {string} text
@@ -118,14 +127,19 @@ function showLegend({ replay: { kinds, palette, passages, layers }, terrain }) {
     });
     byId("legend").append(make("li", picture, text));
   };
-  kinds.forEach((kind, index) => {
-    if (kind === "void" || !terrain.kinds.has(index)) return;
-    add(kind, cells[index], (pen) => {
+  const isShaded = replay.floors && replay.floors.low < replay.floors.high;
+  const used = new Set([...terrain.kinds].map((index) => kinds[index]));
+  for (const kind of new Set(kinds)) {
+    if (kind === "void" || !used.has(kind) || (kind === "floor" && isShaded)) continue;
+    add(kind, cells[kinds.indexOf(kind)], (pen) => {
       pen.fillStyle = signInk(kind);
       pen.fill(CELL_SIGNS.get(kind) ?? new Path2D());
     });
-  });
-  if (layers.length > 1) add("higher floor", floors[1]);
+  }
+  if (isShaded) {
+    add("lowest floor", palette.shades[0]);
+    add("highest floor", palette.shades[palette.shades.length - 1]);
+  } else if (layers.length > 1) add("higher floor", floors[1]);
   const [from, to] = [
     { x: 0, y: 0, layer: 1 },
     { x: 1, y: 0, layer: 2 },

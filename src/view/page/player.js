@@ -4,6 +4,7 @@ import { Cursor, NOBODY } from "./cursor.js";
 import { clamp } from "./dom.js";
 import { Heat } from "./heat.js";
 import { arrange, fitted, shownLayers } from "./layout.js";
+import { Sightline, viewFrom } from "./sightline.js";
 
 /** @import { Pos } from "./bytes.js" */
 /** @import { Camera, Point } from "./layout.js" */
@@ -16,6 +17,7 @@ export const HEATS = ["off", "presence", "pairs", "changes"];
 export const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
 
 const LARGEST_SCALE = 128;
+const LOOKOUT_RANGE = 64;
 /** A replay that would be over sooner than this, in seconds, starts at a lower speed. */
 const SHORTEST_PLAY = 4;
 
@@ -24,16 +26,20 @@ export class Player {
   #heats = new Map();
   /** The part of a frame that playing has not yet spent. */
   #credit = 0;
+  /** @type {{ key: string, runs: import("./views.js").Run[] }} The last that the page worked out. */
+  #walkedView = { key: "", runs: [] };
 
   /**
    * @param {Replay} replay
    * @param {import("./terrain.js").Terrain} terrain
    * @param {import("./views.js").Views} views
+   * @param {import("./reasons.js").Reasons} reasons
    */
-  constructor(replay, terrain, views) {
+  constructor(replay, terrain, views, reasons) {
     this.replay = replay;
     this.terrain = terrain;
     this.views = views;
+    this.reasons = reasons;
     this.cursor = new Cursor(replay);
     this.lastFrame = replay.frames.length - 1;
     this.screen = { width: 1, height: 1 };
@@ -45,7 +51,18 @@ export class Player {
       ) ?? SPEEDS[0];
     this.layout = replay.isBuilding ? "side" : "stacked";
     this.layer = replay.layers[replay.layers.length - 1];
+    /** The height over which nothing is drawn. */
+    this.cut = Infinity;
     this.heat = "off";
+    /** Whom the selected entity is asked about. */
+    this.target = NOBODY;
+    /** @type {Pos | null} The cell whose view is shown in place of an entity's. */
+    this.lookout = null;
+    /** @type {Pos | null} Where the line from the lookout ends. */
+    this.aim = null;
+    this.range = LOOKOUT_RANGE;
+    /** For the reader, until it has been shown. */
+    this.message = "";
     /** @type {Camera | null} Null keeps the whole map in view. */
     this.camera = null;
     /** @type {Pos | null} */
@@ -67,7 +84,7 @@ export class Player {
     const before = cursor.layer[selected];
     cursor.seek(clamp(frame, 0, this.lastFrame), selected);
     this.terrain.seek(this.frame);
-    if (cursor.layer[selected] !== before) this.#revealLayer();
+    if (this.follows || cursor.layer[selected] !== before) this.#reveal();
   }
 
   /** @param {number} frames */
@@ -108,7 +125,41 @@ export class Player {
   /** @param {number} slot */
   select(slot) {
     this.cursor.seek(this.frame, slot);
-    this.#revealLayer();
+    [this.lookout, this.aim] = [null, null];
+    if (slot === NOBODY || slot === this.target) this.target = NOBODY;
+    this.#reveal();
+  }
+
+  /** @param {Pos | null} cell */
+  lookFrom(cell) {
+    const { aim } = this;
+    this.select(NOBODY);
+    if (cell) [this.lookout, this.aim] = [cell, aim];
+  }
+
+  /** @param {string} layout */
+  arrangeAs(layout) {
+    this.layout = layout;
+    this.#reveal();
+  }
+
+  toggleFollow() {
+    this.follows = !this.follows;
+    this.#reveal();
+  }
+
+  /** @param {number} height */
+  cutAt(height) {
+    const { floors, eye } = this.replay;
+    this.cut =
+      floors && height <= floors.high + eye ? Math.max(floors.low, Math.round(height)) : Infinity;
+  }
+
+  /** Takes the cut away, or makes one at the height of an eye on the chosen cell. */
+  toggleCut() {
+    const at = this.#eye()?.at ?? this.hover;
+    const floor = at ? this.terrain.floor(at) : (this.replay.floors?.low ?? 0);
+    this.cutAt(this.cut === Infinity ? floor + this.replay.eye : Infinity);
   }
 
   /**
@@ -116,7 +167,14 @@ export class Player {
    * @param {number} slot
    */
   visit(slot) {
-    if (!this.cursor.has(slot)) this.seek(this.replay.firstFrames[slot] ?? this.frame);
+    const [first, last] = this.replay.stays[slot] ?? [this.frame, this.frame];
+    const frame = clamp(this.frame, first, last);
+    if (frame !== this.frame) {
+      const event =
+        frame > this.frame ? "is not here yet: this is its first" : "has gone: this is its last";
+      this.step(frame - this.frame);
+      this.message = `${this.cursor.label(slot)} ${event} tick, ${this.replay.frames[frame].tick}.`;
+    }
     this.select(slot);
     if (!this.cursor.has(slot)) return;
     const {
@@ -191,23 +249,73 @@ export class Player {
 
   /** Everything that is drawn. */
   scene() {
-    const { replay, terrain, cursor, selected, hover } = this;
+    const { replay, terrain, cursor, hover, target, lookout, cut } = this;
     if (this.heat !== "off" && !this.#heats.has(this.heat))
       this.#heats.set(this.heat, new Heat(replay, this.heat));
-    const hasView = cursor.has(selected) && !cursor.isOutside[selected] && this.isShaded(selected);
+    const [view, plan] = [this.#view(), terrain.plan(cut, this.layout === "stacked")];
+    /** Whether a higher cell of these layers hides a position from the reader. */
+    const isCovered = (/** @type {Pos} */ at, /** @type {number[]} */ layers) => {
+      const layer = plan.top(at.x, at.y, layers);
+      return (
+        layer > 0 && (terrain.floor({ ...at, layer }) - terrain.floor(at) || layer - at.layer) > 0
+      );
+    };
+    const isUnderCut = (/** @type {Pos} */ at) => cut === Infinity || terrain.floor(at) <= cut;
+    const cellsOf = (/** @type {import("./views.js").Run} */ run) =>
+      Array.from({ length: run.length }, (_, step) => ({ ...run, x: run.x + step, length: 1 }));
     return {
       replay,
       terrain,
       cursor,
       hover,
+      target,
+      lookout,
+      isUnderCut,
       ...this.#framing(),
-      passages: terrain.passages(),
+      plan,
+      isCovered,
+      passages: terrain.passages().filter(({ from }) => isUnderCut(from)),
       heat: this.#heats.get(this.heat),
       relations: cursor.relations(),
-      view: hasView
-        ? this.views.runs(cursor.pos(selected), cursor.range(selected), this.frame)
-        : [],
+      eye: this.#eye(),
+      line: this.#line(),
+      view,
+      litCells: replay.floors ? view.flatMap(cellsOf).filter(isUnderCut) : view,
     };
+  }
+
+  #eye() {
+    const { cursor, selected, lookout, range } = this;
+    if (lookout) return { at: lookout, range };
+    return cursor.has(selected)
+      ? { at: cursor.pos(selected), range: cursor.range(selected) }
+      : null;
+  }
+
+  #view() {
+    const { cursor, selected, lookout, range, terrain } = this;
+    if (!lookout) {
+      const hasView =
+        cursor.has(selected) && !cursor.isOutside[selected] && this.isShaded(selected);
+      return hasView
+        ? this.views.runs(cursor.pos(selected), cursor.range(selected), this.frame)
+        : [];
+    }
+    const key = JSON.stringify([lookout, range, terrain.revision]);
+    if (this.#walkedView.key !== key)
+      this.#walkedView = { key, runs: viewFrom(terrain, lookout, range) };
+    return this.#walkedView.runs;
+  }
+
+  /** The page has no cells outside its area, so it has no line that ends there. */
+  #line() {
+    const { cursor, selected, target, lookout, aim } = this;
+    const inside = (/** @type {number} */ slot) =>
+      cursor.has(slot) && !cursor.isOutside[slot] ? cursor.pos(slot) : null;
+    const [from, to] = lookout ? [lookout, aim] : [inside(selected), inside(target)];
+    if (!from || !to) return null;
+    const course = new Sightline(this.terrain, from, to);
+    return { course, hindrance: course.hindrance() };
   }
 
   #shownLayers() {
@@ -227,9 +335,16 @@ export class Player {
     return { sheets, camera: this.camera };
   }
 
-  #revealLayer() {
-    const layer = this.cursor.layer[this.selected];
-    const isHidden = this.cursor.has(this.selected) && !this.#shownLayers().includes(layer);
-    if (isHidden && this.replay.layers.includes(layer)) this.layer = layer;
+  /** Shows the selected entity's floor. One that is followed has nothing drawn over it. */
+  #reveal() {
+    const { cursor, selected, follows, replay } = this;
+    if (!cursor.has(selected) || cursor.isOutside[selected]) return;
+    const at = cursor.pos(selected);
+    const isCutOff = this.terrain.floor(at) > this.cut;
+    if (isCutOff || (follows && this.cut < Infinity))
+      this.cutAt(this.terrain.floor(at) + replay.eye);
+    // The layers of a mesh are no storeys: a cut is what takes its roofs off.
+    const isOnTop = follows && !(this.layout === "stacked" && replay.world);
+    if (isOnTop || !this.#shownLayers().includes(at.layer)) this.layer = at.layer;
   }
 }

@@ -2,6 +2,7 @@
 
 import { Bytes, unpack } from "./bytes.js";
 import { byId } from "./dom.js";
+import { readProfile } from "./profiles.js";
 
 /** @import { Pos } from "./bytes.js" */
 
@@ -11,8 +12,9 @@ import { byId } from "./dom.js";
  * @typedef {object} Palette
  * @property {string[]} cells By kind.
  * @property {string[]} floors From the lowest layer up, and then again.
+ * @property {string[]} shades From the lowest floor to the highest.
  * @property {string[]} groups
- * @property {Record<"background" | "text" | "quiet" | "light" | "alarm" | "passage", string>} inks
+ * @property {Record<"background" | "text" | "quiet" | "light" | "alarm" | "passage" | "ground", string>} inks
  *
  * @typedef {object} Passage A step that does not follow from the cells.
  * @property {"ramp" | "lift" | "portal" | "barrier"} kind
@@ -20,6 +22,16 @@ import { byId } from "./dom.js";
  * @property {Pos} to
  * @property {number} first The first frame that has it.
  * @property {number | null} end The first frame after that which has it no more.
+ *
+ * @typedef {object} Settings
+ * @property {number} range
+ * @property {string[]} policies In words.
+ * @property {boolean} hidden
+ * @property {number} prominence In hundredths.
+ * @property {string} phases Bits, as a decimal number.
+ * @property {string} seesInto Likewise.
+ *
+ * @typedef {{ kind: number, profile: import("./profiles.js").Profile }} CellState
  *
  * @typedef {object} Tables
  * @property {string} title
@@ -30,15 +42,24 @@ import { byId } from "./dom.js";
  * @property {number[]} layers
  * @property {boolean} isBuilding Whether upper layers hide much of what is under them.
  * @property {Palette} palette
- * @property {string[]} kinds
+ * @property {string[]} kinds The name of each kind of cell. Two may share one.
+ * @property {string[]} nouns By kind: its name in a reason.
+ * @property {boolean[]} blocksSight By kind.
+ * @property {"top-down" | "roofed" | "isolated" | "ray"} rule
+ * @property {number} eye
+ * @property {boolean} hasHeights
+ * @property {{ low: number, high: number } | null} floors The walkable ones, if it has heights.
+ * @property {{ base: number, unit: number }} altitude
+ * @property {number[][] | null} world The map's corner, and the points a step east, south and up.
  * @property {Passage[]} passages
  * @property {string[]} names
- * @property {{ range: number, policies: string[] }[]} settings
+ * @property {Settings[]} settings
  * @property {string[]} ids By slot, which is an entity's number within this page.
  * @property {number[]} slotNames By slot: the name that it first had.
- * @property {(number | null)[]} firstFrames By slot.
+ * @property {([number, number] | null)[]} stays By slot: its first frame and its last.
  * @property {number[]} watched The slots that `--watch` named.
  * @property {boolean} shadesAll
+ * @property {"everyone" | "watched" | "nobody"} explains
  *
  * @typedef {object} FrameHead
  * @property {bigint} tick
@@ -49,7 +70,7 @@ import { byId } from "./dom.js";
  * @property {number} shots
  * @property {number} broadcasts
  * @property {{ place: string, message: string }[]} failures
- * @property {{ at: Pos, before: number, after: number }[]} edits
+ * @property {{ at: Pos, before: CellState, after: CellState }[]} edits
  * @property {number} body Where its entities and events start.
  *
  * @typedef {Tables & { frames: FrameHead[], bodies: Uint8Array }} Replay
@@ -69,6 +90,7 @@ export function section(name) {
 export async function loadReplay() {
   const [tables, bodies] = await Promise.all([section("tables"), section("frames")]);
   const bytes = new Bytes(bodies);
+  const cellState = () => ({ kind: bytes.byte(), profile: readProfile(bytes) });
   /** @type {FrameHead[]} */
   const frames = [];
   for (let key = 0; !bytes.isDone; ) {
@@ -84,7 +106,7 @@ export async function loadReplay() {
       shots: bytes.number(),
       broadcasts: bytes.number(),
       failures: bytes.many(() => ({ place: bytes.text(), message: bytes.text() })),
-      edits: bytes.many(() => ({ at: bytes.pos(), before: bytes.byte(), after: bytes.byte() })),
+      edits: bytes.many(() => ({ at: bytes.pos(), before: cellState(), after: cellState() })),
     };
     const length = bytes.number();
     frames.push({ ...head, body: bytes.at });

@@ -1,9 +1,10 @@
 // The map's canvas: draws a scene, and turns the pointer into panning, zooming and selecting.
 
 import { NOBODY } from "./cursor.js";
-import { byId, freshPen, posText, typed } from "./dom.js";
+import { byId, freshPen, typed } from "./dom.js";
 import { Figures } from "./figures.js";
 import { Ground } from "./ground.js";
+import { describeHover } from "./hover.js";
 
 /** @import { Point } from "./layout.js" */
 /** @import { Player, Scene } from "./player.js" */
@@ -34,7 +35,12 @@ export class Stage {
     );
     canvas.addEventListener("pointerleave", () => (player.hover = null));
     canvas.addEventListener("click", (event) => {
-      if (this.#dragged <= SLACK) this.#pick(pointOf(event));
+      if (this.#dragged <= SLACK) this.#pick(pointOf(event), event.shiftKey);
+    });
+    canvas.addEventListener("dblclick", (event) => {
+      const point = pointOf(event);
+      if (!event.shiftKey && this.#entitiesAt(point).length === 0)
+        player.lookFrom(this.#cellAt(point));
     });
     canvas.addEventListener(
       "wheel",
@@ -110,22 +116,42 @@ export class Stage {
     ];
     if (x < area.x || y < area.y || x >= area.x + area.width || y >= area.y + area.height)
       return null;
-    return { x, y, layer: scene.terrain.top(x, y, sheet.layers) || sheet.layers[0] };
+    return { x, y, layer: scene.plan.top(x, y, sheet.layers) || sheet.layers[0] };
   }
 
   /**
-   * Selects the nearest entity. Where several share the spot, each click takes the next.
+   * Chooses the start of a line, or its end. Where entities share a spot, each click takes the next.
+   * @param {Point} point
+   * @param {boolean} isEnd
+   */
+  #pick(point, isEnd) {
+    const { player } = this;
+    const slots = this.#entitiesAt(point);
+    const after = (/** @type {number} */ slot) =>
+      slots[(slots.indexOf(slot) + 1) % slots.length] ?? NOBODY;
+    if (isEnd && player.lookout)
+      player.aim = slots.length > 0 ? player.cursor.pos(slots[0]) : this.#cellAt(point);
+    else if (isEnd && player.selected !== NOBODY) player.target = after(player.target);
+    else if (slots.length === 0 && (player.lookout || player.replay.ids.length === 0))
+      player.lookFrom(this.#cellAt(point));
+    else player.select(after(player.selected));
+  }
+
+  /**
+   * The nearest ones, if they are near enough.
    * @param {Point} point
    */
-  #pick(point) {
-    if (!this.#figures) return;
-    let [nearest, slots] = [this.#figures.radius * 1.3 + SLACK, [NOBODY]];
+  #entitiesAt(point) {
+    if (!this.#figures) return [];
+    let nearest = this.#figures.radius * 1.3 + SLACK;
+    /** @type {number[]} */
+    let slots = [];
     for (const [slot, centre] of this.#figures.points) {
       const away = distance(point, centre);
       if (away < nearest) [nearest, slots] = [away, [slot]];
       else if (away === nearest) slots.push(slot);
     }
-    this.player.select(slots[(slots.indexOf(this.player.selected) + 1) % slots.length]);
+    return slots;
   }
 }
 
@@ -140,26 +166,4 @@ function pointOf({ offsetX, offsetY }) {
  */
 function distance(a, b) {
   return Math.hypot(a.x - b.x, a.y - b.y);
-}
-
-/** @param {Scene} scene */
-function describeHover({ hover, terrain, replay, cursor, passages, heat }) {
-  if (!hover) return "";
-  const { x, y, layer } = hover;
-  const parts = [`${posText(hover)} ${replay.kinds[terrain.get(x, y, layer)]}`];
-  for (const { kind, from, to } of passages) {
-    if (from.x !== x || from.y !== y || from.layer !== layer) continue;
-    parts.push(
-      `${{ barrier: "no step", lift: "portal", portal: "portal", ramp: "ramp" }[kind]} to ${posText(to)}`,
-    );
-  }
-  if (heat) parts.push(`${heat.unit}: ${heat.sum(hover)}`);
-  const here = cursor.present.filter((slot) => cursor.x[slot] === x && cursor.y[slot] === y);
-  for (const slot of here.slice(0, 4)) {
-    parts.push(
-      cursor.label(slot) + (cursor.layer[slot] === layer ? "" : ` on layer ${cursor.layer[slot]}`),
-    );
-  }
-  if (here.length > 4) parts.push(`${here.length - 4} more`);
-  return parts.join(" \u00b7 ");
 }

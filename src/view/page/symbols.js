@@ -89,3 +89,16 @@ export function drawPassage(pen, { kind, from, to }, { inks }) {
   const vertical = to.layer > from.layer ? "up" : "down";
   pen.fill(PASSAGE_SIGNS[kind === "lift" ? vertical : kind]);
 }
+
+/**
+ * Marks what blocks a sight line.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {import("./layout.js").Point} centre
+ * @param {Palette} palette
+ */
+export function drawCross(pen, { x, y }, { inks }) {
+  const cross = new Path2D(`M${x - 6} ${y - 6}l12 12m0-12l-12 12`);
+  pen.setLineDash([]);
+  Object.assign(pen, { strokeStyle: inks.background, lineWidth: 6 }).stroke(cross);
+  Object.assign(pen, { strokeStyle: inks.alarm, lineWidth: 2.5 }).stroke(cross);
+}

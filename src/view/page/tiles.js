@@ -26,8 +26,13 @@ export function patternOf(cells) {
  * @param {number} x
  * @param {number} y
  */
-function blockKey(x, y) {
+export function blockKey(x, y) {
   return (y >> 7) * BLOCK + (x >> 7);
+}
+
+/** @param {Pos} at */
+export function cellKey({ x, y, layer }) {
+  return (layer * 16384 + y) * 16384 + x;
 }
 
 export class Tiles {
@@ -58,6 +63,16 @@ export class Tiles {
   get(x, y, layer) {
     const block = this.#layers[layer]?.get(blockKey(x, y));
     return block ? block.pattern.cells[(y % BLOCK) * BLOCK + (x % BLOCK)] : 0;
+  }
+
+  /**
+   * The highest of these layers that has a cell in a column, or 0.
+   * @param {number} x
+   * @param {number} y
+   * @param {number[]} layers
+   */
+  top(x, y, layers) {
+    return layers.findLast((layer) => this.get(x, y, layer) !== 0) ?? 0;
   }
 
   /**

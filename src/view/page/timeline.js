@@ -4,14 +4,40 @@ import { freshPen, typed } from "./dom.js";
 
 /** Half the width of the scrubber's thumb, whose centre stops this short of each end. */
 const INSET = 6;
+/** How far from its centre a click still counts as on a failure's mark, in pixels. */
+const MARK_REACH = 8;
+
+/**
+ * @param {number} frame
+ * @param {unknown[]} frames
+ * @param {number} width
+ */
+function placeOnTimeline(frame, frames, width) {
+  return INSET + (frame / Math.max(1, frames.length - 1)) * (width - 2 * INSET);
+}
+
+/**
+ * The frame of the failure whose mark is nearest a click. In a long run, a pixel is many ticks.
+ * @param {import("./replay.js").Replay} replay
+ * @param {MouseEvent} click
+ */
+export function failureAt({ frames }, { clientX, clientY }) {
+  const { left, top, width } = typed("track", HTMLCanvasElement).getBoundingClientRect();
+  const away = (/** @type {number} */ frame) =>
+    Math.abs(left + placeOnTimeline(frame, frames, width) - clientX);
+  if (clientY - top > 2 * MARK_REACH) return;
+  const near = [...frames.keys()].filter(
+    (frame) => frames[frame].failures.length > 0 && away(frame) <= MARK_REACH,
+  );
+  return near.sort((a, b) => away(a) - away(b)).at(0);
+}
 
 /** @param {import("./replay.js").Replay} replay */
 export function drawTimeline({ frames, palette: { inks } }) {
   const canvas = typed("track", HTMLCanvasElement);
   const pen = freshPen(canvas);
   const { clientWidth: width, clientHeight: height } = canvas;
-  const place = (/** @type {number} */ frame) =>
-    INSET + (frame / Math.max(1, frames.length - 1)) * (width - 2 * INSET);
+  const place = (/** @type {number} */ frame) => placeOnTimeline(frame, frames, width);
   pen.fillStyle = inks.background;
   pen.fillRect(0, 0, width, height);
 

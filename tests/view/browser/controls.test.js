@@ -6,8 +6,10 @@ import {
   closeBrowser,
   drawn,
   follow,
+  hover,
   listsIn,
   listsOf,
+  picture,
   project,
   ready,
   scratchFile,
@@ -17,30 +19,10 @@ import {
   visit,
 } from "./harness.js";
 
-/** @import { Page } from "playwright-core" */
-
 after(closeBrowser);
 
 const EVERYTHING = project("tests/recordings/everything.toml");
 const [bridge, everything] = [view(project("scenarios/bridge.toml")), view(EVERYTHING)];
-
-/**
- * What the page says of the cell that is some pixels from the map's centre.
- * @param {Page} page
- */
-async function hover(page, dx = 0, dy = 0) {
-  const { x, y, width, height } = await page.locator("#stage").boundingBox();
-  await page.mouse.move(x + width / 2 + dx + 1, y + height / 2 + dy);
-  await page.mouse.move(x + width / 2 + dx, y + height / 2 + dy);
-  await drawn(page);
-  return page.textContent("#hover");
-}
-
-/** @param {Page} page */
-async function picture(page) {
-  await drawn(page);
-  return page.evaluate(() => document.getElementById("stage").toDataURL());
-}
 
 test("it plays, pauses, and plays faster to the end with the right sets", async () => {
   await visit(everything, "#select=1", async (page) => {
@@ -112,7 +94,7 @@ test("the search finds a name, and goes to a tick on which it lives", async () =
   await visit(everything, "", async (page) => {
     await page.keyboard.press("/");
     await page.keyboard.type("nobody");
-    assert.match(await page.textContent("#matches"), /Nobody/);
+    assert.match(await page.textContent("#search-matches"), /Nobody/);
     await page.fill("#search", "DEER");
     await page.keyboard.press("Enter");
     const born = traceOf(EVERYTHING).find(({ entities }) =>
@@ -214,7 +196,6 @@ test("a failed expectation is on the timeline, and a key and a click away", asyn
   );
   await visit(view(scenario), "#select=a", async (page) => {
     assert.equal(await page.textContent("#missed"), "b #2");
-    assert.match(await page.textContent("#why"), /layersim why .* --tick 0 --watcher 1 --target 2/);
     const marks = await page.evaluate(() => {
       const track = document.getElementById("track");
       const { data } = track.getContext("2d").getImageData(0, 8, track.width, 1);
@@ -276,7 +257,14 @@ test("names and messages stay text", async () => {
 
 test("a page with one tick and nobody in it takes every key", async () => {
   await visit(view(scratchFile("toml", "ticks = 0\nmap.size = [1, 1]")), "", async (page) => {
-    for (const key of [..."nphhhhllll[],.wasdf+-0", "Space", "End", "ArrowUp", "?"]) {
+    for (const key of [
+      ..."nphhhhllll[],.wasdfcvy+-0",
+      "PageDown",
+      "Space",
+      "End",
+      "ArrowUp",
+      "?",
+    ]) {
       await page.keyboard.press(key);
       assert.equal(await tickOf(page), 0);
     }

@@ -1,12 +1,12 @@
-// Runs the program named by LAYERSIM, and opens its pages in the browser named by CHROMIUM.
+// Runs the program named by LAYERSIM, and opens its pages in the browser named by BROWSER.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @import { Browser, Page } from "playwright-core" */
 
@@ -85,6 +85,21 @@ export function traceOf(scenario) {
   return parseTrace(layersim(["run", scenario, "--trace", "-"]));
 }
 
+function launch() {
+  const executablePath = process.env.BROWSER;
+  assert.ok(executablePath, "set BROWSER to the path of Chromium or Firefox");
+  // This channel drives an ordinary Firefox, and not Playwright's own build. Playwright 1.65
+  // and later ask it for more than Debian's can do.
+  if (/firefox/i.test(basename(executablePath)))
+    return firefox.launch({ executablePath, channel: "moz-firefox" });
+  // The sandbox does not work for root.
+  return chromium.launch({
+    executablePath,
+    args: FLAGS,
+    chromiumSandbox: process.getuid?.() !== 0,
+  });
+}
+
 /**
  * Opens a page for `use`, and fails if it logs anything, throws or asks for any other file.
  * @param {string} file
@@ -92,15 +107,8 @@ export function traceOf(scenario) {
  * @param {(page: Page) => Promise<void>} use
  */
 export async function visit(file, link, use) {
-  assert.ok(process.env.CHROMIUM, "set CHROMIUM to the browser's path");
-  // The sandbox does not work for root.
-  const chromiumSandbox = process.getuid?.() !== 0;
-  browser ??= await chromium.launch({
-    executablePath: process.env.CHROMIUM,
-    args: FLAGS,
-    chromiumSandbox,
-  });
-  const page = await browser.newPage({ viewport: { width: 1400, height: 860 }, offline: true });
+  browser ??= await launch();
+  const page = await browser.newPage({ viewport: { width: 1400, height: 860 } });
   // Only a hang should run out of time, however busy the machine.
   page.setDefaultTimeout(300_000);
   const address = pathToFileURL(file).href;
@@ -127,7 +135,7 @@ export async function closeBrowser() {
 
 /** @param {Page} page */
 export async function ready(page) {
-  await page.waitForSelector("body[data-state=ready]");
+  await page.waitForSelector("body[data-state]");
 }
 
 /**
@@ -183,4 +191,22 @@ export function listsIn(entities, id) {
   const watchers = entities.filter((other) => other.sees.includes(id)).map((other) => other.id);
   const lists = Object.entries({ sees, entered, left, watchers });
   return Object.fromEntries(lists.map(([list, ids]) => [list, ids.map(String)]));
+}
+
+/**
+ * What the page says of the cell that is some pixels from the map's centre.
+ * @param {Page} page
+ */
+export async function hover(page, dx = 0, dy = 0) {
+  const { x, y, width, height } = await page.locator("#stage").boundingBox();
+  await page.mouse.move(x + width / 2 + dx + 1, y + height / 2 + dy);
+  await page.mouse.move(x + width / 2 + dx, y + height / 2 + dy);
+  await drawn(page);
+  return page.textContent("#hover");
+}
+
+/** @param {Page} page */
+export async function picture(page) {
+  await drawn(page);
+  return page.evaluate(() => document.getElementById("stage").toDataURL());
 }

@@ -1,5 +1,5 @@
 // Plays a page to its end, and prints how long it took to load and how evenly it drew.
-// Usage: CHROMIUM=PATH node measure.js PAGE ['#LINK']
+// Usage: BROWSER=PATH node measure.js PAGE ['#LINK']
 
 import { resolve } from "node:path";
 import { closeBrowser, visit } from "./harness.js";
