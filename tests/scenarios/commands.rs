@@ -102,26 +102,25 @@ fn every_command_agrees_on_what_a_file_is() {
     }
 }
 
-fn keys_of(schema: &Value, keys: &mut BTreeSet<String>) {
+fn undescribed_keys(schema: &Value, keys: &mut BTreeSet<String>) {
     match schema {
         Value::Object(fields) => {
             // One of our own keys is called `properties` too.
             let own = schema["properties"].as_object().filter(|_| schema["type"] == "object");
-            keys.extend(own.into_iter().flat_map(|own| own.keys().cloned()));
-            fields.values().for_each(|value| keys_of(value, keys));
+            let bare = own.into_iter().flatten().filter(|(_, it)| it["description"].is_null());
+            keys.extend(bare.map(|(key, _)| key.clone()));
+            fields.values().for_each(|value| undescribed_keys(value, keys));
         }
-        Value::Array(items) => items.iter().for_each(|item| keys_of(item, keys)),
+        Value::Array(items) => items.iter().for_each(|item| undescribed_keys(item, keys)),
         _ => {}
     }
 }
 
 #[test]
-fn the_manual_names_every_key_of_the_schema() {
+fn the_manual_names_every_key_that_the_schema_does_not_describe() {
     let (schema, mut keys) = (layersim(&project(""), &["schema"]).json(), BTreeSet::new());
-    keys_of(&schema, &mut keys);
-    assert!(
-        ["ticks", "rows", "behaviour", "hotspots", "seen_by"].iter().all(|&key| keys.contains(key))
-    );
+    undescribed_keys(&schema, &mut keys);
+    assert!(keys.contains("north") && !keys.contains("tick_rate"));
     assert_eq!(schema["additionalProperties"], false);
 
     let pages = project("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());

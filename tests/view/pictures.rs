@@ -212,3 +212,12 @@ fn the_picture_in_the_manual_is_what_its_command_draws() {
     let is_current = shown == png_frames(folder.read("bridge.png"));
     assert!(is_current, "in docs/images, run: layersim {command}");
 }
+
+#[test]
+fn the_picture_in_the_readme_is_what_its_command_draws() {
+    let scene = concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/castle.toml");
+    let request = format!("{scene} --watch captain --target 7 --area 2,14,76,48 --scale 10");
+    let shown = png_frames(include_bytes!("../../docs/images/castle.png").into());
+    let is_current = shown == [still(&Folder::new(), &request)];
+    assert!(is_current, "run: layersim render {request} --output docs/images/castle.png");
+}

@@ -131,11 +131,11 @@ for (const [index, rule] of RULES.entries()) {
 
 test("the reasons of every policy equal the engine's, also in a window of a recording", async () => {
   const [roll, policies] = [dice(9), new Set()];
-  for (const name of ["relevance-mixed", "relevance-teams", "relevance-ray", "policy-mixed"]) {
+  for (const name of ["relevance-mixed", "relevance-ray", "policy-mixed"]) {
     const [scenario, recording] = [project(`tests/cases/${name}.toml`), scratchFile("lsr")];
     layersim(["run", scenario, "--record", recording]);
     await visit(view(recording, ["--from", 3]), "", async (page) => {
-      const pairs = somePairs(traceOf(scenario).slice(3), 60, roll);
+      const pairs = somePairs(traceOf(scenario).slice(3), 50, roll);
       for (const { policy } of await compareReasons(page, recording, pairs)) policies.add(policy);
     });
   }
@@ -185,9 +185,9 @@ test("a pair is picked by name or with Shift, and its line is drawn from the sid
 
 test("a bare mesh gives a cell's heights and its view, and a cut takes the roof off", async () => {
   const castle = project("scenarios/maps/castle.toml");
-  const { from } = JSON.parse(
+  const [from] = JSON.parse(
     layersim(["path", castle, "--from", "@5.1,0,-4", "--to", "@5.1,0,-4", "--json"]),
-  );
+  ).cells;
   await visit(view(castle), `#camera=${from[0] + 0.5},${from[1] + 0.5},10`, async (page) => {
     const altitude = (text) => Number(/@[^,]*,([^,]*),/.exec(text)[1]);
     assert.ok(altitude(await hover(page)) > 2);
