@@ -127,20 +127,11 @@ fn wander(map: &str) {
 
 fn million() {
     println!("million: ten times the entities on ten times the area");
-    // The default holds all the masks of the small city, but not those of the large one.
-    for cache_mib in [256, 1280] {
-        let [small, large] = [(1024, ENTITIES), (3238, 10 * ENTITIES)].map(|(side, count)| {
-            let map = format!("{}\n[limits]\ncache_mib = {cache_mib}", generated(side));
-            crowd(&map, count, "'wander'", 200)
-        });
-        let [small, large] = measure([&small, &large], WARMUP).map(|it| it.pass_ms + it.rest_ms);
-        report(
-            &format!("ratio of the whole ticks, with {cache_mib} MiB of cache"),
-            large / small,
-            12.0,
-        );
-        report_memory(2048.0);
-    }
+    let [small, large] = [(1024, ENTITIES), (3238, 10 * ENTITIES)]
+        .map(|(side, count)| crowd(&generated(side), count, "'wander'", 200));
+    let [small, large] = measure([&small, &large], WARMUP).map(|it| it.pass_ms + it.rest_ms);
+    report("ratio of the whole ticks", large / small, 11.0);
+    report_memory(1536.0);
 }
 
 fn hotspots(map: &str) {
