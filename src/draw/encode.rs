@@ -7,17 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::canvas::Canvas;
 use super::picture::Picture;
-use super::timing::Timing;
+use super::timing::{Format, Timing};
 
 const TRANSPARENT: u8 = 0;
 /// About how many pixels are drawn at once.
 const BATCH_PIXELS: usize = 1 << 24;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
-    Png,
-    Gif,
-}
 
 pub(crate) fn write_picture(
     picture: &Picture<'_>,

@@ -21,7 +21,7 @@ mod timing;
 
 pub(crate) use area::{area_on, area_text, blocks_in, parse_area};
 pub(crate) use cell_kind::CellKind;
-pub(crate) use encode::{Format, write_picture};
+pub(crate) use encode::write_picture;
 pub(crate) use film::{Film, Framing, Layout};
 pub(crate) use heights::{Altitude, FloorRange, has_heights};
 pub(crate) use layers::{is_building, layers_in};
@@ -29,4 +29,4 @@ pub(crate) use names::{Names, nobody};
 pub(crate) use passage::{Passage, passages};
 pub(crate) use picture::Picture;
 pub(crate) use text::text;
-pub(crate) use timing::Timing;
+pub(crate) use timing::{Format, Timing};

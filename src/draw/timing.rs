@@ -1,6 +1,10 @@
 //! Which frames an animation shows, and for how long, in the units that its format can store.
 
-use super::encode::Format;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Png,
+    Gif,
+}
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Timing {

@@ -491,8 +491,8 @@ fn play_any_world(seed: u64) {
             ranges,
             policies,
             refusals,
-            has_heights: seed % 3 == 0,
-            is_instance: seed % 10 == 0,
+            has_heights: seed.is_multiple_of(3),
+            is_instance: seed.is_multiple_of(10),
             ..SMALL
         },
     );

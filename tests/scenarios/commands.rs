@@ -85,8 +85,9 @@ fn every_command_agrees_on_what_a_file_is() {
     ]);
     let run = |args: &str| layersim(folder.path(), &args.split(' ').collect::<Vec<_>>());
     assert_eq!(run("run dotted.scn --record run.bin").code, 0);
-    let simulating = ["run FILE", "test FILE", "bench FILE", "view FILE --output -"];
-    let reading = ["check FILE", "line FILE --from 0,0 --to 1,1", "render FILE"];
+    let simulating = ["run FILE", "test FILE", "bench FILE"];
+    let reading =
+        ["check FILE", "line FILE --from 0,0 --to 1,1", "render FILE", "view FILE --output -"];
     for command in simulating.into_iter().chain(reading) {
         let ran = |file| run(&command.replace("FILE", file));
         assert_eq!([ran("dotted.scn").code, ran("inline").code], [0, 0], "{command}");

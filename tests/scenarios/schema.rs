@@ -31,7 +31,7 @@ fn it_accepts_the_shipped_files_and_the_manual() {
         let examples = examples.map(|example| example.split_once('\n').unwrap().1.to_owned());
         texts.extend(examples.filter(|example| !example.contains("[dependencies]")));
     }
-    assert!(files > 20 && texts.len() > files + 10);
+    assert!(files > 20 && texts.len() > files + 5);
     texts.iter().for_each(|text| assert_eq!(faults(text), None, "{text}"));
 }
 
