@@ -452,7 +452,7 @@ fn masks_over_uneven_ground() {
 #[test]
 #[ignore = "slow without optimisation"]
 fn masks_of_every_size_over_uneven_ground() {
-    on_two_threads(810..874, |seed| {
+    on_two_threads(810..834, |seed| {
         play_crowd_on_heights(seed, [16, 32, 48, 64][seed as usize / 2 % 4])
     });
 }

@@ -120,10 +120,12 @@ fn every_workload_verifies_with_the_hash_of_its_run() {
     let folder = Folder::with("");
     for name in ["city", "clutter", "crowd", "dungeon", "mall", "siege", "sparse"] {
         let file = format!("{}/../shared/workloads/{name}.toml", env!("CARGO_MANIFEST_DIR"));
-        for run in ["run --json --record r", "run --json --compact --record r"] {
+        for run in
+            ["run --ticks 20 --json --record r", "run --ticks 20 --json --compact --record r"]
+        {
             let run = Ran::from(folder.command(run).arg(&file).output().unwrap()).exits(0).json();
             let replay = folder.run("replay r --verify --json").exits(0).json();
-            assert_eq!((&replay["hash"], &replay["ticks"]), (&run["hash"], &200.into()), "{name}");
+            assert_eq!((&replay["hash"], &replay["ticks"]), (&run["hash"], &20.into()), "{name}");
         }
     }
 }

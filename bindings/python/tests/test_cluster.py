@@ -2,6 +2,7 @@ import _thread
 import json
 import os
 import shutil
+import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -100,6 +101,8 @@ def test_points_never_share_a_worker_even_of_two_sweeps(client, scenario):
 
 def test_ctrl_c_stops_the_points_that_are_running(client, scenario):
     processes = workers(client)
+    # A shell starts a background job with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def interrupt():
         wait_until(lambda: all(worker.children() for worker in processes))
