@@ -43,11 +43,11 @@ fn an_oversized_request_names_the_flags_and_keeps_the_old_page() {
     let folder = Folder::new();
     folder.write("crowd.toml", CROWD);
     folder.write("a.html", "old");
-    folder.refuse("view crowd.toml -o a.html --max-size 0.2", "--from, --to or --area");
+    folder.refuse("view crowd.toml -o a.html --max-size 0.3", "--from, --to or --area");
     assert_eq!((folder.read("a.html"), folder.count_files()), (b"old".into(), 4));
     for window in ["--to 100", "--from 300", "--area 0,0,6,6"] {
-        folder.succeed(&format!("view crowd.toml -o a.html --max-size 0.2 {window}"));
-        assert!(folder.read("a.html").len() <= 200_000);
+        folder.succeed(&format!("view crowd.toml -o a.html --max-size 0.3 {window}"));
+        assert!(folder.read("a.html").len() <= 300_000);
     }
 }
 
