@@ -24,7 +24,7 @@ const LONGEST_STEP = 0.25;
 /** @param {Player} player */
 function start(player) {
   const [stage, inspector] = [new Stage(player), new Inspector(player)];
-  let [isDue, drawn, linkTimer, isPanelHeld] = [false, "", 0, false];
+  let [isDue, drawn, linkTimer, releaseTimer, isPanelHeld] = [false, "", 0, 0, false];
   /** @type {number | null} */
   let playedUntil = null;
 
@@ -75,14 +75,18 @@ function start(player) {
   connectQuestions(player);
   connectKeys(player);
   // A button that is replaced between a press and its release gets no click.
-  byId("panel").addEventListener("pointerdown", () => (isPanelHeld = true));
+  byId("panel").addEventListener("pointerdown", () => {
+    // A busy browser handles this press before the timer of the last release.
+    clearTimeout(releaseTimer);
+    isPanelHeld = true;
+  });
   for (const type of ["pointerup", "pointercancel"]) {
-    document.addEventListener(type, () =>
-      setTimeout(() => {
+    document.addEventListener(type, () => {
+      releaseTimer = setTimeout(() => {
         isPanelHeld = false;
         redraw();
-      }),
-    );
+      });
+    });
   }
   for (const type of ["click", "dblclick", "input", "change", "keydown", "focusout"])
     document.addEventListener(type, redraw, true);
