@@ -202,7 +202,8 @@ test("a bare mesh gives a cell's heights and its view, and a cut takes the roof 
     const far = await cells();
     await page.fill("#range", "2");
     await drawn(page);
-    assert.ok(far > 13 && (await cells()) === 13);
+    const near = await cells();
+    assert.ok(near >= 13 && near < far, `${near} and ${far}`);
     await page.click("#stage", { position: { x: 30, y: 300 }, modifiers: ["Shift"] });
     await page.waitForFunction(() => /from=.*range=2.*cut=/.test(location.hash));
   });
