@@ -65,7 +65,8 @@ test("it steps and scrubs", async () => {
     await page.mouse.up();
     assert.equal(await tickOf(page), 24);
     assert.deepEqual(await listsOf(page), listsIn(traceOf(EVERYTHING)[24].entities, 6));
-    await page.fill("#tick", "31");
+    await page.locator("#tick").selectText();
+    await page.keyboard.type("31");
     await page.keyboard.press("Enter");
     await drawn(page);
     assert.equal(await page.inputValue("#scrub"), "31");
@@ -112,7 +113,7 @@ test("it pans and zooms by mouse and by key", async () => {
     await hover(page, -40, 40);
     await page.mouse.up();
     assert.match(await hover(page), /^\[5, 2, 1\]/);
-    await page.mouse.wheel(0, -400 * Math.LN2);
+    await page.mouse.wheel(0, Math.round(-400 * Math.LN2));
     await drawn(page);
     assert.match(await hover(page, -80), /^\[4, 2, 1\]/);
     await page.keyboard.press("s");
