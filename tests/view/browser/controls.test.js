@@ -15,6 +15,7 @@ import {
   scratchFile,
   tickOf,
   traceOf,
+  typeNumber,
   view,
   visit,
 } from "./harness.js";
@@ -65,8 +66,7 @@ test("it steps and scrubs", async () => {
     await page.mouse.up();
     assert.equal(await tickOf(page), 24);
     assert.deepEqual(await listsOf(page), listsIn(traceOf(EVERYTHING)[24].entities, 6));
-    await page.locator("#tick").selectText();
-    await page.keyboard.type("31");
+    await typeNumber(page, "#tick", 31);
     await page.keyboard.press("Enter");
     await drawn(page);
     assert.equal(await page.inputValue("#scrub"), "31");

@@ -158,6 +158,17 @@ export function follow(page, link) {
   }, link);
 }
 
+/**
+ * Key by key, since `fill` does not reach a field for numbers in Firefox.
+ * @param {Page} page
+ * @param {string} field
+ * @param {number} number
+ */
+export async function typeNumber(page, field, number) {
+  await page.locator(field).selectText();
+  await page.keyboard.type(String(number));
+}
+
 /** @param {Page} page */
 export async function tickOf(page) {
   await drawn(page);

@@ -11,6 +11,7 @@ import {
   project,
   scratchFile,
   traceOf,
+  typeNumber,
   view,
   visit,
 } from "./harness.js";
@@ -200,7 +201,7 @@ test("a bare mesh gives a cell's heights and its view, and a cut takes the roof 
     assert.ok((await page.textContent("#lookout-facts")).startsWith(`[${from.join(", ")}]`));
     const cells = async () => Number.parseInt(await page.textContent("#lookout-view"), 10);
     const far = await cells();
-    await page.fill("#range", "2");
+    await typeNumber(page, "#range", 2);
     await drawn(page);
     const near = await cells();
     assert.ok(near >= 13 && near < far, `${near} and ${far}`);
