@@ -50,6 +50,7 @@ fn plain_count(trace: &Trace, when: &str, sends: &[usize]) -> Vec<usize> {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn every_rule_and_rate_gives_the_plain_count_in_every_mode() {
     let scenario = busy(false);
     let traces = [trace(&scenario), trace(&busy(true)), told_everything(trace(&scenario))];

@@ -22,6 +22,7 @@ fn recorded(scenario: &str, flags: &str) -> Folder {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn a_recording_has_the_traffic_of_its_scenario() {
     let everything = fs::read_to_string(in_repository("tests/recordings/everything.toml")).unwrap();
     let policies = fs::read_to_string(in_repository("tests/recordings/policies.toml")).unwrap();

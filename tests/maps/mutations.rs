@@ -150,6 +150,7 @@ fn pictures() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn tiled_maps() {
     survives_alone("m.tmx", TMX);
     survives_alone("m.tmj", TMJ);

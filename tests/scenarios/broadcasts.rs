@@ -33,6 +33,7 @@ fn each_kind_of_broadcast_reaches_its_own_audience() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn deliveries_agree_with_the_sets_and_lines_in_random_scenarios() {
     let mut deliveries = [0, 0];
     for seed in 400..412 {

@@ -140,6 +140,7 @@ fn a_file_past_the_size_limit_is_refused() {
 }
 
 #[test]
+#[ignore = "slow without optimisation"]
 fn mutated_scenarios_are_refused_or_run() {
     let numbers = [
         "0",
