@@ -2,7 +2,8 @@
 //! the changes.
 //!
 //! `cargo bench --bench planner [-- WORD...]`. A word is `city`, `crowd`, `speed`, `memory` or a
-//! thread count. With the word `reports`, packets are lost and reported.
+//! thread count. With the word `reports`, packets are lost and reported. With `avx2`, nothing
+//! wider is used.
 
 mod support;
 
@@ -13,7 +14,7 @@ use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use layersim::send::{Costs, Delivery, Planner};
-use layersim::{Handle, Interest, Pos, View};
+use layersim::{Handle, Interest, Pos, Simd, View};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -29,7 +30,7 @@ const LAST_TICK: usize = WARMUP + 32;
 const ROUND_TRIP: usize = 3;
 
 fn main() {
-    let choice = Choice::from_arguments(&["city", "crowd", "speed", "memory", "reports"]);
+    let choice = Choice::from_arguments(&["city", "crowd", "speed", "memory", "reports", "avx2"]);
     let parts = choice.among(&["speed", "memory"]);
     let delivery = if choice.has("reports") { Delivery::Reported } else { Delivery::Reliable };
     for name in choice.among(&["city", "crowd"]) {
@@ -38,7 +39,7 @@ fn main() {
         println!("{name}: {} clients, with {budget} bytes a tick each", take.entities.len());
         for pool in choice.pools().iter().filter(|_| parts.contains(&"speed")) {
             println!("  {} thread(s)", pool.current_num_threads());
-            pool.install(|| race(&take, budget, delivery));
+            pool.install(|| race(&take, budget, delivery, choice.simd()));
         }
         if parts.contains(&"memory") {
             let bytes = bytes_a_pair(&take, budget, delivery);
@@ -60,8 +61,8 @@ fn quarter_of_the_changes(take: &Take) -> u32 {
 }
 
 /// Both are given each update in turn, so that a slow spell of the machine falls on all.
-fn race(take: &Take, budget: u32, delivery: Delivery) {
-    let mut player = Player::new(take, Reading::Nothing);
+fn race(take: &Take, budget: u32, delivery: Delivery, simd: Simd) {
+    let mut player = Player::new(take, Reading::Nothing).with_simd(simd);
     let mut contestants: [(&str, Box<dyn Contestant>); 2] = [
         ("priority accumulator", Box::new(Accumulator::new(take, budget))),
         ("planner", Box::new(Planned::new(take, budget, delivery))),

@@ -12,12 +12,15 @@ use layersim::Settings;
 use rayon::prelude::*;
 
 use support::{
-    Choice, Player, Reading, TURN, Take, WORKLOADS, peak_memory_mib, race, report, scramble,
+    Choice, Player, Reading, TURN, Take, WARMUP, WORKLOADS, peak_memory_mib, race, report,
+    scramble, thread_time,
 };
 
 fn main() {
-    const PARTS: [&str; 4] = ["map", "load", "ranges", "threads"];
+    const PARTS: [&str; 5] = ["map", "load", "ranges", "threads", "serial"];
     let choice = Choice::from_arguments(&PARTS);
+    // As on a large server, whatever this machine has. Only `serial` times this pool.
+    rayon::ThreadPoolBuilder::new().num_threads(8).build_global().unwrap();
     let (parts, pools) = (choice.among(&PARTS), choice.pools());
     let on_each_pool = |part: &(dyn Fn() + Sync)| {
         for pool in &pools {
@@ -41,6 +44,32 @@ fn main() {
     for name in WORKLOADS.into_iter().filter(|_| parts.contains(&"threads")) {
         threads(name, &pools);
     }
+    if parts.contains(&"serial") {
+        serial_share();
+    }
+}
+
+/// Called from outside a pool, the engine does what is serial on the caller's thread, which sleeps
+/// through the rest. So that thread's processor time is what no number of cores would shorten.
+fn serial_share() {
+    let Some(_) = thread_time() else { return println!("the serial share needs Linux") };
+    let take = Take::of_workload("city");
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let [mut alone, mut shared] =
+        [(); 2].map(|()| Player::new(&take, Reading::Everything).with_move_many());
+    let mut serial = Duration::ZERO;
+    for end in (WARMUP..=take.last_tick()).step_by(TURN / 2) {
+        one_thread.install(|| alone.play_to(end));
+        let start = thread_time().unwrap();
+        shared.play_to(end);
+        serial += (thread_time().unwrap() - start) * u32::from(end > WARMUP);
+    }
+    let whole: Duration = alone.times[WARMUP + 1..].iter().sum();
+    let what = format!(
+        "city with {} threads: serial, of the one-thread tick",
+        rayon::current_num_threads()
+    );
+    report(&what, serial.div_duration_f64(whole), 0.05);
 }
 
 /// Plain arithmetic takes its turns too, to show what the machine has to give.

@@ -43,6 +43,7 @@ struct Outcome {
     mix: String,
     /// For each entity and each pair within range.
     nanoseconds: f64,
+    milliseconds: f64,
     /// Over a peer that gives direct sight alone, and so has less to do than the engine.
     lead: f64,
 }
@@ -53,9 +54,11 @@ pub fn run() {
     let (from, to): (u64, u64) = ends.expect("HUNT is two seeds, such as 40..80");
     let mut outcomes = Vec::from_iter((from..to).map(play));
     outcomes.sort_by(|one, other| other.nanoseconds.total_cmp(&one.nanoseconds));
-    println!("  ns for each entity and nearby pair; lead over a peer with no policies; the mix");
-    for Outcome { mix, nanoseconds, lead } in &outcomes {
-        println!("  {nanoseconds:>7.1} {lead:>6.1}x  {mix}");
+    println!(
+        "  ns for each entity and nearby pair; ms a tick; lead over a peer with no policies; the mix"
+    );
+    for Outcome { mix, nanoseconds, milliseconds, lead } in &outcomes {
+        println!("  {nanoseconds:>7.1} {milliseconds:>8.2} {lead:>6.1}x  {mix}");
     }
     let behind = outcomes.iter().filter(|it| it.lead < 1.0).count();
     println!("  {behind} of {} are behind the peer", outcomes.len());
@@ -114,6 +117,7 @@ fn play(seed: u64) -> Outcome {
     }
     let mut player = Player::new(&take, Reading::Everything);
     player.play_to(TICKS);
-    let nanoseconds = player.median_ms() * 1e6 / (count + near_pairs) as f64;
-    Outcome { mix, nanoseconds, lead: peer_ms / player.median_ms() }
+    let milliseconds = player.median_ms();
+    let nanoseconds = milliseconds * 1e6 / (count + near_pairs) as f64;
+    Outcome { mix, nanoseconds, milliseconds, lead: peer_ms / milliseconds }
 }

@@ -56,7 +56,7 @@ fn main() {
     let choice = Choice::from_arguments(&[&parts[..], &["engine", "avx2"]].concat());
     let pools = choice.pools();
     let mut leads = vec![Vec::new(); pools.len()];
-    let simd = if choice.has("avx2") { Simd::best().min(Simd::Avx2) } else { Simd::best() };
+    let simd = choice.simd();
     println!("SIMD level: {simd}");
     for name in choice.among(&parts) {
         let (take, triangles) = match name {

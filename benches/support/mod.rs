@@ -8,6 +8,8 @@ mod workloads;
 
 use std::time::Duration;
 
+use layersim::Simd;
+
 pub use player::{Player, Reading, race};
 pub use take::Take;
 pub use workloads::{WORKLOADS, clutter, wanderers};
@@ -43,6 +45,11 @@ impl Choice {
         self.0.iter().any(|given| given == word)
     }
 
+    /// The best that the processor has, or with the word `avx2` nothing wider than that.
+    pub fn simd(&self) -> Simd {
+        if self.has("avx2") { Simd::best().min(Simd::Avx2) } else { Simd::best() }
+    }
+
     /// A pool for each number given, or for one thread and for two.
     pub fn pools(&self) -> Vec<rayon::ThreadPool> {
         let given: Vec<usize> = self.0.iter().filter_map(|word| word.parse().ok()).collect();
@@ -59,7 +66,7 @@ pub fn mean_ms(times: &[Duration]) -> f64 {
 /// A ratio beside the most that it should be.
 pub fn report(what: &str, ratio: f64, most: f64) {
     let verdict = if ratio <= most { "met" } else { "MISSED" };
-    println!("  {what:<72} {ratio:>6.2}x   at most {most:.2}x: {verdict}");
+    println!("  {what:<72} {ratio:>6.3}x   at most {most:.2}x: {verdict}");
 }
 
 /// A ratio beside the least that it should be.
@@ -73,6 +80,12 @@ pub fn peak_memory_mib() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     Some(line.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
+}
+
+/// The processor time of this thread so far. Linux only.
+pub fn thread_time() -> Option<Duration> {
+    let figures = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
+    Some(Duration::from_nanos(figures.split_whitespace().next()?.parse().ok()?))
 }
 
 /// Scrambles a number, for checksums and for choices that look random.

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use layersim::{Handle, Interest, Members, Pin, Settings, Simd, View};
+use layersim::{Handle, Interest, Members, Pin, Pos, Settings, Simd, View};
 use rayon::prelude::*;
 
 use super::{TURN, Take, WARMUP, mean_ms, scramble};
@@ -24,6 +24,8 @@ pub struct Player<'a> {
     settings: Vec<Settings>,
     reading: Reading,
     has_pins: bool,
+    /// The arguments of `move_many` for each tick, if that is used.
+    lists: Option<Vec<(Vec<Handle>, Vec<Pos>)>>,
     pub interest: Interest,
     handles: Vec<Handle>,
     /// Of each tick so far: the calls that change entities, the update, and the reading.
@@ -43,6 +45,7 @@ impl<'a> Player<'a> {
             settings,
             reading,
             has_pins: false,
+            lists: None,
             interest,
             handles: Vec::new(),
             times: Vec::new(),
@@ -69,6 +72,10 @@ impl<'a> Player<'a> {
         Self { has_pins, ..self }
     }
 
+    pub fn with_move_many(self) -> Self {
+        Self { lists: Some(Vec::new()), ..self }
+    }
+
     /// Plays the next tick on the current pool.
     fn step(&mut self) {
         let (interest, changes) = (&mut self.interest, &self.take.ticks[self.times.len()]);
@@ -87,8 +94,19 @@ impl<'a> Player<'a> {
         for &edit in &changes.edits {
             interest.edit(edit).unwrap();
         }
-        for &(number, to) in &changes.moves {
-            interest.move_to(self.handles[number as usize], to).unwrap();
+        if let Some(lists) = &mut self.lists {
+            if lists.is_empty() {
+                let by_handle = |&(number, to): &(u32, Pos)| (self.handles[number as usize], to);
+                lists.extend(
+                    self.take.ticks.iter().map(|it| it.moves.iter().map(by_handle).unzip()),
+                );
+            }
+            let (who, to) = &lists[self.times.len()];
+            interest.move_many(who, to).unwrap();
+        } else {
+            for &(number, to) in &changes.moves {
+                interest.move_to(self.handles[number as usize], to).unwrap();
+            }
         }
         interest.update().unwrap();
         let updating = start.elapsed();

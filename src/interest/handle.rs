@@ -67,7 +67,7 @@ pub enum Name {
     Handle(Handle),
 }
 
-pub trait Sealed {
+pub trait Sealed: Sync {
     fn name(self) -> Name;
 }
 

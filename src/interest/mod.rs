@@ -14,6 +14,7 @@ mod policy;
 mod rows;
 pub(crate) mod settings;
 mod slots;
+mod sorted;
 mod spatial;
 mod teams;
 mod world;

@@ -6,10 +6,11 @@ use super::choice::Choice;
 use super::costs::Costs;
 use super::facts::Facts;
 use super::flight::{Delivery, Flight};
+use super::marks::Marks;
 use super::packet::{Layout, Packet};
-use super::pairs::{Marks, Pair};
+use super::pairs::Pair;
 use super::urgency::Clock;
-use crate::simd::Lanes;
+use crate::simd::{Lanes, prefetch, prefetch_item};
 use crate::{Handle, Interest, Leave, Pos, View};
 
 /// What is the same for all clients of one plan.
@@ -52,10 +53,12 @@ impl Batch {
 }
 
 fn copy_tightly<T: Copy>(from: &[T], to: &mut Vec<T>) {
-    if !(from.len()..=from.len() + from.len() / 48).contains(&to.capacity()) {
-        *to = Vec::with_capacity(from.len() + from.len() / 128);
-    }
     to.clear();
+    if to.capacity() < from.len() {
+        *to = Vec::with_capacity(from.len() + from.len() / 48);
+    } else if to.capacity() > from.len() + from.len() / 24 {
+        to.shrink_to(from.len() + from.len() / 48);
+    }
     to.extend_from_slice(from);
 }
 
@@ -134,10 +137,46 @@ impl Client {
         }
     }
 
+    /// Moves the pairs of `clients` out of the `batches` that they were in, into a list of their own.
+    pub(super) fn regroup(clients: &mut [Self], batches: &[Batch]) -> Vec<Pair> {
+        let mut pairs = Vec::with_capacity(clients.iter().map(|it| it.pairs.len()).sum());
+        for client in clients {
+            let start = pairs.len() as u32;
+            // A new client has no pairs, and may have no batch.
+            let batch = batches.get(client.batch as usize);
+            pairs.extend_from_slice(batch.map_or(&[], |batch| client.pairs_in(batch)));
+            client.pairs = start..pairs.len() as u32;
+        }
+        pairs
+    }
+
     #[inline(always)]
     fn take_pairs<'a>(&mut self, batch: &'a Batch) -> &'a [Pair] {
-        let Range { start, end } = std::mem::take(&mut self.pairs);
-        &batch.pairs[start as usize..end as usize]
+        let pairs = self.pairs_in(batch);
+        self.pairs = 0..0;
+        pairs
+    }
+
+    #[inline(always)]
+    fn pairs_in<'a>(&self, batch: &'a Batch) -> &'a [Pair] {
+        &batch.pairs[self.pairs.start as usize..self.pairs.end as usize]
+    }
+
+    /// Asks for its pairs, and for where its packet is likely to go.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, batch: &Batch) {
+        let first = |len: usize| len.min(batch.ids.len());
+        let start = self.start as usize;
+        prefetch(&batch.ids[first(start)..first(start + self.layout.len())]);
+        prefetch(self.pairs_in(batch));
+    }
+
+    /// Asks for what its pairs name. In a longer list the misses overlap by themselves.
+    #[inline(always)]
+    pub(super) fn prefetch_facts(&self, batch: &Batch, facts: &Facts) {
+        for eight in self.pairs_in(batch).as_chunks::<8>().0.iter().take(24) {
+            eight.iter().for_each(|pair| prefetch_item(&facts.all, pair.index()));
+        }
     }
 
     /// Appends its pairs and its packet to `scratch.next`.
@@ -157,9 +196,14 @@ impl Client {
         if let Some(arrears) = &mut self.arrears {
             pairs.extend(std::mem::take(&mut arrears.pairs));
             leaves.append(&mut arrears.leaves);
-            arrears.flight.iter_mut().for_each(|it| it.settle(round.number, pairs, marks, leaves));
+            if let Some(flight) = &mut arrears.flight {
+                lanes.apart(
+                    #[inline(always)]
+                    || flight.settle(lanes, round.number, pairs, marks, leaves),
+                );
+            }
         }
-        self.follow(round, view, marks, pairs, leaves);
+        self.follow(lanes, round, view, marks, pairs, leaves);
         let here = view.map_or(Pos::new(0, 0, 0), |view| view.position());
         choice.rank(lanes, pairs, round.facts.all.as_flattened(), round.clock, here);
         self.fill_packet(lanes, round, scratch);
@@ -170,6 +214,7 @@ impl Client {
     #[inline(always)]
     fn follow(
         &mut self,
+        lanes: impl Lanes,
         round: &Round<'_>,
         view: Option<View<'_>>,
         marks: &mut Marks,
@@ -182,12 +227,13 @@ impl Client {
         let changes = match (view, round.updates) {
             (_, Some(0)) if is_same => return,
             (Some(view), Some(1)) if is_same => {
-                marks.mark_members(view.left().handles().map(Handle::index));
+                marks.mark_all(view.left().handles().map(Handle::index));
                 Ok(view)
             }
             _ => Err(compare(facts, view, marks, pairs)),
         };
         marks.take(
+            lanes,
             pairs,
             #[inline(always)]
             |pairs, place| {
@@ -238,20 +284,16 @@ impl Client {
         if (out_of_sight as usize) < sent.len() {
             ids.extend(sent.iter().filter(|it| it.1 == Leave::Removed).map(|it| it.0));
         }
-        // Enters fill the list from its front, and updates from its back.
         let after_enter = if self.flight().is_some() { Pair::BLOCKED } else { 0 };
-        let (count, mut enters, mut updates) = (choice.chosen.len(), 0, 0);
-        indexes.resize(indexes.len().max(count), 0);
-        let indexes = &mut indexes[..count];
-        for &place in &choice.chosen {
-            let pair = &mut pairs[place as usize];
-            let is_enter = u32::from(pair.is(Pair::UNKNOWN));
-            indexes[enters as usize] = pair.index() as u32;
-            indexes[count - 1 - updates as usize] = pair.index() as u32;
-            (enters, updates) = (enters + is_enter, updates + 1 - is_enter);
-            *pair = pair.sent(after_enter * is_enter);
-        }
-        ids.extend(indexes.iter().map(|&index| round.facts.id(index as usize)));
+        let enters = choice.list(lanes, indexes) as u32;
+        let (pairs, facts) = (&mut pairs[..], &round.facts.all[..]);
+        ids.extend(indexes.iter_mut().map(|place| {
+            let pair = &mut pairs[*place as usize];
+            *pair = pair.sent(after_enter * u32::from(pair.is(Pair::UNKNOWN)));
+            *place = pair.index() as u32;
+            facts[pair.index()][0].id
+        }));
+        let updates = indexes.len() as u32 - enters;
         self.layout = Layout { out_of_sight, leaves: sent.len() as u32, enters, updates };
         if let Some((packet, flight)) = self.packet(round.number, ids).zip(self.flight()) {
             flight.send(packet, indexes);

@@ -1,16 +1,20 @@
 //! What a plan needs to know of each entity, gathered once for all clients.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::costs::Prices;
 use super::urgency::Message;
 use crate::{Handle, Interest, Leave};
 
+/// One thread gathers the facts of this many indexes.
+const STRETCH: usize = 8192;
+
 /// With the id, since whoever sends the message has just read this line of the cache.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Fact {
     pub message: Message,
-    id: u64,
+    pub id: u64,
 }
 
 /// Each array is by the index of a handle, and never shrinks.
@@ -31,14 +35,13 @@ pub(super) struct Facts {
 impl Facts {
     #[inline]
     pub(super) fn mark(&mut self, handle: Handle) {
-        self.make_room(handle);
+        self.make_room(handle.index() + 1);
         self.changed[handle.index()] = true;
     }
 
     #[inline]
-    fn make_room(&mut self, handle: Handle) {
-        if handle.index() >= self.all.len() {
-            let len = handle.index() + 1;
+    fn make_room(&mut self, len: usize) {
+        if len > self.all.len() {
             if len > self.all.capacity() {
                 self.all.reserve_exact(len + len / 8 - self.all.len());
             }
@@ -55,28 +58,38 @@ impl Facts {
         prices: &Prices,
         (plan, far_every): (u64, u64),
     ) {
-        self.make_room(Handle::NOBODY);
-        self.all.iter_mut().for_each(|[update, _]| update.message = Message::default());
-        self.cheapest = u16::MAX;
-        self.replaced.clear();
-        for (handle, id, at, settings) in interest.entities() {
-            self.make_room(handle);
-            let index = handle.index();
-            let before = (self.handles[index], self.id(index));
-            if before != (handle, id) {
-                self.replaced.extend((before.0 != Handle::NOBODY).then_some((index, before.1)));
-                self.handles[index] = handle;
+        self.make_room(interest.indexes());
+        let Self { all, handles, changed, .. } = self;
+        let stretches = (all.par_chunks_mut(STRETCH), handles.par_chunks_mut(STRETCH));
+        let stretches = stretches.into_par_iter().zip(changed.par_chunks_mut(STRETCH)).enumerate();
+        let outcomes = stretches.map(|(number, ((all, handles), changed))| {
+            let (mut cheapest, mut replaced) = (u16::MAX, Vec::new());
+            let each = all.iter_mut().zip(handles).zip(changed);
+            for (index, ((facts, named), is_changed)) in (number * STRETCH..).zip(each) {
+                let is_changed = std::mem::take(is_changed);
+                let Some((handle, id, at, priority)) = interest.entity_at(index) else {
+                    facts[0].message = Message::default();
+                    continue;
+                };
+                if (*named, facts[0].id) != (handle, id) {
+                    replaced.extend((*named != Handle::NOBODY).then_some((index, facts[0].id)));
+                    *named = handle;
+                }
+                // By id, so that the far do not all fall due on one plan.
+                let is_off_beat = far_every > 1 && id % far_every != plan % far_every;
+                let flags = (Message::CHANGED * u8::from(is_changed))
+                    | (Message::OFF_BEAT * u8::from(is_off_beat));
+                let (enter, update) = prices.of(handle);
+                cheapest = cheapest.min(enter).min(update);
+                let fact =
+                    |cost, flags| Fact { message: Message::new(at, cost, priority, flags), id };
+                *facts = [fact(update, flags), fact(enter, Message::ENTER)];
             }
-            // By id, so that the far do not all fall due on one plan.
-            let is_off_beat = far_every > 1 && id % far_every != plan % far_every;
-            let flags = (Message::CHANGED * u8::from(self.changed[index]))
-                | (Message::OFF_BEAT * u8::from(is_off_beat));
-            let ((enter, update), priority) = (prices.of(handle), settings.priority());
-            self.cheapest = self.cheapest.min(enter).min(update);
-            let fact = |cost, flags| Fact { message: Message::new(at, cost, priority, flags), id };
-            self.all[index] = [fact(update, flags), fact(enter, 0)];
-        }
-        self.changed.fill(false);
+            (cheapest, replaced)
+        });
+        let outcomes: Vec<_> = interest.install(|| outcomes.collect());
+        self.cheapest = outcomes.iter().map(|it| it.0).min().unwrap_or(u16::MAX);
+        self.replaced = outcomes.into_iter().flat_map(|it| it.1).collect();
     }
 
     #[inline(always)]

@@ -7,10 +7,12 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
+use super::marks::Marks;
 use super::packet::Packet;
-use super::pairs::{Marks, Pair};
+use super::pairs::Pair;
 use super::urgency::wait_after;
 use crate::Leave;
+use crate::simd::Lanes;
 
 /// After this many plans without a report on some packet, its client is sent no more.
 const PATIENCE: u64 = 1024;
@@ -106,8 +108,10 @@ impl Flight {
     }
 
     /// Takes up the reports since the last plan, on the pairs as that plan left them.
+    #[inline(always)]
     pub(super) fn settle(
         &mut self,
+        lanes: impl Lanes,
         plan: u64,
         pairs: &mut Vec<Pair>,
         marks: &mut Marks,
@@ -143,14 +147,14 @@ impl Flight {
                 }
             }
             if is_lost {
-                marks.change(pairs, |pair| pair.unblocked().owed(Pair::UNKNOWN, wait));
+                marks.change(lanes, pairs, |pair| pair.unblocked().owed(Pair::UNKNOWN, wait));
                 indexes[enters.len()..].iter().for_each(|&index| marks.mark(index as usize));
                 let newer = self.packets.range(at + 1..).flat_map(|sent| &sent.indexes);
                 newer.for_each(|&index| marks.unmark(index as usize));
-                marks.change(pairs, |pair| pair.owed(0, wait));
+                marks.change(lanes, pairs, |pair| pair.owed(0, wait));
             }
             freed.into_iter().for_each(|index| marks.mark(index as usize));
-            marks.change(pairs, Pair::unblocked);
+            marks.change(lanes, pairs, Pair::unblocked);
             self.packets[at].fate = Fate::Settled;
         }
         while self.packets.front().is_some_and(|sent| sent.fate == Fate::Settled) {

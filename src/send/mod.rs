@@ -6,6 +6,7 @@ mod costs;
 mod error;
 mod facts;
 mod flight;
+mod marks;
 mod packet;
 mod pairs;
 mod planner;

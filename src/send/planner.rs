@@ -13,12 +13,14 @@ use super::flight::Fate;
 use super::urgency::Clock;
 use super::{Costs, Delivery, Packet, SendError};
 use crate::simd::{Lanes, Level, with_lanes};
-use crate::{Handle, Interest, InterestError, Key};
+use crate::{Handle, Interest, InterestError, Key, View};
 
 /// Clients are planned this many at a time, and their lists share arrays.
 const BATCH: usize = 64;
 /// Neighbours read the same entities, so clients are put in the map's order after this many plans.
 const REORDER_EVERY: u64 = 32;
+/// What a client needs is asked for this many clients before its turn.
+const CLIENTS_AHEAD: usize = 3;
 
 /// Decides which leaves, enters and updates each client is sent now, within its budget.
 ///
@@ -231,16 +233,16 @@ impl Planner {
     }
 
     fn reorder(&mut self, interest: &Interest) {
-        let batches = self.clients.par_chunks_mut(BATCH).zip(std::mem::take(&mut self.batches));
-        interest.install(|| {
-            batches
-                .for_each(|(clients, batch)| clients.iter_mut().for_each(|it| it.detach(&batch)));
-        });
         self.clients.sort_by_cached_key(|client| {
             let at = interest.position(client.handle).or_else(|| interest.position(client.id));
-            at.map(|at| (at.y / 32, at.x / 16, at.layer))
+            at.map(|at| (at.y / 128, at.x / 32, at.y / 32, at.layer, at.y / 16))
         });
+        self.clients.shrink_to(self.clients.len() + self.clients.len() / 64);
         self.places.extend(self.clients.iter().map(|client| client.id).zip(0..));
+        let lists = self.clients.par_chunks_mut(BATCH).map(|it| Client::regroup(it, &self.batches));
+        let lists: Vec<_> = interest.install(|| lists.collect());
+        self.batches.resize(lists.len(), Batch::default());
+        self.batches.iter_mut().zip(lists).for_each(|(batch, pairs)| batch.pairs = pairs);
     }
 
     /// What the last plan has for a client: `None` if it has nothing.
@@ -275,10 +277,20 @@ fn plan_batch(
     scratch.marks.grow(round.facts.all.len());
     scratch.next.pairs.clear();
     scratch.next.ids.clear();
-    // A loop of its own, so that the processor has many of these cache misses under way.
+    // Loops of their own, so that the processor has many of these cache misses under way.
+    clients.iter().for_each(|client| round.interest.prefetch_view(client.handle));
     let views: Vec<_> = clients.iter().map(|client| client.look(round)).collect();
-    for (client, view) in clients.iter_mut().zip(views) {
-        client.plan(lanes, round, view, batch, scratch);
+    for turn in 0..clients.len() + CLIENTS_AHEAD {
+        if let Some((client, view)) = clients.get(turn).zip(views.get(turn)) {
+            client.prefetch(batch);
+            view.iter().for_each(View::prefetch_changes);
+        }
+        if let Some(at) = turn.checked_sub(CLIENTS_AHEAD) {
+            if let Some(next) = clients.get(at + 1) {
+                next.prefetch_facts(batch, round.facts);
+            }
+            clients[at].plan(lanes, round, views[at], batch, scratch);
+        }
     }
 }
 

@@ -1,18 +1,17 @@
 //! How urgent a message is: its priority, times its wait, over its distance.
 //!
-//! A **rank** is the logarithm of that, at eight to a doubling. So it is a sum, and so small that
-//! the best are found by counting instead of sorting. Rank 0 is not to be sent.
+//! A **rank** is the logarithm of that, at eight to a doubling. So it is a sum, and fits in a
+//! byte, so that vectors find the best without sorting. Rank 0 is not to be sent.
 
 use super::pairs::Pair;
 use crate::Pos;
 
-pub(super) const RANKS: usize = 256;
 /// From here on, ranks go by the wait alone. That is why nothing starves.
-pub(super) const OVERDUE: u16 = 192;
+pub(super) const OVERDUE: u8 = 192;
 /// The step that is reached after about 1,024 plans.
 const OVERDUE_STEP: i16 = 36;
 /// Pairs are ranked this many at a time, in loops that compile to vector instructions.
-pub(super) const LANES: usize = 16;
+pub(super) const LANES: usize = 32;
 
 /// What the rank of one entity's enter, or of its update, depends on. From the low end, two bytes
 /// each of x, y and cost, a byte with the priority's part of the rank, and a byte of flags.
@@ -24,6 +23,7 @@ impl Message {
     /// Those who are far from it do not hear of a change on this plan.
     pub(super) const OFF_BEAT: u8 = 2;
     const LIVING: u8 = 4;
+    pub(super) const ENTER: u8 = 8;
 
     #[inline]
     pub(super) fn new(at: Pos, cost: u16, priority: u8, flags: u8) -> Self {
@@ -35,6 +35,17 @@ impl Message {
     #[inline(always)]
     pub(super) fn is_of_the_living(self) -> bool {
         (self.0 >> 56) as u8 & Self::LIVING != 0
+    }
+
+    /// Given each byte of 64 messages: the low bytes of their costs, and the high ones.
+    #[inline(always)]
+    pub(super) fn costs(bytes: &[[u8; 64]; 8]) -> [[u8; 64]; 2] {
+        [bytes[4], bytes[5]]
+    }
+
+    #[inline(always)]
+    pub(super) fn flags(bytes: &[[u8; 64]; 8]) -> &[u8; 64] {
+        &bytes[7]
     }
 }
 
@@ -68,7 +79,7 @@ impl Clock {
         Self { steps_below, far_squared: u16::from(far).pow(2) }
     }
 
-    /// Lets pairs of a client at `here` wait for one more plan, and gives their ranks and costs.
+    /// Lets pairs of a client at `here` wait for one more plan, and gives their ranks.
     /// `bytes` has each byte of their messages. All is in 16 bits, so that a vector holds many.
     #[inline(always)]
     pub(super) fn rank(
@@ -76,14 +87,14 @@ impl Clock {
         here: Pos,
         pairs: &mut [Pair; LANES],
         bytes: [[u8; LANES]; 8],
-    ) -> ([u16; LANES], [u16; LANES]) {
-        let old = *pairs;
-        let (mut states, mut ranks, mut costs) =
-            (old.map(|it| it.0 as u16), [0; LANES], [0; LANES]);
+    ) -> [u8; LANES] {
+        let (mut states, mut ranks) = ([0; LANES], [0; LANES]);
+        for lane in 0..LANES {
+            states[lane] = pairs[lane].0 as u16;
+        }
         for lane in 0..LANES {
             let byte = |at: usize| u16::from(bytes[at][lane]);
-            let (x, y, cost) =
-                (byte(0) | byte(1) << 8, byte(2) | byte(3) << 8, byte(4) | byte(5) << 8);
+            let (x, y) = (byte(0) | byte(1) << 8, byte(2) | byte(3) << 8);
             let (priority, flags) = (byte(6) as i16, byte(7) as i16);
             let (dx, dy) = (x.abs_diff(here.x).min(255), y.abs_diff(here.y).min(255));
             let squared = (dx * dx).saturating_add(dy * dy);
@@ -100,11 +111,12 @@ impl Clock {
             let rank = if step < OVERDUE_STEP { usual } else { overdue };
             let is_due = (step > 0) & (state & Pair::BLOCKED as i16 == 0);
             states[lane] = (state - before + wait) as u16;
-            ranks[lane] = if is_due { rank as u16 } else { 0 };
-            costs[lane] = cost;
+            ranks[lane] = if is_due { rank as u8 } else { 0 };
         }
-        *pairs = std::array::from_fn(|lane| Pair(old[lane].0 & !0xffff | u32::from(states[lane])));
-        (ranks, costs)
+        for lane in 0..LANES {
+            pairs[lane].0 = pairs[lane].0 & !0xffff | u32::from(states[lane]);
+        }
+        ranks
     }
 }
 
@@ -126,17 +138,17 @@ mod tests {
     use super::*;
 
     /// The rank after each plan of one entity that is owed from the first.
-    fn ranks(priority: u8, distance: u16) -> impl Iterator<Item = (u64, Pair, u16)> {
+    fn ranks(priority: u8, distance: u16) -> impl Iterator<Item = (u64, Pair, u8)> {
         let message = Message::new(Pos::new(distance, 0, 1), 1, priority, 0);
         let bytes = message.0.to_le_bytes().map(|byte| [byte; LANES]);
         let mut pairs = [Pair::entering(1); LANES];
         (1..).map(move |plan| {
-            let (ranks, _) = Clock::new(plan, 0).rank(Pos::new(0, 0, 1), &mut pairs, bytes);
+            let ranks = Clock::new(plan, 0).rank(Pos::new(0, 0, 1), &mut pairs, bytes);
             (plan, pairs[0], ranks[0])
         })
     }
 
-    fn rank(priority: u8, distance: u16, plans: usize) -> u16 {
+    fn rank(priority: u8, distance: u16, plans: usize) -> u8 {
         ranks(priority, distance).nth(plans - 1).unwrap().2
     }
 

@@ -16,6 +16,15 @@ pub(crate) struct Viewpoints {
     pub(crate) lookahead: u8,
 }
 
+impl Viewpoints {
+    fn is_flat_towards(self, map: &Map, layer: u8) -> bool {
+        let Square { x, y, side } = self.square;
+        let tile = Rect::new(x as u16, y as u16, side as u16, side as u16);
+        let window = map.around(tile, self.tier.radius() as u16);
+        map.rule(Channel::SIGHT).is_flat(window, [self.layer, layer])
+    }
+}
+
 /// A mask among those towards one layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct MaskId(u16);
@@ -80,6 +89,12 @@ impl LayerMasks {
         self.pages.get(start / PAGE).map_or(&[], |page| &page[start % PAGE..][..self.lines_a_mask])
     }
 
+    /// What [`LayerMasks::find`] reads.
+    #[inline(always)]
+    pub(crate) fn ids(&self) -> &[MaskId] {
+        &self.ids
+    }
+
     /// Appends the mask of each of `cells`, which count row by row within the square, and says
     /// whether all were there.
     #[inline(always)]
@@ -140,6 +155,14 @@ impl LayerMasks {
         let shadow_lines = |walls: &Walls| walls.faces() * self.lines_a_mask as u64 / 4;
         self.walls()
             .is_some_and(|walls| shadow_lines(walls) > SHADOW_LINES_A_CANDIDATE * candidates)
+    }
+
+    /// Whether a mask takes no longer to build than to fetch from main memory.
+    #[inline]
+    pub(crate) fn is_quick_to_build(&self) -> bool {
+        const MOST_FACES: u64 = 400;
+        self.lines_a_mask <= Tier::R32.lines()
+            && self.walls().is_some_and(|it| it.faces() <= MOST_FACES)
     }
 
     /// Builds every mask that is missing over uneven ground.
@@ -225,14 +248,10 @@ impl LayerMasks {
         if self.is_spread(from) {
             return;
         }
-        let (Viewpoints { square, tier, .. }, layers) = (from, [from.layer, self.layer]);
-        self.ground.get_or_insert_with(|| {
-            let tile =
-                Rect::new(square.x as u16, square.y as u16, square.side as u16, square.side as u16);
-            match map.rule(Channel::SIGHT).is_flat(map.around(tile, tier.radius() as u16), layers) {
-                true => Ground::Flat(Walls::new(map, square, layers, tier)),
-                false => Ground::Uneven { walked: 0, cost: None },
-            }
+        let layers = [from.layer, self.layer];
+        self.ground.get_or_insert_with(|| match from.is_flat_towards(map, self.layer) {
+            true => Ground::Flat(Walls::new(map, from.square, layers, from.tier)),
+            false => Ground::Uneven { walked: 0, cost: None },
         });
         if self.are_partial && !self.is_uneven() {
             self.drop_masks();
@@ -286,7 +305,14 @@ impl LayerMasks {
         let (x, y) = (i32::from(at.x) - left, i32::from(at.y) - top);
         // Every line, and every step to its ends, lies within this of the watcher.
         let reach = from.tier.radius() as i32 + i32::from(from.lookahead + self.size);
-        self.ground = None;
+        match &mut self.ground {
+            Some(Ground::Flat(walls))
+                if !walls.is_clear() && from.is_flat_towards(map, self.layer) =>
+            {
+                walls.read_row(map, [from.layer, self.layer], y);
+            }
+            ground => *ground = None,
+        }
         for (row, ids) in (0..).zip(self.ids.chunks_mut(side)) {
             // A line passes within a cell of the centre of each column that matters to it.
             let Some(across) = ((reach + 1).pow(2) - (row - y).pow(2)).checked_isqrt() else {

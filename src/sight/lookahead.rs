@@ -1,7 +1,7 @@
 //! Seeing round corners: a line counts if it is clear between any cells near its two ends.
 
-use super::Tier;
 use super::joint_view::LONGEST_LINE;
+use super::{Terrain, Tier};
 use crate::map::{Channel, Direction, Map, Pos};
 
 impl Map {
@@ -21,8 +21,19 @@ impl Map {
 
     /// The ends of a clear sight line within `steps` link steps of `from`, and of `to`.
     pub(crate) fn line_ahead(&self, from: Pos, to: Pos, steps: [u8; 2]) -> Option<(Pos, Pos)> {
-        let is_clear =
-            |&(from, to): &(Pos, Pos)| self.trace_line(from, to, Channel::SIGHT).is_clear();
+        self.first_line(from, to, steps, |from, to| {
+            self.trace_line(from, to, Channel::SIGHT).is_clear()
+        })
+    }
+
+    fn first_line(
+        &self,
+        from: Pos,
+        to: Pos,
+        steps: [u8; 2],
+        is_clear: impl Fn(Pos, Pos) -> bool,
+    ) -> Option<(Pos, Pos)> {
+        let is_clear = |&(from, to): &(Pos, Pos)| is_clear(from, to);
         Some((from, to)).filter(is_clear).or_else(|| {
             if steps == [0; 2] {
                 return None;
@@ -31,6 +42,17 @@ impl Map {
             let starts = self.cells_near(from, steps[0]).into_iter();
             starts.flat_map(|start| ends.iter().map(move |&end| (start, end))).find(is_clear)
         })
+    }
+}
+
+impl Terrain<'_> {
+    /// Whether [`Map::line_ahead`] finds a line.
+    pub(crate) fn has_line_ahead(self, from: Pos, to: Pos, steps: [u8; 2]) -> bool {
+        let is_clear = |from, to| self.is_clear(&self.eye(from), &self.eye(to));
+        match self.map.rule(Channel::SIGHT).uses_heights() {
+            true => self.map.first_line(from, to, steps, is_clear).is_some(),
+            false => self.map.line_ahead(from, to, steps).is_some(),
+        }
     }
 }
 

@@ -105,13 +105,28 @@ impl<'a> Viewshed<'a> {
     /// After [`Viewshed::sweep_all`]: as [`Viewshed::towards`] from every source, if `layer` has cells.
     #[inline]
     pub(crate) fn swept_towards(&self, layer: u8) -> Option<impl Fn(Pos) -> bool> {
-        let first = self.views.iter().position(|view| view.layers[1] == layer)?;
-        let views =
-            self.views[first..].chunk_by(|one, other| one.layers[1] == other.layers[1]).next()?;
+        let views = self.views_towards(layer)?;
         Some(
             #[inline(always)]
             move |at| views.iter().fold(false, |any, view| any | view.reaches(self.terrain, at)),
         )
+    }
+
+    /// As [`Viewshed::swept_towards`], if one bit says all.
+    #[inline]
+    pub(crate) fn flat_towards(&self, layer: u8) -> Option<impl Fn(Pos) -> bool> {
+        let [Between { layers, flat: Some([_, lit]), .. }] = self.views_towards(layer)? else {
+            return None;
+        };
+        (layer >= layers[0]).then_some(
+            #[inline(always)]
+            |at| lit.has(at),
+        )
+    }
+
+    fn views_towards(&self, layer: u8) -> Option<&[Between]> {
+        let first = self.views.iter().position(|view| view.layers[1] == layer)?;
+        self.views[first..].chunk_by(|one, other| one.layers[1] == other.layers[1]).next()
     }
 
     /// Whether any source has a clear line to any of `ends`.

@@ -30,43 +30,49 @@ pub(super) struct Walls {
     tier: Tier,
     /// For each quadrant, its rows outwards from the square's far edge, each read outwards too.
     /// Rows of more than 64 columns have their second words after all the first ones. Empty if
-    /// nothing is opaque.
+    /// nothing was opaque at first.
     rows: Vec<u64>,
     faces: u32,
 }
 
 impl Walls {
     pub(super) fn new(map: &Map, square: Square, layers: [u8; 2], tier: Tier) -> Self {
-        let radius = tier.radius();
-        let width = square.side + radius;
-        debug_assert!(width <= if lane(tier) <= 32 { 64 } else { 128 });
-        let opaque = |x, y| map.rule(Channel::SIGHT).opaque_row(x, y, layers);
         let height = square.side + tier.radius();
-        let mut rows = vec![0; 4 * height * lane(tier).div_ceil(32)];
-        let wanted = u128::MAX >> (128 - width);
-        for down in -(radius as i32)..width as i32 {
-            let y = square.y + down;
-            let from_west = opaque(square.x - radius as i32, y);
-            let east =
-                if width + radius <= 128 { from_west >> radius } else { opaque(square.x, y) };
-            let sides = [east & wanted, (from_west << (128 - width)).reverse_bits()];
-            for quadrant in 0..4 {
-                let outwards = if quadrant < 2 { down } else { square.side as i32 - 1 - down };
-                let Ok(outwards) = usize::try_from(outwards) else { continue };
-                let (at, bits) = (quadrant * height + outwards, sides[quadrant % 2]);
-                rows[at] = bits as u64;
-                if let Some(second) = rows.get_mut(4 * height + at) {
-                    *second = (bits >> 64) as u64;
-                }
-            }
-        }
+        debug_assert!(height <= if lane(tier) <= 32 { 64 } else { 128 });
+        let rows = vec![0; 4 * height * lane(tier).div_ceil(32)];
+        let mut walls = Self { square, tier, rows, faces: 0 };
+        (-(tier.radius() as i32)..height as i32).for_each(|down| walls.read_row(map, layers, down));
         // Each of the four quadrants has about half of the window.
         let turned = |rows: &[u64]| (rows[1] & !(rows[0] & rows[1] << 1)).count_ones();
-        let faces = rows.windows(2).map(turned).sum::<u32>() / 2;
-        if rows.iter().all(|&row| row == 0) {
-            rows = Vec::new();
+        walls.faces = walls.rows.windows(2).map(turned).sum::<u32>() / 2;
+        if walls.rows.iter().all(|&row| row == 0) {
+            walls.rows = Vec::new();
         }
-        Self { square, tier, rows, faces }
+        walls
+    }
+
+    /// Reads the row that is `down` from the square's first, if it is in the window. Not if the
+    /// window [is clear](Self::is_clear).
+    #[inline]
+    pub(super) fn read_row(&mut self, map: &Map, layers: [u8; 2], down: i32) {
+        let (square, radius) = (self.square, self.tier.radius());
+        let span = square.side + radius;
+        if !(-(radius as i32)..span as i32).contains(&down) {
+            return;
+        }
+        let opaque = |x| map.rule(Channel::SIGHT).opaque_row(x, square.y + down, layers);
+        let from_west = opaque(square.x - radius as i32);
+        let east = if span + radius <= 128 { from_west >> radius } else { opaque(square.x) };
+        let sides = [east & u128::MAX >> (128 - span), (from_west << (128 - span)).reverse_bits()];
+        for quadrant in 0..4 {
+            let outwards = if quadrant < 2 { down } else { square.side as i32 - 1 - down };
+            let Ok(outwards) = usize::try_from(outwards) else { continue };
+            let (at, bits) = (quadrant * span + outwards, sides[quadrant % 2]);
+            self.rows[at] = bits as u64;
+            if let Some(second) = self.rows.get_mut(4 * span + at) {
+                *second = (bits >> 64) as u64;
+            }
+        }
     }
 
     /// About how many columns in the window cast a shadow, as seen from its middle.
@@ -111,9 +117,9 @@ impl Walls {
         ];
         match self.tier {
             Tier::R16 => caster.cast_small(quadrants, mask),
-            Tier::R32 => cast::<128, 32, 32>(self.tier, quadrants, mask),
-            Tier::R48 => cast::<256, 64, 48>(self.tier, quadrants, mask),
-            Tier::R64 => cast::<512, 64, 64>(self.tier, quadrants, mask),
+            Tier::R32 => cast::<128, 32, 32, 16>(caster, self.tier, quadrants, mask),
+            Tier::R48 => cast::<256, 64, 48, 48>(caster, self.tier, quadrants, mask),
+            Tier::R64 => cast::<512, 64, 64, 64>(caster, self.tier, quadrants, mask),
         }
     }
 }

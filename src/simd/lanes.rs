@@ -1,6 +1,8 @@
 //! The vector operations, defined in plain code. They work on 64 candidates at a time, and a set
 //! of those is a word with a bit each.
 
+use std::iter::once;
+
 use super::Plain;
 use crate::bits::bits_of;
 use crate::sight::{Caster, MaskLine, Tier};
@@ -112,6 +114,18 @@ pub(crate) trait Lanes: Caster + Send + Sync {
         pack(|lane| values[lane] <= limit)
     }
 
+    /// Given keys and values: the sum of the values whose keys are above `limit`.
+    #[inline(always)]
+    fn sum_above<'a>(self, words: impl Iterator<Item = [&'a [u8; 64]; 2]>, limit: u8) -> u64 {
+        let mut sum = 0;
+        for [keys, values] in words {
+            let counted =
+                keys.iter().zip(values).map(|(&key, value)| value * u8::from(key > limit));
+            sum += u64::from(counted.map(u16::from).sum::<u16>());
+        }
+        sum
+    }
+
     /// `dx² + dy²` from `(x, y)` to each candidate.
     #[inline(always)]
     fn distances(self, columns: &Columns, x: u8, y: u8) -> [u16; 64] {
@@ -138,26 +152,28 @@ pub(crate) trait Lanes: Caster + Send + Sync {
     #[inline(always)]
     #[cfg(feature = "record")]
     fn sum_differing(self, items: &[[u32; 64]], one: &[u64], other: &[u64]) -> u32 {
-        let sum = self.fold_picked(Picked { items, plus: one, minus: other }, 0, u32::wrapping_add);
-        self.fold_picked(Picked { items, plus: other, minus: one }, sum, u32::wrapping_add)
+        let both = [(one, other), (other, one)].map(|(plus, minus)| Picked { items, plus, minus });
+        self.fold_picked(both, 0, u32::wrapping_add)
     }
 
     #[inline(always)]
     fn append_picked<T: Plain>(self, picked: Picked<'_, T>, list: &mut Vec<T>) {
-        self.fold_picked(picked, (), |(), item| list.push(item));
+        self.fold_picked(once(picked), (), |(), item| list.push(item));
     }
 
     #[inline(always)]
-    fn fold_picked<T: Plain, B>(
+    fn fold_picked<'a, T: Plain + 'a, B>(
         self,
-        picked: Picked<'_, T>,
+        sets: impl IntoIterator<Item = Picked<'a, T>>,
         init: B,
         mut f: impl FnMut(B, T) -> B,
     ) -> B {
         let mut folded = init;
-        for (number, items) in picked.items.iter().enumerate() {
-            for lane in bits_of(picked.word(number)) {
-                folded = f(folded, items[lane]);
+        for picked in sets {
+            for (number, items) in picked.items.iter().enumerate() {
+                for lane in bits_of(picked.word(number)) {
+                    folded = f(folded, items[lane]);
+                }
             }
         }
         folded

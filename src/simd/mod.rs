@@ -20,4 +20,4 @@ pub(crate) use lanes::{Columns, Lanes, Picked, Portable, Viewer};
 pub use level::Simd;
 pub(crate) use level::{Level, with_lanes};
 pub(crate) use plain::Plain;
-pub(crate) use prefetch::{prefetch, prefetch_item};
+pub(crate) use prefetch::{prefetch, prefetch_item, prefetch_whole};

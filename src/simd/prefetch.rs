@@ -9,6 +9,13 @@ pub(crate) fn prefetch<T>(items: &[T]) {
     }
 }
 
+/// Asks for an item that is no longer than a line of the cache, but may lie across two.
+#[inline(always)]
+pub(crate) fn prefetch_whole<T>(item: &T) {
+    prefetch_line(item);
+    prefetch_line(std::ptr::from_ref(item).wrapping_byte_add(size_of::<T>() - 1));
+}
+
 /// Asks for the start of one item. An index out of bounds does no harm.
 #[inline(always)]
 pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {

@@ -62,6 +62,15 @@ fn comparisons() {
 }
 
 #[test]
+fn sums_above() {
+    on_each_level!(256, |lanes, dice, round| {
+        let words: [[[u8; 64]; 2]; 3] = from_fn(|_| from_fn(|_| from_fn(|_| dice.random())));
+        let (words, limit) = (words[..round % 4].iter().map(<[_; 2]>::each_ref), round as u8);
+        assert_eq!(lanes.sum_above(words.clone(), limit), Portable.sum_above(words, limit));
+    });
+}
+
+#[test]
 fn distances() {
     on_each_level!(100, |lanes, dice, _round| {
         let columns = Columns { x: from_fn(|_| dice.random()), y: from_fn(|_| dice.random()) };
@@ -112,13 +121,21 @@ fn unpacking() {
         lanes.append_picked(picked, &mut appended);
         assert_eq!(appended, plain, "round {round}");
         let mut folded = vec![7];
-        lanes.fold_picked(picked, (), |(), item| folded.push(item));
-        assert_eq!(folded, plain, "round {round}");
+        lanes.fold_picked([picked; 2], (), |(), item| folded.push(item));
+        assert_eq!(folded, [&plain, &plain[1..]].concat(), "round {round}");
         #[cfg(feature = "record")]
         assert_eq!(
             lanes.sum_differing(&items, &plus, &minus),
             Portable.sum_differing(&items, &plus, &minus)
         );
+    });
+}
+
+#[test]
+fn nonzero_words() {
+    on_each_level!(170, |lanes, dice, round| {
+        let words = Vec::from_iter((0..round % 17 * 4).map(|at| word(dice, at * round)));
+        assert_eq!(lanes.nonzero(&words), Portable.nonzero(&words), "round {round}");
     });
 }
 

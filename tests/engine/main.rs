@@ -4,6 +4,7 @@ mod agreement;
 mod instances;
 mod limits;
 mod lines;
+mod many_moves;
 mod misuse;
 mod queries;
 #[cfg(feature = "sim")]

@@ -7,7 +7,7 @@ use rayon::ThreadPool;
 
 use super::limits::{self, DEFAULT_PAIR_LIMIT};
 use crate::interest::error::MAX_PINS;
-use crate::interest::pending::{Census, PendingEntities};
+use crate::interest::pending::{Census, ManyMoves, PendingEntities};
 use crate::interest::spatial::PackedEntity;
 use crate::interest::world::{Tuning, WatcherIndex, World};
 use crate::interest::{Handle, InterestError, Key, Pin, Settings};
@@ -31,7 +31,8 @@ pub struct Interest {
     pub(super) edits: Vec<Edit>,
     pub(super) is_symmetric: bool,
     pub(super) has_memory: bool,
-    pub(super) watcher_index: OnceLock<WatcherIndex>,
+    /// Set by the first call for watchers, to `None` if those are the entity's own set.
+    pub(super) watcher_index: OnceLock<Option<WatcherIndex>>,
 
     pub(super) tuning: Tuning,
     pub(super) pair_limit: u64,
@@ -151,15 +152,26 @@ impl Interest {
     }
 
     /// Puts each of `who` at the place in `to` that has the same number, as if by
-    /// [`move_to`](Self::move_to) in turn. If any move is refused, none is made.
+    /// [`move_to`](Self::move_to) in turn. If any move is refused, none is made. Long lists are
+    /// shared out on the pool that updates use, if it has four threads or more.
     pub fn move_many<K: Key>(&mut self, who: &[K], to: &[Pos]) -> Result<(), InterestError> {
         if who.len() != to.len() {
             return Err(InterestError::UnequalLists { entities: who.len(), positions: to.len() });
         }
-        for (&who, &pos) in who.iter().zip(to) {
-            self.pending.living(who.name())?;
-            self.map.check_bounds(pos)?;
+        let Self { pending, census, map, pool, .. } = self;
+        let check = |who: K, pos| {
+            let handle = pending.living(who.name())?;
+            map.check_bounds(pos)?;
+            Ok(handle)
+        };
+        let pool = pool.as_deref();
+        let threads = pool.map_or_else(rayon::current_num_threads, ThreadPool::current_num_threads);
+        if ManyMoves::pay(who.len(), threads) {
+            let moves = install(pool, || ManyMoves::new((who, to), pending.ids.len(), check))?;
+            install(pool, || moves.make(pending, census));
+            return Ok(());
         }
+        who.iter().zip(to).try_for_each(|(&who, &pos)| check(who, pos).map(drop))?;
         who.iter().zip(to).try_for_each(|(&who, &pos)| self.move_to(who, pos))
     }
 

@@ -8,7 +8,7 @@ use crate::bits::bits_of;
 use crate::interest::Handle;
 use crate::interest::pass::StoredSet;
 use crate::interest::world::Holdings;
-use crate::simd::Level;
+use crate::simd::{Lanes, Level, with_lanes};
 
 /// The ids of a set of entities, in no particular order.
 ///
@@ -85,8 +85,21 @@ impl Iterator for Handles<'_> {
 
 /// Apart, so that the fold of a single stored set knows its kind when it is compiled.
 #[inline(never)]
-fn fold_rest<B>(rest: Holdings<'_>, level: Level, init: B, mut f: impl FnMut(B, Handle) -> B) -> B {
-    rest.fold(init, |folded, stored| stored.fold(level, folded, &mut f))
+fn fold_rest<B>(
+    mut rest: Holdings<'_>,
+    level: Level,
+    init: B,
+    mut f: impl FnMut(B, Handle) -> B,
+) -> B {
+    let mut folded = init;
+    loop {
+        folded = with_lanes!(level, lanes => lanes.enter(
+            #[inline(always)]
+            || lanes.fold_picked(rest.take_bits(), folded, &mut f)
+        ));
+        let Some(list) = rest.next() else { return folded };
+        folded = list.fold(level, folded, &mut f);
+    }
 }
 
 impl ExactSizeIterator for Handles<'_> {}

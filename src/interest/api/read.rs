@@ -6,11 +6,12 @@ use super::changes::install;
 use super::{Interest, Members, View};
 use crate::interest::pass::StoredSet;
 use crate::interest::rows::{Row, Rows};
-use crate::interest::spatial::PackedEntity;
+use crate::interest::spatial::{PackedEntity, Peculiarities};
 use crate::interest::teams::Team;
 use crate::interest::world::{Sets, WatcherIndex};
 use crate::interest::{Handle, InterestError, Key, Settings};
 use crate::map::{Channel, Pos};
+use crate::simd::prefetch_item;
 
 /// Sums over all watchers for one update.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,6 +79,7 @@ impl Interest {
     }
 
     /// The entities of the last update.
+    #[cfg(feature = "record")]
     pub(crate) fn entities(&self) -> impl Iterator<Item = (Handle, u64, Pos, Settings)> {
         let settled = &self.world.settled;
         let living = settled
@@ -95,11 +97,39 @@ impl Interest {
         })
     }
 
+    /// No handle has this index, or a greater one.
+    pub(crate) fn indexes(&self) -> usize {
+        self.pending.ids.len()
+    }
+
+    /// The handle, id, place and priority of whoever had this index at the last update.
+    #[inline]
+    pub(crate) fn entity_at(&self, index: usize) -> Option<(Handle, u64, Pos, u8)> {
+        let Self { world, pending, .. } = self;
+        let entity = world.settled.entities.get(index).filter(|it| it.is(PackedEntity::LIVING))?;
+        let own = world.settled.peculiarities.get(index).unwrap_or(&Peculiarities::USUAL);
+        Some((pending.handle_at(index), pending.ids[index], entity.pos(), own.priority))
+    }
+
     /// What `who` saw, if it was living at the last update.
     #[inline]
     pub fn view(&self, who: impl Key) -> Option<View<'_>> {
         let handle = self.handle_at_last_update(who).ok()?;
         Some(View { interest: self, handle, sets: self.world.sets_of(handle) })
+    }
+
+    /// Asks for what [`view`](Self::view) reads.
+    #[inline(always)]
+    pub(crate) fn prefetch_view(&self, handle: Handle) {
+        self.prefetch_handle(handle);
+        self.world.groups.addresses.prefetch(handle);
+    }
+
+    /// Asks for what says whether a handle names anyone.
+    #[inline(always)]
+    fn prefetch_handle(&self, handle: Handle) {
+        prefetch_item(self.pending.entities(), handle.index());
+        prefetch_item(&self.world.settled.entities, handle.index());
     }
 
     /// The view of every watcher, in the order that is fastest to read. An entity with range 0
@@ -121,11 +151,23 @@ impl Interest {
 
     #[inline(always)]
     fn views_in_group<'a>(&'a self, group: &'a Rows) -> impl Iterator<Item = View<'a>> {
+        if let Some(index) = self.watcher_index.get() {
+            self.prefetch_watchers(index.as_ref(), group);
+        }
         group.iter().inspect(Row::prefetch_later_rows).map(|row| View {
             interest: self,
             handle: row.handle(),
             sets: Sets::Row(row),
         })
+    }
+
+    /// Whoever has asked for some watchers is likely to ask for those of each view.
+    #[inline(never)]
+    fn prefetch_watchers(&self, index: Option<&WatcherIndex>, group: &Rows) {
+        let handles = group.watchers.iter().map(|watcher| watcher.handle);
+        let Some(index) = index else { return handles.for_each(|it| self.prefetch_view(it)) };
+        handles.clone().for_each(|handle| self.prefetch_handle(handle));
+        index.prefetch(handles);
     }
 
     #[inline(always)]
@@ -144,11 +186,12 @@ impl Interest {
     #[inline]
     pub fn watchers(&self, who: impl Key) -> Option<Members<'_>> {
         let handle = self.handle_at_last_update(who).ok()?;
-        if self.is_symmetric {
-            return Some(Members::new(self, self.world.sets_of(handle).sees()));
-        }
-        let index = self.watcher_index.get_or_init(|| WatcherIndex::new(&self.world));
-        Some(Members::of_holdings(self, index.of(&self.world, handle)))
+        let new =
+            || (!self.is_symmetric).then(|| WatcherIndex::new(&self.world, self.tuning.level));
+        Some(match self.watcher_index.get_or_init(new) {
+            Some(index) => Members::of_holdings(self, index.of(&self.world, handle)),
+            None => Members::new(self, self.world.sets_of(handle).sees()),
+        })
     }
 
     /// The entities that were new in the last update.

@@ -65,6 +65,14 @@ impl<'a> View<'a> {
         Members::new(self.interest, self.sets.left())
     }
 
+    /// Asks for its enters and leaves to be brought into the cache.
+    #[inline(always)]
+    pub(crate) fn prefetch_changes(&self) {
+        if let Sets::Row(row) = self.sets {
+            row.prefetch_changes();
+        }
+    }
+
     /// The ids of [`View::left`], each with its cause.
     pub fn leaves(&self) -> impl Iterator<Item = (u64, Leave)> + use<'a> {
         let Interest { pending, world, .. } = self.interest;

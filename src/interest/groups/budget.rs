@@ -4,12 +4,16 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::sight::MaskCache;
 
+/// About what the caches of a processor can spare.
+const PROCESSOR_CACHE: usize = 16 << 20;
+
 #[derive(Default)]
 pub(super) struct Budget {
     limit: usize,
     used: AtomicUsize,
     /// Decided once a pass, since most groups without watchers have nothing else to do.
     is_tight: bool,
+    is_past_processor: bool,
 }
 
 /// Copies of caches start empty.
@@ -24,6 +28,7 @@ impl Budget {
     pub(super) fn begin(&mut self, limit: usize) -> bool {
         self.limit = limit;
         self.is_tight = !self.has_room();
+        self.is_past_processor |= *self.used.get_mut() > PROCESSOR_CACHE;
         *self.used.get_mut() <= limit
     }
 
@@ -32,6 +37,12 @@ impl Budget {
     #[inline]
     pub(super) fn has_room(&self) -> bool {
         self.used.load(Relaxed) <= self.limit - self.limit / 8
+    }
+
+    /// Whether the masks have ever been too many to stay in the processor's caches.
+    #[inline]
+    pub(super) fn is_past_processor(&self) -> bool {
+        self.is_past_processor
     }
 
     /// Whether masks that nobody is using should make room.

@@ -6,16 +6,18 @@ use super::target_layers::{PACKED_WORDS, TargetLayers};
 use super::upcoming::Upcoming;
 use super::walker::Walker;
 use super::{GroupKey, far};
-use crate::interest::pass::Pass;
+use crate::interest::Handle;
+use crate::interest::pass::{Beacon, Pass};
 use crate::interest::policy::{Pair, Watcher, conceal, keep};
 use crate::interest::rows::Stretch;
 use crate::interest::settings::range_for;
-use crate::interest::slots::Candidates;
+use crate::interest::slots::{Candidates, Slot};
+use crate::map::Pos;
 use crate::sight::{MaskCache, MaskId, MaskLine, Tier};
 use crate::simd::{Lanes, Viewer, prefetch};
 
 /// This many cache lines of masks are asked for before they are needed.
-const LINES_AHEAD: usize = 16;
+const LINES_AHEAD: usize = 32;
 
 pub(super) struct DirectSight<'a> {
     pub(super) pass: &'a Pass<'a>,
@@ -111,17 +113,14 @@ impl DirectSight<'_> {
         let is_plain = self.key.lookahead == 0 && self.key.layer != 0;
         for &(slot, number) in &self.candidates.exceptions.beacons {
             let beacon = self.pass.beacons.get(number);
-            let is_lit = beacon.view.swept_towards(self.key.layer).filter(|_| is_plain);
-            let column = rows.now[slot.word()..].iter_mut().step_by(self.candidates.visible.len());
-            for ((watcher, &at), word) in rows.watchers.iter().zip(&positions).zip(column) {
-                let is_seen = beacon.is_within(at, watcher.reach)
-                    && match &is_lit {
-                        Some(is_lit) => is_lit(at),
-                        None => {
-                            Pair::new(self.pass.settled, watcher.handle, beacon.handle).has_line()
-                        }
-                    };
-                *word |= u64::from(is_seen) << slot.lane();
+            let (view, column) = (&beacon.view, (slot, &positions[..]));
+            if let Some(is_lit) = view.flat_towards(self.key.layer).filter(|_| is_plain) {
+                see_beacon(rows, beacon, column, |_, at| is_lit(at));
+            } else if let Some(is_lit) = view.swept_towards(self.key.layer).filter(|_| is_plain) {
+                see_beacon(rows, beacon, column, |_, at| is_lit(at));
+            } else {
+                let pair = |watcher| Pair::new(self.pass.settled, watcher, beacon.handle);
+                see_beacon(rows, beacon, column, |watcher, _| pair(watcher).has_line());
             }
         }
     }
@@ -220,5 +219,26 @@ impl DirectSight<'_> {
                 walker.add_clear(watcher.slot, &near, row);
             }
         }
+    }
+}
+
+/// Sets the beacon's `slot` for the watchers, who stand at `positions`, that see it.
+#[inline(always)]
+fn see_beacon(
+    rows: &mut Stretch<'_>,
+    beacon: &Beacon<'_>,
+    (slot, positions): (Slot, &[Pos]),
+    has_line: impl Fn(Handle, Pos) -> bool,
+) {
+    let words = rows.now.len() / positions.len();
+    let (mut reach, mut limit) = (0, 0);
+    for ((watcher, &at), row) in
+        rows.watchers.iter().zip(positions).zip(rows.now.chunks_exact_mut(words))
+    {
+        if watcher.reach != reach {
+            (reach, limit) = (watcher.reach, beacon.limit(watcher.reach));
+        }
+        let is_seen = at.distance_squared(beacon.at) <= limit && has_line(watcher.handle, at);
+        row[slot.word()] |= u64::from(is_seen) << slot.lane();
     }
 }

@@ -11,8 +11,12 @@ use crate::interest::Handle;
 use crate::interest::pass::{Pass, Sums};
 use crate::interest::rows::{Home, Intake, Rows};
 use crate::interest::slots::{Candidates, Finder};
-use crate::sight::MaskCache;
-use crate::simd::{Lanes, prefetch, prefetch_item};
+use crate::sight::{LayerMasks, MaskCache};
+use crate::simd::{Lanes, prefetch, prefetch_item, prefetch_whole};
+
+/// The masks of this many watchers are asked for during the step of the group before.
+const MASKS_AHEAD: usize = 4;
+const FEW_WATCHERS: usize = 20;
 
 #[derive(Clone)]
 pub(super) struct Group {
@@ -61,7 +65,17 @@ impl Group {
         prefetch(self.cache.layers());
         pass.settled.arrivals.rows(self.key.regions(pass.settled.regions.grid)).for_each(prefetch);
         for joiner in &self.rows.joiners {
-            prefetch_item(&pass.settled.settings, joiner.handle.index());
+            prefetch_whole(&pass.settled.settings[joiner.handle.index()]);
+            prefetch(pass.transfers.past(*joiner).sees);
+        }
+    }
+
+    /// Gives the masks, and the cell in them, of the watchers that a step starts with.
+    #[inline(always)]
+    fn first_cells(&self, pass: &Pass<'_>, mut visit: impl FnMut(&LayerMasks, usize)) {
+        for watcher in self.rows.watchers.iter().take(MASKS_AHEAD) {
+            let cell = GroupKey::cell_in_masks(pass.settled.entity(watcher.handle).pos());
+            self.cache.layers().iter().take(2).for_each(|masks| visit(masks, cell.into()));
         }
     }
 
@@ -104,10 +118,13 @@ impl Group {
         }
         self.cache.layers().iter().for_each(|masks| prefetch(masks.wall_words()));
         self.rows.let_go(context.home);
-        let has_exceptions = has_beacons || !pass.settled.ties.is_empty();
+        let has_ties = |rows: &Rows| {
+            !pass.settled.ties.is_empty() && rows.watchers.iter().any(|watcher| watcher.is_tied)
+        };
+        let had_exceptions = has_beacons || has_ties(&self.rows);
         self.take_arrivals(
             pass,
-            has_exceptions,
+            had_exceptions,
             &mut scratch.intake.finder,
             &mut scratch.newcomers,
         );
@@ -115,13 +132,21 @@ impl Group {
         let (finder, exceptions) = (&mut scratch.intake.finder, &mut scratch.candidates.exceptions);
         exceptions.clear();
         if pass.is_overdrawn()
-            || has_exceptions
+            || (had_exceptions || has_ties(&self.rows))
                 && !self.rows.take_exceptions(pass, finder, Some(beacons()), exceptions)
         {
             return Sums::default();
         }
         scratch.candidates.take(lanes, &self.rows.slots, key.window(), pass.settled);
+        if let Some(next) = context.next {
+            next.first_cells(pass, |masks, cell| prefetch_item(masks.ids(), cell));
+        }
         self.look(lanes, pass, context, scratch);
+        if let Some(next) = context.next {
+            next.first_cells(pass, |masks, cell| {
+                masks.ids().get(cell).into_iter().for_each(|&id| prefetch(masks.mask(id)));
+            });
+        }
         if self.key.teamed && !pass.is_overdrawn() {
             self.unpacked.refill(&self.rows, pass, &mut scratch.sorter);
             pass.spend(0, self.unpacked.bytes());
@@ -137,6 +162,14 @@ impl Group {
             true => Sums { bytes: bytes + self.unpacked.bytes(), widest, ..Sums::default() },
             false => self.rows.sums,
         }
+    }
+
+    /// Whether building each mask anew is as fast as fetching it from main memory. Few watchers
+    /// share no fetches, and seldom come back to a cell.
+    #[inline(always)]
+    fn builds_as_fast(&self) -> bool {
+        self.rows.watchers.len() < FEW_WATCHERS
+            && self.cache.layers().iter().all(|masks| masks.is_quick_to_build())
     }
 
     /// Outdates masks, and says whether any edit is near.
@@ -216,7 +249,8 @@ impl Group {
     ) {
         let (Scratch { candidates, layers, needed, .. }, budget) = (scratch, context.budget);
         let (key, charged) = (self.key, self.cache.bytes());
-        let (is_shunned, has_room) = (pass.number < self.shunned_until, budget.has_room());
+        let is_shunned = pass.number < self.shunned_until;
+        let has_room = budget.has_room() && !(budget.is_past_processor() && self.builds_as_fast());
         let group = (key, &self.rows.watchers[..], &mut self.cache);
         layers.prepare(lanes, pass.settled, group, candidates, has_room && !is_shunned);
         let upcoming = context.next.map_or_else(Upcoming::default, |Self { rows, .. }| Upcoming {

@@ -5,7 +5,7 @@ use crate::interest::settings::range_for;
 use crate::interest::slots::Window;
 use crate::interest::spatial::{Grid, PackedEntity};
 use crate::interest::{MAX_SIZE, Settings};
-use crate::map::{Map, Rect};
+use crate::map::{Map, Pos, Rect};
 use crate::sight::{Square, Tier, Viewpoints, has_masks, margin_for};
 
 const SMALL_TILE: u16 = 32;
@@ -22,6 +22,8 @@ pub(crate) struct GroupKey {
     pub(super) top: u8,
     /// How far they see at most, in sixteens of cells.
     reach: u8,
+    /// As `reach`, for targets that are not prominent.
+    usual_reach: u8,
     pub(super) lookahead: u8,
     /// The rows of bits that each watcher has besides its sets: its lingers,
     /// or in a team, one for those who are within `keep_range` only.
@@ -43,8 +45,8 @@ pub(super) enum Method {
 impl GroupKey {
     #[inline]
     pub(crate) fn of(entity: PackedEntity, settings: &Settings, window_prominence: u16) -> Self {
-        let sixteens = range_for(settings.reach(), window_prominence).div_ceil(16);
-        let reach = if sixteens <= 6 { sixteens } else { sixteens.next_multiple_of(2) };
+        let reach = sixteens(range_for(settings.reach(), window_prominence));
+        let usual_reach = sixteens(settings.reach());
         let (at, corner, teamed) = (entity.pos(), !(tile_side(reach) - 1), settings.team.is_some());
         let planes = match teamed {
             true => u8::from(settings.keep_range > settings.range),
@@ -55,13 +57,20 @@ impl GroupKey {
             0 => (at.layer, entity.open_to(), 0),
             steps => (at.layer, u8::MAX, steps),
         };
-        Self { y: at.y & corner, x: at.x & corner, layer, top, reach, lookahead, planes, teamed }
+        let (y, x) = (at.y & corner, at.x & corner);
+        Self { y, x, layer, top, reach, usual_reach, lookahead, planes, teamed }
     }
 
     /// Whether a watcher keeps its key whatever its settings, which are slower to fetch.
     #[inline]
     pub(crate) fn surely_stays(old: PackedEntity, new: PackedEntity) -> bool {
         old.is_like(new, SMALL_TILE.into())
+    }
+
+    /// The number of a column within its tile, if that is one with masks.
+    #[inline(always)]
+    pub(super) fn cell_in_masks(at: Pos) -> u16 {
+        at.y % SMALL_TILE * SMALL_TILE + at.x % SMALL_TILE
     }
 
     #[inline]
@@ -80,7 +89,8 @@ impl GroupKey {
         let radius = self.radius() as u16;
         let (west, north) = (self.x.wrapping_sub(radius), self.y.wrapping_sub(radius));
         let floor = if self.lookahead == 0 { self.layer } else { 0 };
-        Window { west, north, side: self.side() as u16 + 2 * radius, floor, top: self.top }
+        let rim = 16 * u16::from(self.reach - self.usual_reach);
+        Window { west, north, side: self.side() as u16 + 2 * radius, rim, floor, top: self.top }
     }
 
     /// The regions of the window.
@@ -120,6 +130,13 @@ impl GroupKey {
         let square = Square { x: self.x.into(), y: self.y.into(), side: self.side() };
         Viewpoints { square, layer: self.layer, tier, lookahead: self.lookahead }
     }
+}
+
+/// Long ranges are rounded further, so that fewer groups serve them.
+#[inline]
+fn sixteens(range: u8) -> u8 {
+    let sixteens = range.div_ceil(16);
+    if sixteens <= 6 { sixteens } else { sixteens.next_multiple_of(2) }
 }
 
 /// Wide windows are slow to keep up, so they get large tiles, of which there are few.

@@ -87,12 +87,9 @@ impl TargetLayers {
         if let [alone] = watchers {
             alone.slot.clear_in(&mut self.unsorted);
         }
-        let (side, radius) = (key.side() as u16, key.radius() as u16);
         self.cells.clear();
-        self.cells.extend(watchers.iter().map(|watcher| {
-            let (x, y) = candidates.offset(watcher.slot);
-            (u16::from(y) - radius) * side + u16::from(x) - radius
-        }));
+        let cell = |watcher: &Watcher| GroupKey::cell_in_masks(candidates.position(watcher.slot));
+        self.cells.extend(watchers.iter().map(cell));
         let (from, words) = (key.viewpoints(tier), self.unsorted.len());
         self.numbers.clear();
         self.by_number.clear();

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::interest::Handle;
+use crate::simd::prefetch_item;
 
 /// A watcher's place among those of its group or team.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,6 +61,11 @@ impl Addresses {
     #[inline]
     pub(crate) fn get(&self, handle: Handle) -> Option<RowAddress> {
         self.0.get(handle.index())?.load(Relaxed).checked_sub(1).map(RowAddress)
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, handle: Handle) {
+        prefetch_item(&self.0, handle.index());
     }
 
     #[inline]

@@ -11,7 +11,7 @@ use crate::sight::Viewshed;
 
 pub(crate) struct Beacon<'a> {
     pub(crate) handle: Handle,
-    at: Pos,
+    pub(crate) at: Pos,
     prominence: u16,
     /// From the cells that its `size` gives it, as far as any watcher sees it.
     pub(crate) view: Viewshed<'a>,
@@ -21,7 +21,13 @@ impl Beacon<'_> {
     /// Whether a watcher with `range` is near enough to see it `from` there.
     #[inline(always)]
     pub(crate) fn is_within(&self, from: Pos, range: u8) -> bool {
-        from.distance_squared(self.at) <= u64::from(range_for(range, self.prominence)).pow(2)
+        from.distance_squared(self.at) <= self.limit(range)
+    }
+
+    /// The greatest squared distance from which a watcher with `range` sees it.
+    #[inline(always)]
+    pub(crate) fn limit(&self, range: u8) -> u64 {
+        u64::from(range_for(range, self.prominence)).pow(2)
     }
 }
 

@@ -8,7 +8,7 @@ mod stored_set;
 mod transfer;
 
 pub(super) use addresses::{Addresses, RowAddress, RowNumber};
-pub(super) use beacons::Beacons;
+pub(super) use beacons::{Beacon, Beacons};
 pub(super) use context::{Allowance, Limits, Pass, Sums, batch, clearance_budget};
 pub(super) use scratch::ScratchPool;
 pub(super) use stored_set::StoredSet;

@@ -46,7 +46,7 @@ impl<'a> StoredSet<'a> {
             )),
             Self::Bits(picked, []) => with_lanes!(level, lanes => lanes.enter(
                 #[inline(always)]
-                move || lanes.fold_picked(picked, init, f)
+                move || lanes.fold_picked(std::iter::once(picked), init, f)
             )),
             Self::Bits(picked, outline) => fold_outlined(picked, outline, init, f),
         }

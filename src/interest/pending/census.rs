@@ -122,9 +122,15 @@ impl Census {
         self.by_region[self.grid.region_of(at)] -= 1;
     }
 
+    /// Whether a move changes any count.
+    #[inline]
+    pub(crate) fn notices(from: Pos, to: Pos) -> bool {
+        usize::from((from.x ^ to.x) | (from.y ^ to.y)) >= REGION
+    }
+
     #[inline]
     pub(crate) fn travel(&mut self, from: Pos, to: Pos) {
-        if usize::from((from.x ^ to.x) | (from.y ^ to.y)) >= REGION {
+        if Self::notices(from, to) {
             self.depart(from);
             self.arrive(to);
             self.transfers += 1;

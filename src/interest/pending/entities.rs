@@ -40,6 +40,13 @@ impl PendingEntity {
         Pos::new(self.x, self.y, self.layer)
     }
 
+    #[inline(always)]
+    pub(super) fn replace_pos(&mut self, pos: Pos) -> Pos {
+        let old = self.pos();
+        (self.x, self.y, self.layer) = (pos.x, pos.y, pos.layer);
+        old
+    }
+
     #[inline]
     pub(crate) fn handle(self, index: usize) -> Handle {
         Handle::new(index, self.generation)
@@ -128,7 +135,7 @@ impl PendingEntities {
     }
 
     /// The entity that `name` may have meant at the last update.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at_last_update(&self, name: Name) -> Option<Handle> {
         match name {
             Name::Id(id) => self.departing.get(&id).or_else(|| self.by_id.get(&id)).copied(),
@@ -198,9 +205,13 @@ impl PendingEntities {
 
     #[inline(always)]
     pub(crate) fn move_to(&mut self, handle: Handle, pos: Pos) {
-        let entity = &mut self.entities[handle.index()];
-        (entity.x, entity.y, entity.layer) = (pos.x, pos.y, pos.layer);
+        self.entities[handle.index()].replace_pos(pos);
         self.touch(handle);
+    }
+
+    /// The entities, and the bits that must be set for those who are moved.
+    pub(super) fn places_mut(&mut self) -> (&mut [PendingEntity], &mut [u64]) {
+        (&mut self.entities, &mut self.moved)
     }
 
     pub(crate) fn set(&mut self, handle: Handle, settings: Settings) {

@@ -63,11 +63,7 @@ impl<'a> Pair<'a> {
 
     pub(crate) fn has_line(self) -> bool {
         let ([own, its], [from, to]) = (self.settings(), self.positions());
-        own.xray
-            || self
-                .settled
-                .map
-                .line_ahead(from, to, [own.lookahead, own.lookahead + its.size])
-                .is_some()
+        let steps = [own.lookahead, own.lookahead + its.size];
+        own.xray || self.settled.terrain().has_line_ahead(from, to, steps)
     }
 }

@@ -1,6 +1,7 @@
 //! The settings that a row is worked out by.
 
 use crate::interest::slots::Slot;
+use crate::interest::spatial::Settled;
 use crate::interest::{Handle, Settings};
 
 #[derive(Clone, Copy)]
@@ -14,12 +15,17 @@ pub(crate) struct Watcher {
     pub(crate) range: u8,
     /// The larger of `range` and `keep_range`.
     pub(crate) reach: u8,
+    /// It had a pin or a party when it joined. Gaining either makes it join its group again.
+    pub(crate) is_tied: bool,
 }
 
 impl Watcher {
     #[inline]
-    pub(crate) fn new(handle: Handle, slot: Slot, settings: &Settings) -> Self {
-        let Settings { range, linger, cap, .. } = *settings;
-        Self { handle, slot, linger, cap: cap.unwrap_or(u32::MAX), range, reach: settings.reach() }
+    pub(crate) fn new(handle: Handle, slot: Slot, settled: &Settled) -> Self {
+        let settings = &settled.settings[handle.index()];
+        let Settings { range, linger, cap, party, .. } = *settings;
+        let is_tied = party.is_some() || !settled.ties.pins_of(handle).is_empty();
+        let (cap, reach) = (cap.unwrap_or(u32::MAX), settings.reach());
+        Self { handle, slot, linger, cap, range, reach, is_tied }
     }
 }

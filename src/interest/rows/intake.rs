@@ -1,6 +1,7 @@
 //! The first steps of an update of rows: who has come and gone among the watchers.
 
 use super::Rows;
+use crate::interest::Handle;
 use crate::interest::pass::{Addresses, Pass};
 use crate::interest::policy::{Watcher, put_stay};
 use crate::interest::slots::{Exceptions, Finder, Slot};
@@ -69,7 +70,10 @@ impl Rows {
             |number| (finder.find_or_add(&mut self.slots, pass.beacons.get(number).handle), number);
         exceptions.beacons.extend(beacons.into_iter().flatten().map(slot));
         if !pass.settled.ties.is_empty() {
-            let watchers = self.watchers.iter().map(|watcher| watcher.handle);
+            // Nobody has no ties, and is quick to look up. A team's rows can gain ties in place.
+            let tied =
+                |it: &Watcher| if it.is_tied || !has_window { it.handle } else { Handle::NOBODY };
+            let watchers = self.watchers.iter().map(tied);
             exceptions.take_ties(
                 pass.settled,
                 watchers,
@@ -110,11 +114,7 @@ impl Rows {
             let (handle, past) = (joiner.handle, pass.transfers.past(joiner));
             home.addresses.set(handle, home.holder, self.watchers.len());
             let mut find = |handle| finder.find_or_add(&mut self.slots, handle);
-            self.watchers.push(Watcher::new(
-                handle,
-                find(handle),
-                &pass.settled.settings[handle.index()],
-            ));
+            self.watchers.push(Watcher::new(handle, find(handle), pass.settled));
             carried.extend(past.sees.iter().map(|&other| find(other)));
             carried.extend(past.lingering.iter().map(|&(other, _)| find(other)));
         }

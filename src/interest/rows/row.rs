@@ -1,11 +1,13 @@
 //! Reading one watcher's row.
 
+use std::ops::Range;
+
 use super::Rows;
 use super::table::Table;
 use crate::interest::Handle;
 use crate::interest::pass::{RowNumber, Stay, StoredSet};
 use crate::interest::policy::stays;
-use crate::simd::Picked;
+use crate::simd::{Picked, prefetch, prefetch_item};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Row<'a> {
@@ -38,7 +40,7 @@ impl<'a> Row<'a> {
 
     #[inline(always)]
     pub(crate) fn now(self) -> &'a [u64] {
-        self.rows.now.row(self.number)
+        &self.rows.now.bits[self.words()]
     }
 
     /// Only of rows that have changes.
@@ -50,15 +52,21 @@ impl<'a> Row<'a> {
 
     #[inline(always)]
     fn picked(self, plus: &'a [u64], minus: &'a [u64], outline: &'a [u8]) -> StoredSet<'a> {
-        let items = self.rows.targets();
-        let own = outline.get(self.number * items.len()..).unwrap_or(&[]);
-        StoredSet::Bits(Picked { items, plus, minus }, own)
+        let own = outline.get(self.words().start..).unwrap_or(&[]);
+        StoredSet::Bits(Picked { items: self.rows.targets(), plus, minus }, own)
+    }
+
+    /// Where it is in the tables of sets, and in their outlines.
+    #[inline(always)]
+    fn words(self) -> Range<usize> {
+        let start = self.number * self.rows.slots.words();
+        start..start + self.rows.slots.words()
     }
 
     #[inline(always)]
     fn changes(self, plus: &'a Table, minus: &'a Table, outline: &'a [u8]) -> StoredSet<'a> {
         if self.rows.has_changes() {
-            self.picked(plus.row(self.number), minus.row(self.number), outline)
+            self.picked(&plus.bits[self.words()], &minus.bits[self.words()], outline)
         } else {
             StoredSet::EMPTY
         }
@@ -85,6 +93,18 @@ impl<'a> Row<'a> {
         self.rows.before.prefetch_after(self.number);
     }
 
+    #[inline(always)]
+    pub(crate) fn prefetch_changes(self) {
+        let Rows { now, before, outlines, .. } = self.rows;
+        for word in [self.words().start, self.words().end - 1] {
+            prefetch_item(&now.bits, word);
+            prefetch_item(&before.bits, word);
+            prefetch_item(&outlines.entered, word);
+            prefetch_item(&outlines.left, word);
+        }
+        prefetch(self.rows.targets());
+    }
+
     /// Those whom a team member sees directly if they were in its last set.
     #[inline(always)]
     pub(crate) fn fringe(self) -> StoredSet<'a> {
@@ -105,7 +125,9 @@ impl<'a> Row<'a> {
     pub(crate) fn lingering(self) -> impl Iterator<Item = Stay> + use<'a> {
         let Rows { watchers, planes, slots, is_final, .. } = self.rows;
         let planes = if *is_final { planes.row(self.number) } else { &[] };
-        let all = stays(watchers[self.number].linger, planes, slots.words());
+        // Without planes, the watcher need not be fetched.
+        let linger = if planes.is_empty() { 0 } else { watchers[self.number].linger };
+        let all = stays(linger, planes, slots.words());
         all.map(|(slot, left)| (slots.handle(slot), left))
     }
 }

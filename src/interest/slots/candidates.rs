@@ -70,18 +70,20 @@ impl Candidates {
                 let y = u16::from(y_low[lane]) | u16::from(y_high[lane]) << 8;
                 columns.x[lane] = x_low[lane].wrapping_sub(window.west as u8);
                 columns.y[lane] = y_low[lane].wrapping_sub(window.north as u8);
-                admitted[lane] =
-                    u8::from(window.holds(x, y, layers[lane], open_to[lane], sizes[lane]));
+                admitted[lane] = u8::from(
+                    window.spans(x, y, flags[lane] & PackedEntity::PROMINENT != 0)
+                        & window.is_open_to(layers[lane], open_to[lane], sizes[lane]),
+                );
             }
             (self.columns[word], self.layers[word], self.sizes[word]) = (columns, layers, sizes);
             self.shown[word] = lanes.having(&flags, PackedEntity::SHOWN);
-            self.visible[word] = lanes.having(&admitted, 1)
-                & self.shown[word]
-                & !lanes.having(&flags, PackedEntity::BEACON);
+            let beacons = lanes.having(&flags, PackedEntity::BEACON);
+            self.visible[word] = lanes.having(&admitted, 1) & self.shown[word] & !beacons;
             self.sized[word] = lanes.having(&sizes, u8::MAX) & self.visible[word];
             let peculiar = lanes.having(&flags, PackedEntity::PECULIAR);
             if peculiar != 0 {
-                self.traits.take(word, peculiar, &slots.handles[word], &settled.peculiarities);
+                let handles = &slots.handles[word];
+                self.traits.take(word, (peculiar, beacons), handles, &settled.peculiarities);
             }
             self.always[word] = lanes.having(&flags, PackedEntity::ALWAYS);
             self.off_ground[word] = lanes.having(&flags, PackedEntity::OFF_GROUND);
@@ -155,6 +157,8 @@ pub(crate) struct Window {
     pub(crate) west: u16,
     pub(crate) north: u16,
     pub(crate) side: u16,
+    /// Only the prominent can be seen in the outermost columns, this many each way.
+    pub(crate) rim: u16,
     /// Targets whose column is not open up to this layer cannot be seen.
     pub(crate) floor: u8,
     /// Nor can those above this one.
@@ -163,22 +167,29 @@ pub(crate) struct Window {
 
 impl Window {
     /// That of a team, which does not look for itself.
-    pub(crate) const NONE: Self = Self { west: 0, north: 0, side: 0, floor: 0, top: 0 };
+    pub(crate) const NONE: Self = Self { west: 0, north: 0, side: 0, rim: 0, floor: 0, top: 0 };
     /// A tile of 32 cells and 64 more each way, so that offsets from the tile fit in a signed byte.
     const WIDEST_WITH_OFFSETS: u16 = 160;
 
     #[inline(always)]
-    fn holds(self, x: u16, y: u16, layer: u8, open_to: u8, size: u8) -> bool {
-        (x.wrapping_sub(self.west) < self.side)
-            & (y.wrapping_sub(self.north) < self.side)
-            // Someone large may reach out from under a roof.
-            & ((layer <= self.top) & (open_to >= self.floor) | (size > 0))
+    fn spans(self, x: u16, y: u16, is_prominent: bool) -> bool {
+        let rim = self.rim * u16::from(!is_prominent);
+        let is_within =
+            |at: u16, start: u16| at.wrapping_sub(start).wrapping_sub(rim) < self.side - 2 * rim;
+        is_within(x, self.west) & is_within(y, self.north)
+    }
+
+    #[inline(always)]
+    fn is_open_to(self, layer: u8, open_to: u8, size: u8) -> bool {
+        // Someone large may reach out from under a roof.
+        (layer <= self.top) & (open_to >= self.floor) | (size > 0)
     }
 
     #[inline(always)]
     pub(crate) fn admits(self, entity: PackedEntity) -> bool {
         let at = entity.pos();
-        self.holds(at.x, at.y, at.layer, entity.open_to(), entity.size())
+        self.spans(at.x, at.y, entity.is(PackedEntity::PROMINENT))
+            & self.is_open_to(at.layer, entity.open_to(), entity.size())
             & entity.is(PackedEntity::SHOWN)
             & !entity.is(PackedEntity::BEACON)
     }

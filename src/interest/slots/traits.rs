@@ -28,12 +28,12 @@ impl Traits {
         self.priorities.clear();
     }
 
-    /// Reads the `peculiar` in one word of slots.
+    /// Reads the `peculiar` in one word of slots. The `beacons` see to their own prominence.
     #[inline(never)]
     pub(super) fn take(
         &mut self,
         word: usize,
-        peculiar: u64,
+        (peculiar, beacons): (u64, u64),
         handles: &[Handle; 64],
         all: &[Peculiarities],
     ) {
@@ -57,6 +57,7 @@ impl Traits {
             }
             (prominences[lane], priorities[lane]) = (own.prominence, own.priority);
         }
+        bits_of(beacons).for_each(|lane| prominences[lane] = USUAL.prominence);
         if prominences != [USUAL.prominence; 64] {
             self.prominences.resize(words, [USUAL.prominence; 64]);
             self.prominences[word] = prominences;

@@ -22,6 +22,8 @@ impl PackedEntity {
     pub(crate) const PECULIAR: u8 = 32;
     /// It is so prominent that watchers see it from beyond their group's window.
     pub(crate) const BEACON: u8 = 64;
+    /// It is seen from beyond a watcher's range.
+    pub(crate) const PROMINENT: u8 = 128;
 
     /// Windows are wide enough for `window_prominence`.
     pub(crate) fn flags_of(settings: &Settings, window_prominence: u16) -> u16 {
@@ -31,6 +33,7 @@ impl PackedEntity {
             | flag(Self::ALWAYS, settings.always_visible && !settings.hidden)
             | flag(Self::WATCHES, settings.range > 0)
             | flag(Self::PECULIAR, Peculiarities::of(settings) != Peculiarities::USUAL)
+            | flag(Self::PROMINENT, settings.prominence > Settings::OFF.prominence)
             | flag(Self::BEACON, settings.prominence > window_prominence && !settings.hidden);
         u16::from_le_bytes([flags, settings.size])
     }

@@ -61,11 +61,16 @@ impl Settled {
     pub(crate) fn begin(&mut self, indexes: usize, map: &Map, edits: &[Edit]) {
         self.entities.resize(indexes, PackedEntity::default());
         self.settings.resize(indexes, Settings::new(0));
+        let was_edited = self.regions.has_edits();
         self.regions.begin(indexes, edits.iter().flat_map(cells_that_matter).flatten());
         self.arrivals.clear();
         self.always_changed = false;
         if !edits.is_empty() {
-            self.map.clone_from(map);
+            // A clone shares the caller's chunks, which saves memory. But the next edit must then
+            // copy its chunk, so edits that come update after update are made twice instead.
+            if !(was_edited && edits.iter().all(|&edit| self.map.edit(edit).is_ok())) {
+                self.map.clone_from(map);
+            }
             for at in edits.iter().flat_map(cells_that_matter).flatten() {
                 self.relief.outdate(map, at);
                 self.clearances.outdate(map, at);

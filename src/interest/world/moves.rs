@@ -10,6 +10,7 @@ use crate::interest::pending::PendingEntities;
 use crate::interest::spatial::{Arrival, Grid, PackedEntity, REGION, RegionSet, Settled};
 use crate::interest::{Handle, Settings};
 use crate::map::Map;
+use crate::simd::prefetch_whole;
 
 /// The handle indexes in a batch.
 const BATCH: usize = 2048;
@@ -144,20 +145,28 @@ impl Batch {
                 let (handle, old, new) =
                     (pending[lane].handle(start + lane), olds[lane], entities[lane]);
                 self.arrivals.push(Arrival { handle, old, new });
-                if new.is(PackedEntity::WATCHES) && !GroupKey::surely_stays(old, new) {
-                    self.migrate(sieve, handle, old, new);
+                if new.is(PackedEntity::WATCHES) {
+                    prefetch_whole(&sieve.settings[handle.index()]);
+                    sieve.addresses.prefetch(handle);
                 }
             }
         }
-    }
-
-    #[inline]
-    fn migrate(&mut self, sieve: Sieve<'_>, handle: Handle, old: PackedEntity, new: PackedEntity) {
-        let settings = &sieve.settings[handle.index()];
-        let key = GroupKey::of(new, settings, sieve.window_prominence);
-        if key != GroupKey::of(old, settings, sieve.window_prominence) {
-            let from = sieve.addresses.take(handle).expect("a watcher is in a group");
-            self.migrants.push(Migrant { handle, from, key });
+        for &Arrival { handle, old, new } in &self.arrivals {
+            if new.is(PackedEntity::WATCHES) && !GroupKey::surely_stays(old, new) {
+                self.migrants.extend(sieve.migrant(handle, old, new));
+            }
         }
+    }
+}
+
+impl Sieve<'_> {
+    #[inline]
+    fn migrant(&self, handle: Handle, old: PackedEntity, new: PackedEntity) -> Option<Migrant> {
+        let settings = &self.settings[handle.index()];
+        let key = GroupKey::of(new, settings, self.window_prominence);
+        (key != GroupKey::of(old, settings, self.window_prominence)).then(|| {
+            let from = self.addresses.take(handle).expect("a watcher is in a group");
+            Migrant { handle, from, key }
+        })
     }
 }

@@ -11,8 +11,9 @@ use crate::bits::{bits_of, transpose};
 use crate::interest::Handle;
 use crate::interest::pass::StoredSet;
 use crate::interest::rows::Rows;
+use crate::interest::sorted::Sorted;
 use crate::interest::teams::Team;
-use crate::simd::Picked;
+use crate::simd::{Lanes, Level, Picked, prefetch_item, with_lanes};
 
 /// The handle indexes on a shelf.
 const SHELF: usize = 2048;
@@ -25,33 +26,6 @@ enum Holding {
     Bits { part: u8, words: u16, blocks: u32, bits: u32 },
     /// A stretch of `lists`.
     List { part: u8, start: u32, end: u32 },
-}
-
-/// Items sorted by a small number.
-struct Sorted<T> {
-    /// Where those of each number start, and where the last end.
-    starts: Vec<u32>,
-    items: Vec<T>,
-}
-
-impl<T: Copy> Sorted<T> {
-    fn new(numbers: usize, all: impl Iterator<Item = (usize, T)> + Clone) -> Self {
-        let mut starts = vec![0; numbers + 1];
-        all.clone().for_each(|(number, _)| starts[number] += 1);
-        (1..=numbers).for_each(|number| starts[number] += starts[number - 1]);
-        let mut items =
-            all.clone().next().map_or(Vec::new(), |(_, any)| vec![any; starts[numbers] as usize]);
-        all.for_each(|(number, item)| {
-            starts[number] -= 1;
-            items[starts[number] as usize] = item;
-        });
-        Self { starts, items }
-    }
-
-    #[inline]
-    fn of(&self, number: usize) -> &[T] {
-        &self.items[self.starts[number] as usize..self.starts[number + 1] as usize]
-    }
 }
 
 /// The watchers in some of the groups and teams. A team's are listed once, and a group's bits are
@@ -68,6 +42,7 @@ struct Part {
 type Found = (Handle, Holding);
 
 pub(crate) struct WatcherIndex {
+    level: Level,
     /// Each with its holdings, by shelf.
     parts: Vec<OnceLock<(Part, Sorted<Found>)>>,
     /// No thread has begun the parts from this one on.
@@ -77,9 +52,10 @@ pub(crate) struct WatcherIndex {
 }
 
 impl WatcherIndex {
-    pub(crate) fn new(world: &World) -> Self {
+    pub(crate) fn new(world: &World, level: Level) -> Self {
         let shelves = world.settled.entities.len().div_ceil(SHELF);
         Self {
+            level,
             parts: (0..shelves.min(MOST_PARTS)).map(|_| OnceLock::new()).collect(),
             next_part: AtomicUsize::new(0),
             shelves: (0..shelves).map(|_| OnceLock::new()).collect(),
@@ -92,6 +68,29 @@ impl WatcherIndex {
         let number = handle.index() / SHELF;
         let shelf = self.shelves[number].get().unwrap_or_else(|| self.build_shelf(world, number));
         Holdings(Some((self, shelf.of(handle.index() % SHELF))))
+    }
+
+    /// Asks for the watchers of `handles`. Each step needs the one before, so each is a loop of its
+    /// own, in which the misses overlap.
+    pub(crate) fn prefetch(&self, handles: impl Iterator<Item = Handle> + Clone) {
+        let shelved = handles.filter_map(|handle| {
+            Some((self.shelves[handle.index() / SHELF].get()?, handle.index() % SHELF))
+        });
+        shelved.clone().for_each(|(shelf, place)| shelf.prefetch_start(place));
+        let all = shelved.map(|(shelf, place)| shelf.of(place));
+        for holdings in all.clone() {
+            [0, holdings.len()].into_iter().for_each(|end| prefetch_item(holdings, end));
+        }
+        for &holding in all.flatten() {
+            if let Holding::Bits { part, bits, .. } = holding {
+                prefetch_item(&self.part(part).bits, bits as usize);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn part(&self, number: u8) -> &Part {
+        &self.parts[usize::from(number)].get().expect("a shelf needs every part").0
     }
 
     #[inline(never)]
@@ -113,14 +112,16 @@ impl WatcherIndex {
         let (groups, teams) = (&world.groups, world.teams.all());
         share(groups.len())
             .filter_map(|it| groups.to_read(it))
-            .for_each(|rows| part.add_rows(rows, &mut found));
-        teams[share(teams.len())].iter().for_each(|team| part.add_team(team, &mut found));
+            .for_each(|rows| part.add_rows(self.level, rows, &mut found));
+        teams[share(teams.len())]
+            .iter()
+            .for_each(|team| part.add_team(self.level, team, &mut found));
         (part, Sorted::new(self.shelves.len(), found.iter().map(|&it| (it.0.index() / SHELF, it))))
     }
 }
 
 impl Part {
-    fn add_rows(&mut self, rows: &Rows, found: &mut Vec<Found>) {
+    fn add_rows(&mut self, level: Level, rows: &Rows, found: &mut Vec<Found>) {
         let (blocks, words) = (self.blocks.len(), rows.iter().len().div_ceil(64));
         self.blocks.resize(blocks + words, [Handle::NOBODY; 64]);
         let items = self.blocks[blocks..].as_flattened_mut();
@@ -134,7 +135,10 @@ impl Part {
                 seen |= *bits;
             }
             if seen != 0 {
-                squares.iter_mut().for_each(transpose);
+                with_lanes!(level, lanes => lanes.enter(
+                    #[inline(always)]
+                    || for square in &mut squares { transpose(square) }
+                ));
             }
             for lane in bits_of(seen) {
                 let (blocks, words, bits) = (blocks as u32, words as u16, self.bits.len() as u32);
@@ -147,7 +151,7 @@ impl Part {
         }
     }
 
-    fn add_team(&mut self, team: &Team, found: &mut Vec<Found>) {
+    fn add_team(&mut self, level: Level, team: &Team, found: &mut Vec<Found>) {
         let (part, start) = (self.number, self.lists.len() as u32);
         self.lists.extend(team.seats().filter(|it| it.shares()).map(|it| it.handle()));
         let (end, mut own_entry) = (self.lists.len() as u32, start);
@@ -160,7 +164,7 @@ impl Part {
         found.extend(
             team.outsiders().iter().map(|&other| (other, Holding::List { part, start, end })),
         );
-        team.rows().into_iter().for_each(|rows| self.add_rows(rows, found));
+        team.rows().into_iter().for_each(|rows| self.add_rows(level, rows, found));
     }
 }
 
@@ -168,12 +172,31 @@ impl Part {
 #[derive(Clone)]
 pub(crate) struct Holdings<'a>(Option<(&'a WatcherIndex, &'a [Holding])>);
 
-impl Holdings<'_> {
+impl<'a> Holdings<'a> {
     pub(crate) const NONE: Self = Self(None);
 
     #[inline(always)]
     pub(crate) fn is_none(&self) -> bool {
         self.0.is_none()
+    }
+
+    /// Splits off all that come before the next list.
+    #[inline(always)]
+    pub(crate) fn take_bits(&mut self) -> impl Iterator<Item = Picked<'a, Handle>> {
+        std::iter::from_fn(
+            #[inline(always)]
+            || {
+                let (index, holdings) = self.0.as_mut()?;
+                let [Holding::Bits { part, blocks, words, bits }, ref rest @ ..] = **holdings
+                else {
+                    return None;
+                };
+                *holdings = rest;
+                let (part, words) = (index.part(part), usize::from(words));
+                let items = &part.blocks[blocks as usize..][..words];
+                Some(Picked { items, plus: &part.bits[bits as usize..][..words], minus: &[] })
+            },
+        )
     }
 }
 
@@ -182,19 +205,11 @@ impl<'a> Iterator for Holdings<'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<StoredSet<'a>> {
+        if let Some(picked) = self.take_bits().next() {
+            return Some(StoredSet::Bits(picked, &[]));
+        }
         let (index, holdings) = self.0.as_mut()?;
-        let built =
-            |part: u8| &index.parts[usize::from(part)].get().expect("a shelf needs every part").0;
-        Some(match *holdings.split_off_first()? {
-            Holding::Bits { part, blocks, words, bits } => {
-                let (part, words) = (built(part), usize::from(words));
-                let items = &part.blocks[blocks as usize..][..words];
-                let plus = &part.bits[bits as usize..][..words];
-                StoredSet::Bits(Picked { items, plus, minus: &[] }, &[])
-            }
-            Holding::List { part, start, end } => {
-                StoredSet::list(&built(part).lists[start as usize..end as usize])
-            }
-        })
+        let Holding::List { part, start, end } = *holdings.split_off_first()? else { return None };
+        Some(StoredSet::list(&index.part(part).lists[start as usize..end as usize]))
     }
 }

@@ -159,12 +159,12 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn fold_picked<T: Plain, B>(
+    fn fold_picked<'a, T: Plain + 'a, B>(
         self,
-        picked: Picked<'_, T>,
+        sets: impl IntoIterator<Item = Picked<'a, T>>,
         init: B,
         f: impl FnMut(B, T) -> B,
     ) -> B {
-        self.fold(picked, init, f)
+        self.fold(sets.into_iter(), init, f)
     }
 }

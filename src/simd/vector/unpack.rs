@@ -16,7 +16,7 @@ pub(in crate::simd) const SET_BITS: &[[u8; 8]; 256] = &{
     table
 };
 
-/// Items are unpacked this many words at a time, which keeps a reader's frame within a page.
+/// Up to this many words of items are unpacked at a time, which keeps a reader's frame within a page.
 const BLOCK: usize = 14;
 
 pub(in crate::simd) trait Unpack: Lanes {
@@ -27,52 +27,51 @@ pub(in crate::simd) trait Unpack: Lanes {
     /// `T` must have 32 bits, and `to` room for 64, all of which may be overwritten.
     unsafe fn write<T: Plain>(self, items: &[T; 64], word: u64, to: *mut T);
 
-    /// Stores the picked items of the words from `first` on at the start of `room`, as many words
-    /// as are sure to fit, and counts the items.
     #[inline(always)]
-    fn write_block<T: Plain>(
+    fn fold<'a, T: Plain + 'a, B>(
         self,
-        picked: Picked<'_, T>,
-        first: usize,
-        room: &mut [MaybeUninit<T>],
-    ) -> usize {
+        sets: impl Iterator<Item = Picked<'a, T>>,
+        init: B,
+        mut f: impl FnMut(B, T) -> B,
+    ) -> B {
         const { assert!(size_of::<T>() == 4) };
-        let end = picked.items.len().min(first + room.len() / 64);
-        let (room, mut count) = (room.as_mut_ptr().cast::<T>(), 0);
-        for (number, items) in (first..end).zip(&picked.items[first..end]) {
-            let word = picked.word(number);
-            // SAFETY: each earlier word took at most 64 places, so 64 are left.
-            unsafe { self.write(items, word, room.add(count)) };
-            count += word.count_ones() as usize;
-        }
-        count
-    }
-
-    #[inline(always)]
-    fn fold<T: Plain, B>(self, picked: Picked<'_, T>, init: B, mut f: impl FnMut(B, T) -> B) -> B {
-        let (mut folded, mut first) = (init, 0);
-        while first < picked.items.len() {
-            // Collected first, since a fold over a slice vectorises.
-            let mut room = [MaybeUninit::uninit(); BLOCK * 64];
-            let count = self.write_block(picked, first, &mut room);
-            // SAFETY: the first `count` places have been written.
-            for &item in unsafe { std::slice::from_raw_parts(room.as_ptr().cast(), count) } {
-                folded = f(folded, item);
+        // Collected first, since a fold over a slice vectorises.
+        let mut room = [MaybeUninit::<T>::uninit(); BLOCK * 64];
+        let (room, mut count, mut folded) = (room.as_mut_ptr().cast::<T>(), 0, init);
+        // SAFETY: the first `count` places have been written.
+        let written = |count| unsafe { std::slice::from_raw_parts(room, count) };
+        for picked in sets {
+            for (number, items) in picked.items.iter().enumerate() {
+                if count > (BLOCK - 1) * 64 {
+                    for &item in written(std::mem::take(&mut count)) {
+                        folded = f(folded, item);
+                    }
+                }
+                let word = picked.word(number);
+                // SAFETY: 64 places are left.
+                unsafe { self.write(items, word, room.add(count)) };
+                count += word.count_ones() as usize;
             }
-            first += BLOCK;
+        }
+        for &item in written(count) {
+            folded = f(folded, item);
         }
         folded
     }
 
     #[inline(always)]
     fn append<T: Plain>(self, picked: Picked<'_, T>, list: &mut Vec<T>) {
-        for first in (0..picked.items.len()).step_by(BLOCK) {
-            let most = 64 * BLOCK.min(picked.items.len() - first);
-            list.reserve(most);
-            let room = &mut list.spare_capacity_mut()[..most];
-            let count = self.write_block(picked, first, room);
-            // SAFETY: the next `count` places have been written.
-            unsafe { list.set_len(list.len() + count) };
+        const { assert!(size_of::<T>() == 4) };
+        let mut len = list.len();
+        for (number, items) in picked.items.iter().enumerate() {
+            list.reserve(64);
+            let word = picked.word(number);
+            // SAFETY: there is room for 64 more, and as many as `word` picks are written.
+            unsafe {
+                self.write(items, word, list.as_mut_ptr().add(len));
+                len += word.count_ones() as usize;
+                list.set_len(len);
+            }
         }
     }
 }

@@ -273,6 +273,24 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn sum_above<'a>(self, words: impl Iterator<Item = [&'a [u8; 64]; 2]>, limit: u8) -> u64 {
+        // SAFETY: `self` proves the instructions.
+        unsafe {
+            let (mut sums, limit) = (self.all(0), self.all(limit));
+            for [keys, values] in words {
+                for half in 0..2 {
+                    let within = _mm256_cmpeq_epi8(_mm256_max_epu8(load(keys, half), limit), limit);
+                    let counted = _mm256_andnot_si256(within, load(values, half));
+                    sums = _mm256_add_epi64(sums, _mm256_sad_epu8(counted, self.all(0)));
+                }
+            }
+            let two =
+                _mm_add_epi64(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
+            _mm_cvtsi128_si64(_mm_add_epi64(two, _mm_unpackhi_epi64(two, two))) as u64
+        }
+    }
+
+    #[inline(always)]
     fn see(self, viewer: Viewer<'_>, columns: &[Columns], among: &[u64], seen: &mut [u64]) {
         match viewer.tier {
             _ if viewer.mask.is_empty() && viewer.range <= 16 => {
@@ -292,12 +310,12 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn fold_picked<T: Plain, B>(
+    fn fold_picked<'a, T: Plain + 'a, B>(
         self,
-        picked: Picked<'_, T>,
+        sets: impl IntoIterator<Item = Picked<'a, T>>,
         init: B,
         f: impl FnMut(B, T) -> B,
     ) -> B {
-        self.fold(picked, init, f)
+        self.fold(sets.into_iter(), init, f)
     }
 }

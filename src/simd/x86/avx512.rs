@@ -170,6 +170,21 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn sum_above<'a>(self, words: impl Iterator<Item = [&'a [u8; 64]; 2]>, limit: u8) -> u64 {
+        // SAFETY: `self` proves the instructions.
+        unsafe {
+            let (zero, limit) = (_mm512_setzero_si512(), _mm512_set1_epi8(limit as i8));
+            let mut sums = zero;
+            for [keys, values] in words {
+                let above = _mm512_cmpgt_epu8_mask(load(keys, 0), limit);
+                let counted = _mm512_maskz_mov_epi8(above, load(values, 0));
+                sums = _mm512_add_epi64(sums, _mm512_sad_epu8(counted, zero));
+            }
+            _mm512_reduce_add_epi64(sums) as u64
+        }
+    }
+
+    #[inline(always)]
     fn see(self, viewer: Viewer<'_>, columns: &[Columns], among: &[u64], seen: &mut [u64]) {
         match viewer.tier {
             _ if viewer.mask.is_empty() => self.see_pages::<0, 4>(viewer, columns, among, seen),
@@ -204,12 +219,12 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn fold_picked<T: Plain, B>(
+    fn fold_picked<'a, T: Plain + 'a, B>(
         self,
-        picked: Picked<'_, T>,
+        sets: impl IntoIterator<Item = Picked<'a, T>>,
         init: B,
         f: impl FnMut(B, T) -> B,
     ) -> B {
-        self.fold(picked, init, f)
+        self.fold(sets.into_iter(), init, f)
     }
 }

@@ -50,6 +50,20 @@ impl Avx2 {
 
 impl Caster for Avx2 {
     #[inline(always)]
+    fn nonzero(self, words: &[u64]) -> u64 {
+        let mut bits = 0;
+        for four in 0..words.len() / 4 {
+            // SAFETY: `self` proves the instructions.
+            let empty = unsafe {
+                let empty = _mm256_cmpeq_epi64(load(words, four), _mm256_setzero_si256());
+                _mm256_movemask_pd(_mm256_castsi256_pd(empty))
+            };
+            bits |= (empty as u64 ^ 15) << (4 * four);
+        }
+        bits
+    }
+
+    #[inline(always)]
     fn high_products(self, one: [u16; 32], other: [u16; 32]) -> [u16; 32] {
         /// The intrinsic is widened and narrowed again if a factor is the same throughout a loop.
         #[inline]
@@ -126,6 +140,11 @@ impl Caster for Avx2 {
 }
 
 impl Caster for Avx512 {
+    #[inline(always)]
+    fn nonzero(self, words: &[u64]) -> u64 {
+        self.narrower().nonzero(words)
+    }
+
     #[inline(always)]
     fn high_products(self, one: [u16; 32], other: [u16; 32]) -> [u16; 32] {
         self.narrower().high_products(one, other)
