@@ -24,8 +24,8 @@ const ENTER: u32 = 32;
 const UPDATE: u32 = 12;
 const LEAVE: u32 = 4;
 const PACKET: u32 = 40;
-/// The planner puts its clients in order once in 32 plans, and that must be timed too.
-const LAST_TICK: usize = WARMUP + 32;
+/// The planner puts its clients in order once in 64 plans, and that must be timed too.
+const LAST_TICK: usize = WARMUP + 64;
 /// With reports, each comes this many ticks late, and one packet in twenty is lost.
 const ROUND_TRIP: usize = 3;
 

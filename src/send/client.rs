@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::batch::{Batch, reserve};
 use super::choice::Choice;
 use super::costs::Costs;
 use super::facts::Facts;
@@ -34,32 +35,6 @@ pub(super) struct Scratch {
     indexes: Vec<u32>,
     /// The next state of the batch that is being planned.
     pub next: Batch,
-}
-
-/// The lists of some clients, end to end.
-#[derive(Clone, Default)]
-pub(super) struct Batch {
-    /// One for each member of each set, as of the last plan.
-    pub pairs: Vec<Pair>,
-    /// Those in the packets of the last plan.
-    pub ids: Vec<u64>,
-}
-
-impl Batch {
-    pub(super) fn copy_from(&mut self, other: &Self) {
-        copy_tightly(&other.pairs, &mut self.pairs);
-        copy_tightly(&other.ids, &mut self.ids);
-    }
-}
-
-fn copy_tightly<T: Copy>(from: &[T], to: &mut Vec<T>) {
-    to.clear();
-    if to.capacity() < from.len() {
-        *to = Vec::with_capacity(from.len() + from.len() / 48);
-    } else if to.capacity() > from.len() + from.len() / 24 {
-        to.shrink_to(from.len() + from.len() / 48);
-    }
-    to.extend_from_slice(from);
 }
 
 /// What most clients on reliable links never need.
@@ -139,7 +114,8 @@ impl Client {
 
     /// Moves the pairs of `clients` out of the `batches` that they were in, into a list of their own.
     pub(super) fn regroup(clients: &mut [Self], batches: &[Batch]) -> Vec<Pair> {
-        let mut pairs = Vec::with_capacity(clients.iter().map(|it| it.pairs.len()).sum());
+        let mut pairs = Vec::new();
+        reserve(&mut pairs, clients.iter().map(|it| it.pairs.len()).sum());
         for client in clients {
             let start = pairs.len() as u32;
             // A new client has no pairs, and may have no batch.
@@ -162,12 +138,12 @@ impl Client {
         &batch.pairs[self.pairs.start as usize..self.pairs.end as usize]
     }
 
-    /// Asks for its pairs, and for where its packet is likely to go.
+    /// Asks for its pairs, and for where among the `ids` its packet is likely to go.
     #[inline(always)]
-    pub(super) fn prefetch(&self, batch: &Batch) {
-        let first = |len: usize| len.min(batch.ids.len());
-        let start = self.start as usize;
-        prefetch(&batch.ids[first(start)..first(start + self.layout.len())]);
+    pub(super) fn prefetch(&self, batch: &Batch, ids: &[u64]) {
+        for at in (0..self.layout.len().min(256)).step_by(8) {
+            prefetch_item(ids, self.start as usize + at);
+        }
         prefetch(self.pairs_in(batch));
     }
 
@@ -227,7 +203,7 @@ impl Client {
         let changes = match (view, round.updates) {
             (_, Some(0)) if is_same => return,
             (Some(view), Some(1)) if is_same => {
-                marks.mark_all(view.left().handles().map(Handle::index));
+                view.left().handles().for_each(|it| marks.mark(it.index()));
                 Ok(view)
             }
             _ => Err(compare(facts, view, marks, pairs)),
@@ -279,13 +255,14 @@ impl Client {
             );
         }
 
+        let enters = choice.list(lanes, indexes) as u32;
+        reserve(ids, sent.len() + indexes.len());
         ids.extend(sent.iter().filter(|it| it.1 != Leave::Removed).map(|it| it.0));
         let out_of_sight = ids.len() as u32 - self.start;
         if (out_of_sight as usize) < sent.len() {
             ids.extend(sent.iter().filter(|it| it.1 == Leave::Removed).map(|it| it.0));
         }
         let after_enter = if self.flight().is_some() { Pair::BLOCKED } else { 0 };
-        let enters = choice.list(lanes, indexes) as u32;
         let (pairs, facts) = (&mut pairs[..], &round.facts.all[..]);
         ids.extend(indexes.iter_mut().map(|place| {
             let pair = &mut pairs[*place as usize];
@@ -321,9 +298,7 @@ fn compare(facts: &Facts, view: Option<View<'_>>, marks: &mut Marks, pairs: &[Pa
     pairs.iter().for_each(|pair| marks.mark(pair.index()));
     let mut entered = Vec::new();
     for index in view.into_iter().flat_map(|view| view.sees().handles()).map(Handle::index) {
-        if marks.has(index) && !facts.is_replaced(index) {
-            marks.unmark(index);
-        } else {
+        if facts.is_replaced(index) || !marks.unmark(index) {
             entered.push(Pair::entering(index));
         }
     }

@@ -150,7 +150,7 @@ impl Flight {
                 marks.change(lanes, pairs, |pair| pair.unblocked().owed(Pair::UNKNOWN, wait));
                 indexes[enters.len()..].iter().for_each(|&index| marks.mark(index as usize));
                 let newer = self.packets.range(at + 1..).flat_map(|sent| &sent.indexes);
-                newer.for_each(|&index| marks.unmark(index as usize));
+                newer.for_each(|&index| _ = marks.unmark(index as usize));
                 marks.change(lanes, pairs, |pair| pair.owed(0, wait));
             }
             freed.into_iter().for_each(|index| marks.mark(index as usize));

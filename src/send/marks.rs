@@ -9,10 +9,11 @@ const FEW: usize = 40;
 /// A set of the indexes of handles.
 #[derive(Default)]
 pub(super) struct Marks {
-    /// A bit for each index.
-    words: Vec<u64>,
     /// Those that have been marked, even if they no longer are.
     set: Vec<u32>,
+    /// A bit for each index. Few marks never need it, so it knows only the first `noted` of `set`.
+    words: Vec<u64>,
+    noted: usize,
     /// A bit for each pair.
     found: Vec<u64>,
 }
@@ -24,26 +25,23 @@ impl Marks {
 
     #[inline(always)]
     pub(super) fn mark(&mut self, index: usize) {
-        self.words[index / 64] |= 1 << (index % 64);
         self.set.push(index as u32);
     }
 
+    /// Says whether it was marked.
     #[inline(always)]
-    pub(super) fn mark_all(&mut self, indexes: impl Iterator<Item = usize>) {
-        let Self { words, set, .. } = self;
-        let first = set.len();
-        indexes.for_each(|index| set.push(index as u32));
-        set[first..].iter().for_each(|&index| words[index as usize / 64] |= 1 << (index % 64));
-    }
-
-    #[inline(always)]
-    pub(super) fn unmark(&mut self, index: usize) {
+    pub(super) fn unmark(&mut self, index: usize) -> bool {
+        self.note_all();
+        let was_marked = has(&self.words, index);
         self.words[index / 64] &= !(1 << (index % 64));
+        was_marked
     }
 
     #[inline(always)]
-    pub(super) fn has(&self, index: usize) -> bool {
-        self.words[index / 64] >> (index % 64) & 1 != 0
+    fn note_all(&mut self) {
+        for &index in &self.set[std::mem::replace(&mut self.noted, self.set.len())..] {
+            self.words[index as usize / 64] |= 1 << (index % 64);
+        }
     }
 
     /// Visits the place of each marked pair, last first, and clears the marks.
@@ -57,15 +55,14 @@ impl Marks {
         if self.set.is_empty() {
             return;
         }
-        let len = pairs.len();
+        let (len, are_few) = (pairs.len(), self.noted == 0 && self.set.len() <= FEW);
+        if !are_few {
+            self.note_all();
+        }
         pairs.extend([Pair::default(); 63]);
         self.found.clear();
         for pairs in pairs.as_chunks().0 {
-            let found = if self.set.len() <= FEW {
-                self.compare(lanes, pairs)
-            } else {
-                self.look_up(pairs)
-            };
+            let found = if are_few { self.compare(lanes, pairs) } else { self.look_up(pairs) };
             self.found.push(found);
         }
         pairs.truncate(len);
@@ -75,14 +72,16 @@ impl Marks {
                 visit(pairs, 64 * word + lane as usize);
             }
         }
-        self.set.drain(..).for_each(|index| self.words[index as usize / 64] = 0);
+        for &index in &self.set[..std::mem::take(&mut self.noted)] {
+            self.words[index as usize / 64] = 0;
+        }
+        self.set.clear();
     }
 
     #[inline(always)]
     fn compare(&self, lanes: impl Lanes, pairs: &[Pair; 64]) -> u64 {
         let (mut least, mut is_found) = ([u32::MAX; 64], [0; 64]);
         for &index in &self.set {
-            let index = if self.has(index as usize) { index } else { u32::MAX };
             for lane in 0..64 {
                 least[lane] = least[lane].min(pairs[lane].index() as u32 ^ index);
             }
@@ -95,7 +94,7 @@ impl Marks {
 
     #[inline(always)]
     fn look_up(&self, pairs: &[Pair; 64]) -> u64 {
-        let note = |found, pair: &Pair| found * 2 + u64::from(self.has(pair.index()));
+        let note = |found, pair: &Pair| found * 2 + u64::from(has(&self.words, pair.index()));
         pairs.as_chunks::<8>().0.iter().rfold(0, |found, eight| eight.iter().rfold(found, note))
     }
 
@@ -109,4 +108,9 @@ impl Marks {
     ) {
         self.take(lanes, pairs, |pairs, place| pairs[place] = change(pairs[place]));
     }
+}
+
+#[inline(always)]
+fn has(words: &[u64], index: usize) -> bool {
+    words[index / 64] >> (index % 64) & 1 != 0
 }

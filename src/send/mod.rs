@@ -1,5 +1,6 @@
 //! What to send to each client now, within its budget of bytes. Start at [`Planner`].
 
+mod batch;
 mod choice;
 mod client;
 mod costs;

@@ -6,7 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::client::{Batch, Client, Round, Scratch};
+use super::batch::{Batch, reserve, trim};
+use super::client::{Client, Round, Scratch};
 use super::costs::Prices;
 use super::facts::Facts;
 use super::flight::Fate;
@@ -18,9 +19,9 @@ use crate::{Handle, Interest, InterestError, Key, View};
 /// Clients are planned this many at a time, and their lists share arrays.
 const BATCH: usize = 64;
 /// Neighbours read the same entities, so clients are put in the map's order after this many plans.
-const REORDER_EVERY: u64 = 32;
-/// What a client needs is asked for this many clients before its turn.
-const CLIENTS_AHEAD: usize = 3;
+const REORDER_EVERY: u64 = 64;
+/// The first of what a client needs is asked for this many clients before it is planned.
+const STAGES: usize = 6;
 
 /// Decides which leaves, enters and updates each client is sent now, within its budget.
 ///
@@ -226,16 +227,17 @@ impl Planner {
                     #[inline(always)]
                     || plan_batch(lanes, &round, clients, batch, &mut scratch)
                 ));
-                batch.copy_from(&scratch.next);
                 scratches().push(scratch);
             });
         });
     }
 
     fn reorder(&mut self, interest: &Interest) {
-        self.clients.sort_by_cached_key(|client| {
-            let at = interest.position(client.handle).or_else(|| interest.position(client.id));
-            at.map(|at| (at.y / 128, at.x / 32, at.y / 32, at.layer, at.y / 16))
+        interest.install(|| {
+            self.clients.par_sort_by_cached_key(|client| {
+                let at = interest.position(client.handle).or_else(|| interest.position(client.id));
+                at.map(|at| (at.y / 128, at.x / 32, at.y / 32, at.layer, at.y / 16))
+            })
         });
         self.clients.shrink_to(self.clients.len() + self.clients.len() / 64);
         self.places.extend(self.clients.iter().map(|client| client.id).zip(0..));
@@ -271,27 +273,37 @@ fn plan_batch(
     lanes: impl Lanes,
     round: &Round<'_>,
     clients: &mut [Client],
-    batch: &Batch,
+    batch: &mut Batch,
     scratch: &mut Scratch,
 ) {
     scratch.marks.grow(round.facts.all.len());
     scratch.next.pairs.clear();
+    scratch.next.ids = std::mem::take(&mut batch.ids);
     scratch.next.ids.clear();
-    // Loops of their own, so that the processor has many of these cache misses under way.
-    clients.iter().for_each(|client| round.interest.prefetch_view(client.handle));
-    let views: Vec<_> = clients.iter().map(|client| client.look(round)).collect();
-    for turn in 0..clients.len() + CLIENTS_AHEAD {
-        if let Some((client, view)) = clients.get(turn).zip(views.get(turn)) {
-            client.prefetch(batch);
-            view.iter().for_each(View::prefetch_changes);
+    // Each fetch needs the one before, so several clients are at different stages.
+    let mut views = [None; 4];
+    for turn in 0..clients.len() + STAGES {
+        let at_stage = |stage| turn.checked_sub(stage).filter(|&at| at < clients.len());
+        if let Some(at) = at_stage(0) {
+            round.interest.prefetch_view(clients[at].handle);
         }
-        if let Some(at) = turn.checked_sub(CLIENTS_AHEAD) {
-            if let Some(next) = clients.get(at + 1) {
-                next.prefetch_facts(batch, round.facts);
-            }
-            clients[at].plan(lanes, round, views[at], batch, scratch);
+        if let Some(at) = at_stage(STAGES - 3) {
+            clients[at].prefetch(batch, &scratch.next.ids);
+            views[at % 4] = clients[at].look(round).inspect(View::prefetch_changes);
+        }
+        if let Some(at) = at_stage(STAGES - 1) {
+            clients[at].prefetch_facts(batch, round.facts);
+        }
+        if let Some(at) = at_stage(STAGES) {
+            clients[at].plan(lanes, round, views[at % 4], batch, scratch);
         }
     }
+    batch.ids = std::mem::take(&mut scratch.next.ids);
+    batch.pairs.clear();
+    reserve(&mut batch.pairs, scratch.next.pairs.len());
+    batch.pairs.extend_from_slice(&scratch.next.pairs);
+    trim(&mut batch.pairs);
+    trim(&mut batch.ids);
 }
 
 impl fmt::Debug for Planner {

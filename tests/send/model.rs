@@ -328,7 +328,8 @@ fn plans_are_the_same_on_any_thread_count_and_simd_level() {
 #[test]
 fn clients_keep_their_state_as_they_change_batches() {
     let mut game = Game::new(5, 110, |interest| interest);
-    game.play(40);
+    // Past the plan on which they are put in order again.
+    game.play(75);
     assert!(game.clients.len() > 64);
     game.stand_still();
 }

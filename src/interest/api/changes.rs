@@ -250,7 +250,7 @@ impl Interest {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn handle_at_last_update(&self, who: impl Key) -> Result<Handle, InterestError> {
         let entities = &self.world.settled.entities;
         let lived = |it: &Handle| {

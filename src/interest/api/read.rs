@@ -112,7 +112,7 @@ impl Interest {
     }
 
     /// What `who` saw, if it was living at the last update.
-    #[inline]
+    #[inline(always)]
     pub fn view(&self, who: impl Key) -> Option<View<'_>> {
         let handle = self.handle_at_last_update(who).ok()?;
         Some(View { interest: self, handle, sets: self.world.sets_of(handle) })
