@@ -3,7 +3,7 @@
  <tileoffset x="2" y="-3"/>
  <grid orientation="isometric" width="20" height="10"/>
  <tile id="0" type="Crate"><image width="10" height="10"/></tile>
- <tile id="1"><properties><property name="ge_collide_up" type="bool" value="true"/><property name="blocked" value=""/></properties></tile>
+ <tile id="1"><properties><property name="ge_collide_up" type="bool" value="true"/><property name="blocked" value=""/><property name="enter_from" value="up,left"/></properties></tile>
  <tile id="2"><objectgroup>
   <object x="1" y="2" width="15" height="4" rotation="30"/>
   <object type="ladder" width="9" height="9"><ellipse/></object>

@@ -22,6 +22,8 @@ pub(super) struct Drawing {
     pub(super) layers: Vec<CellRuns>,
     /// What the legend gives to cells of the lowest layer.
     pub(super) heights: CellRuns<Heights>,
+    /// Cells of the lowest layer that give way to whatever was drawn there before.
+    pub(super) blanks: CellRuns<()>,
     pub(super) joins: Vec<Join>,
     /// Cells that cannot be entered from one side.
     pub(super) barred_sides: Vec<(Pos, Direction)>,

@@ -17,7 +17,7 @@ use super::values::{OffsetValue, layer_number, map_size};
 use crate::input::{
     FileReader, InputError, MAX_MAP_BYTES, Source, Span, Spanned, Warning, printable,
 };
-use crate::map::{Direction, Edit, Heights, Map, MapError, Pos, Rect};
+use crate::map::{Cell, Direction, Edit, Heights, Map, MapError, Pos, Rect};
 
 const TILED_ONLY: &str = "the layer has `tiled` settings, but is not a Tiled file";
 
@@ -101,6 +101,7 @@ impl PlacedDrawing {
         };
         let area = Rect::new(origin.x, origin.y, drawing.width, drawing.height);
         let changes_heights = floor.is_some() || map.has_heights_in(area);
+        let kept = self.under_blanks(map, area);
         for (runs, layer) in drawing.layers.iter().zip(origin.layer..=u8::MAX) {
             runs.paint(origin.on_layer(layer), map)?;
             if changes_heights {
@@ -109,7 +110,23 @@ impl PlacedDrawing {
                     .try_for_each(|(place, _)| set(map, place, Heights::default()))?;
             }
         }
+        for (at, cell, heights) in kept {
+            map.edit(Edit::Cell { at, cell })?;
+            map.edit(Edit::Heights { at, heights })?;
+        }
         drawing.heights.rectangles(origin).try_for_each(|(place, own)| set(map, place, own))
+    }
+
+    /// What the map has under its blanks, other than the plain floor that they would draw.
+    fn under_blanks(&self, map: &Map, area: Rect) -> Vec<(Pos, Cell, Heights)> {
+        let has_cells = map.layers_in(area).contains(&self.origin.layer);
+        let blanks = self.drawing.blanks.rectangles(self.origin).filter(|_| has_cells);
+        let cells = blanks.flat_map(|(Place { at, width, height }, ())| {
+            (at.y..at.y + height)
+                .flat_map(move |y| (at.x..at.x + width).map(move |x| Pos { x, y, ..at }))
+        });
+        let drawn = cells.filter(|&at| ![Cell::VOID, Cell::FLOOR].contains(&map.cell(at)));
+        drawn.map(|at| (at, map.cell(at), map.heights(at))).collect()
     }
 
     fn draws(&self, at: Pos) -> bool {

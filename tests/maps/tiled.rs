@@ -192,6 +192,21 @@ fn a_side_of_a_grid_engine_tile_bars_the_step_in_and_not_the_step_out() {
 }
 
 #[test]
+fn a_tuxemon_tile_is_entered_only_from_the_sides_that_it_lists() {
+    let steps_in = |sides: &str| {
+        let tiles = tileset(&["enter_from=SIDES"]).replace("SIDES", sides);
+        let text = tmx(3, 3, &(tiles + &csv_layer("a", "2,2,2,2,1,2,2,2,2")));
+        let (map, middle) = (Folder::new().load("m.tmx", text).unwrap().map, Pos::new(1, 1, 1));
+        let enters = |from| Direction::ALL.iter().any(|&way| map.step(from, way) == Some(middle));
+        let neighbours = [(1, 0), (2, 1), (1, 2), (0, 1)].map(|(x, y)| Pos::new(x, y, 1));
+        (neighbours.map(enters), map.cell(middle).is_walkable())
+    };
+    assert_eq!(steps_in("up, Left"), ([true, false, false, true], true));
+    assert_eq!(steps_in(""), ([false; 4], false));
+    assert_eq!(steps_in("the cellar"), ([true; 4], true));
+}
+
+#[test]
 fn a_layer_with_collision_anywhere_in_its_name_or_its_groups_makes_walls() {
     let wall = "<object x='10' width='10' height='10'/><object name='spawn' x='5' y='5'/>";
     for body in [

@@ -80,6 +80,15 @@ fn infinite_floors_share_the_editors_grid_unless_their_entry_places_them() {
 }
 
 #[test]
+fn layers_in_csv_on_one_floor_add_their_walls_together() {
+    let folder = Folder::new();
+    folder.write("houses.csv", "3,-1,-1");
+    folder.write("fences.csv", "-1,-1,5");
+    let settings = "map = { file = 'houses.csv', layers = [{ file = 'fences.csv', layer = 1 }] }";
+    assert_eq!(picture(&folder.load("m.toml", settings).unwrap().map, 1), "#.#");
+}
+
+#[test]
 fn every_tile_of_a_layer_in_csv_is_a_wall_unless_the_settings_say_otherwise() {
     for text in ["-1,0\n-2147483644,-1\n", "\u{feff}\"-1\";\"0\";\r\n\r\n 4 ; -1.0 ;\r\n;;"] {
         let loaded = load("m.csv", text).unwrap();

@@ -49,18 +49,21 @@ pub(in crate::import) fn read(
     let options = &ReadOptions::new(context)?;
     let empty = Some(options.empty.unwrap_or(Cell::FLOOR)).filter(|cell| !cell.is_void());
     let (mut runs, mut cells) = (CellRuns::default(), Vec::new());
+    let (mut blanks, mut are_blank) = (CellRuns::default(), Vec::new());
     let (mut size, mut used_rules) = ((0, 0), BTreeSet::new());
     let (mut wall_ids, mut walls) = (BTreeMap::<u32, u64>::new(), 0);
     let has_rules = options.rules.iter().any(|rule| rule.subject == Subject::Tile);
     for line in source.text().split('\n').filter(|line| values(line).next().is_some()) {
         let start = line.as_ptr().addr() - source.text().as_ptr().addr();
         cells.clear();
+        are_blank.clear();
         for (offset, value) in values(line).take(usize::from(MAX_SIDE) + 1) {
             let id = tile_id(value);
             // A tile with the property `name` is exported as that.
             let name = || id.flatten().map_or(value.into(), |id| id.to_string());
             let rule = has_rules.then(|| options.rule(Subject::Tile, &name())).flatten();
             used_rules.extend(rule);
+            are_blank.push((rule.is_none() && id == Some(None)).then_some(()));
             cells.push(match (rule, id) {
                 (Some(rule), _) => Some(options.rules[rule].cell),
                 (None, Some(None)) => empty,
@@ -81,8 +84,9 @@ pub(in crate::import) fn read(
         }
         size = map_size(cells.len() as u64, u64::from(size.1) + 1).map_err(here)?;
         runs.push_row(&cells);
+        blanks.push_row(&are_blank);
     }
-    let mut drawing = Drawing { is_tiled: true, ..Drawing::flat(size.0, size.1, runs) };
+    let mut drawing = Drawing { is_tiled: true, blanks, ..Drawing::flat(size.0, size.1, runs) };
     let (file, noun) = (source.name(), options.wall().noun());
     drawing.notes.push(printable(format!("{file}: {noun} from {}", counted(walls, "tile"))));
     drawing.warnings = unused_rules(source, options, &used_rules);

@@ -21,6 +21,7 @@ mod reader;
 mod report;
 mod session;
 mod shape;
+mod sides;
 mod spelling;
 mod suspects;
 mod tile_layers;

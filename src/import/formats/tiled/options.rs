@@ -12,12 +12,14 @@ use crate::map::Cell;
 pub(super) const COLLISION: &str = "collision";
 /// The key of `shapes` for those that have no key of their own.
 pub(super) const ALL_SHAPES: &str = "all";
-const BUILT_IN: [(Subject, &str); 7] = [
+const BUILT_IN: [(Subject, &str); 8] = [
     (Subject::Property, COLLISION),
     (Subject::Property, "collides"),
     (Subject::Property, "collide"),
     (Subject::Property, "ge_collide"),
     (Subject::Property, "solid"),
+    // Tuxemon lists the sides that a tile is entered from, and this has none.
+    (Subject::Property, "enter_from="),
     (Subject::Object, "blocker"),
     (Subject::Object, COLLISION),
 ];

@@ -52,7 +52,9 @@ impl MapReader<'_> {
                 }
                 Cause::OwnProperty => "cells from the property `sim_cell`".into(),
                 Cause::Shapes => format!("{wall} from collision shapes"),
-                Cause::OneSide => "one-way steps from `ge_collide_up` and its like".into(),
+                Cause::OneSide => {
+                    "one-way steps from `enter_from`, or `ge_collide_up` and its like".into()
+                }
             };
             let thing = if *drawn_with == DrawnWith::Tiles { "tile" } else { "object" };
             self.drawing.notes.push(format!("{what} ({})", counted(count, thing)));

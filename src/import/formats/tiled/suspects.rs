@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::canvas::Extent;
-use super::grid_engine::side_named;
 use super::levels::TiledLayer;
 use super::node::{Field, Node, Tag, class_of};
 use super::options::{ReadOptions, Subject};
+use super::sides::side_named;
 use super::tileset::Tile;
 use crate::import::drawing::CellRuns;
 use crate::import::wall_names::{suggests_passage, suggests_walls};
