@@ -4,23 +4,26 @@ use std::env;
 use std::io::{self, BufWriter, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
+use anyhow::{Context, bail, ensure};
 use clap::ColorChoice;
 
 use super::common::{SimFlags, progress, show, tell, use_threads};
 use super::outcome::Outcome;
 use super::outputs::{Output, claim};
 use super::reading::{conclude, files_read, map_alone, progress_through, title, without_ticks};
-use crate::commands::{TextPicture, WrittenPicture};
+use crate::commands::{TextPicture, WrittenPicture, position};
 use crate::draw::{self, Film, Format, Framing, Layout, Picture, Timing, parse_area};
 use crate::map::Rect;
 use crate::replay::FrameSource;
+
+const LOOKOUT_RANGE: u8 = 64;
 
 /// Draw a map, a tick or an entity's view: as PNG, as an animation, or as text
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   layersim render scenarios/bridge.toml --tick 2 --watch over
   layersim render scenarios/tower.toml --map-only --output tower.png
+  layersim render scenarios/maps/bridge.tmx --watch roof --range 12
   layersim render scenarios/castle.toml --watch sentry --target porter --output line.png
   layersim render scenarios/archers.toml --from 100 --to 160 --output archers.gif")]
 pub(super) struct Args {
@@ -41,9 +44,14 @@ pub(super) struct Args {
     /// Draw every Nth tick
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     every: Option<u64>,
-    /// Shade the view of this name or id and mark whom it sees; without --area, follow it
+    /// Shade the view of this name or id and mark whom it sees; without --area, follow it.
+    /// On a map by itself, give a cell: X,Y or X,Y,LAYER, @X,Y,Z in the world, or the name of a place
     #[arg(long, value_name = "WHO")]
     watch: Option<String>,
+    /// How far to look from a cell of a map by itself [default: 64]
+    #[arg(long, value_name = "CELLS", requires = "watch")]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..))]
+    range: Option<u8>,
     /// Draw the watcher's line to this name or id, and a side view along it
     #[arg(long, value_name = "WHO", requires_all = ["watch", "output"])]
     target: Option<String>,
@@ -103,14 +111,20 @@ pub(super) fn run(args: Args) -> anyhow::Result<Outcome> {
     };
     let SimFlags { seed, ticks, .. } = args.flags;
     let numbers = [args.tick, args.from, args.to, args.every, seed, ticks];
-    let chooses = args.watch.is_some() || numbers.iter().any(Option::is_some);
+    let chooses = args.target.is_some() || numbers.iter().any(Option::is_some);
     if let Some(loaded) = map_alone(&args.file, chooses)? {
         let picture = claim_picture(loaded.files_read())?;
-        let film = Film::of_map(&title(None, &args.file), loaded.map, &framing)?;
+        let cell = args.watch.as_ref().map(|cell| position(cell, &loaded).context("--watch"));
+        let lookout = cell.transpose()?.map(|at| (at, args.range.unwrap_or(LOOKOUT_RANGE)));
+        let film = Film::of_map(&title(None, &args.file), loaded.map, lookout, &framing)?;
         deliver(&args, &film, picture, 1.0)?;
         return Ok(Outcome::Done);
     }
 
+    ensure!(
+        args.range.is_none(),
+        "--range is for a map by itself: an entity has a range of its own"
+    );
     let (from, to) = (args.tick.or(args.from), args.tick.or(args.to));
     let mut source = FrameSource::open(&args.file, seed, ticks)?.window(from, to)?;
     let picture = claim_picture(&files_read(&args.file, &source))?;

@@ -9,7 +9,7 @@ mod summary;
 mod written;
 
 pub(crate) use play::{ReplayResult, RunResult, replay, run};
-pub(crate) use queries::{LineAnswer, RouteAnswer, SolvedRows, line, route, solve_rows};
+pub(crate) use queries::{LineAnswer, RouteAnswer, SolvedRows, line, position, route, solve_rows};
 pub(crate) use suite::{Suite, scenario_files};
 pub(crate) use summary::{LastTick, Summary};
 pub(crate) use written::{Recovered, TextPicture, WrittenMap, WrittenPage, WrittenPicture};

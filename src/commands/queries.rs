@@ -65,7 +65,7 @@ fn positions([from, to]: [&str; 2], loaded: &LoadedMap) -> anyhow::Result<[Pos; 
 }
 
 /// Reads `X,Y`, `X,Y,LAYER`, `@X,Y,Z` or the name of a place.
-fn position(text: &str, loaded: &LoadedMap) -> anyhow::Result<Pos> {
+pub(crate) fn position(text: &str, loaded: &LoadedMap) -> anyhow::Result<Pos> {
     let is_numeric = text.contains(',') || text.parse::<f64>().is_ok();
     let at = if is_numeric && loaded.places.get(text).is_none() {
         match text.trim().strip_prefix('@') {

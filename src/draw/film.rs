@@ -19,7 +19,7 @@ const MAX_TICKS: usize = 10_000;
 const MAX_FIGURES: usize = 50_000_000;
 /// Columns round a watcher's range, so that those just out of it show too.
 const SURROUNDINGS: u16 = 3;
-const FLAGS: [&str; 2] = ["--watch", "--target"];
+const LOOKOUT: &str = "lookout";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Layout {
@@ -97,10 +97,26 @@ pub(super) struct Watcher {
 }
 
 impl Film {
-    pub(crate) fn of_map(title: &str, map: Map, framing: &Framing) -> anyhow::Result<Self> {
+    /// With a `lookout`, it shows what is seen from that cell within a range.
+    pub(crate) fn of_map(
+        title: &str,
+        map: Map,
+        lookout: Option<(Pos, u8)>,
+        framing: &Framing,
+    ) -> anyhow::Result<Self> {
         let area = area_on(&map, framing.area)?;
-        let ticks = vec![DrawnTick::bare(Arc::new(map), area, framing)];
-        Self::new(title, Names::default(), ticks, framing)
+        let (mut drawn, mut names) =
+            (DrawnTick::bare(Arc::new(map), area, framing), Names::default());
+        if let Some((at, range)) = lookout {
+            let figure = Figure { at, name: names.number(LOOKOUT), role: Role::Watcher };
+            drawn.figures.extend(drawn.shows(at).then_some(figure));
+            drawn.watcher = Some(Watcher { label: LOOKOUT.into(), at, range, set_size: 0 });
+        }
+        let mut ticks = vec![drawn];
+        if framing.area.is_none() {
+            follow_watcher(&mut ticks);
+        }
+        Self::new(title, names, ticks, framing)
     }
 
     /// Takes the source's first tick or, if `is_moving`, all of them. `None` if it has none.
@@ -114,7 +130,8 @@ impl Film {
         let known = source.names();
         let mut names = Names::new(known.as_deref());
         let (mut ticks, mut notes) = (Vec::<DrawnTick>::new(), Vec::new());
-        let wanted = [(&framing.watch, "watching"), (&framing.target, "aiming at")];
+        let wanted =
+            [(&framing.watch, "--watch", "watching"), (&framing.target, "--target", "aiming at")];
         let (mut chosen, mut figures, mut skip) = ([None; 2], 0, 0);
         while let Some(frame) = source.next_frame()? {
             progress();
@@ -123,7 +140,7 @@ impl Film {
                 continue;
             }
             skip = framing.every - 1;
-            for ((who, verb), id) in wanted.into_iter().zip(&mut chosen) {
+            for ((who, _, verb), id) in wanted.into_iter().zip(&mut chosen) {
                 let Some(who) = who.as_ref().filter(|_| id.is_none()) else { continue };
                 let found = frame.find(who);
                 *id = found.first().map(Entity::id);
@@ -153,7 +170,7 @@ impl Film {
             }
         }
         let Some(last) = ticks.last().and_then(|drawn| drawn.tick) else { return Ok(None) };
-        for ((who, _), (id, flag)) in wanted.into_iter().zip(chosen.iter().zip(FLAGS)) {
+        for ((who, flag, _), id) in wanted.into_iter().zip(chosen) {
             let Some(who) = who.as_ref().filter(|_| id.is_none()) else { continue };
             let place = if is_moving { "on these ticks".into() } else { format!("on tick {last}") };
             bail!(nobody(flag, who, known.as_deref(), &place));
@@ -198,9 +215,11 @@ impl Film {
 
     pub(super) fn heading(&self, drawn: &DrawnTick) -> String {
         let tick = drawn.tick.map(|tick| format!(", tick {tick}")).unwrap_or_default();
-        let watcher = drawn.watcher.as_ref().map(|Watcher { label, at, set_size, .. }| {
-            format!(": {label} at {at} sees {set_size}")
-        });
+        let watcher =
+            drawn.watcher.as_ref().map(|Watcher { label, at, range, set_size }| match drawn.tick {
+                Some(_) => format!(": {label} at {at} sees {set_size}"),
+                None => format!(": the view from {at}, within {range}"),
+            });
         format!("{}{tick}{}", self.title, watcher.unwrap_or_default())
     }
 

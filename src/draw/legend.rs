@@ -43,7 +43,8 @@ pub(super) fn entries(film: &Film) -> Vec<Entry> {
     for (index, drawn) in film.ticks.iter().enumerate() {
         for figure in &drawn.figures {
             let Some(layers) = panel_of(figure.at) else { continue };
-            found.insert(Entry::Name(figure.name));
+            // On a map by itself, the only figure is the watcher.
+            found.extend(drawn.tick.map(|_| Entry::Name(figure.name)));
             found.extend((figure.role != Role::Other).then_some(Entry::Role(figure.role)));
             found.extend(drawn.is_covered(figure.at, layers).then_some(Entry::EntityBelow));
         }

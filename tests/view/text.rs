@@ -37,6 +37,16 @@ fn a_text_map_is_drawn_as_it_was_written() {
 }
 
 #[test]
+fn a_map_by_itself_shows_the_view_from_a_cell() {
+    let folder = Folder::new();
+    folder.write("rows.txt", "..#..\n.....\n");
+    assert_eq!(folder.succeed("render rows.txt --watch 0,0 --bare"), "@:#..\n:::..\n");
+    assert_eq!(folder.succeed("render rows.txt --watch 4,1 --range 1 --bare"), "..#.:\n...:@\n");
+    folder.refuse("render rows.txt --watch 9,9", "--watch");
+    folder.refuse("render bridge.toml --watch under --range 3", "--range is for a map");
+}
+
+#[test]
 fn a_view_is_the_floor_in_range_that_has_a_clear_line() {
     let folder = Folder::new();
     let mut simulation = Simulation::new(&Scenario::parse(EVERYTHING, "a.toml").unwrap()).unwrap();
