@@ -42,11 +42,6 @@ impl Difference {
     pub fn values(&self) -> [String; 2] {
         self.values.each_ref().map(Value::to_string)
     }
-
-    /// Why a new run differs from a recording, where this release corrects the one that made it.
-    pub fn cause(&self) -> Option<&str> {
-        self.cause
-    }
 }
 
 impl fmt::Display for Difference {

@@ -82,7 +82,7 @@ fn verify_says_why_a_new_run_differs() {
             &folder.run("replay r --verify --json").exits(1).says(cause).json()["difference"];
         assert!(found["field"] == field && found["cause"].as_str().unwrap().contains(cause));
         let comparison = verify(open(&folder.read("r")).unwrap(), |it| it).unwrap();
-        assert!(comparison.difference().unwrap().cause().unwrap().contains(cause));
+        assert!(comparison.difference().unwrap().to_string().contains(cause));
     }
 }
 

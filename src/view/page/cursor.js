@@ -78,6 +78,14 @@ export class Cursor {
   }
 
   /**
+   * Whether it is here, and within the area of the page.
+   * @param {number} slot
+   */
+  isInside(slot) {
+    return this.has(slot) && !this.isOutside[slot];
+  }
+
+  /**
    * @param {number} slot
    * @returns {Pos}
    */

@@ -49,8 +49,8 @@ function bindings(player) {
     player.cutAt(Math.min(player.cut, highest) + way * Math.ceil(replay.eye / 4));
   };
   const lookFromHere = () => {
-    const isInside = cursor.has(player.selected) && !cursor.isOutside[player.selected];
-    player.lookFrom(player.hover ?? (isInside ? cursor.pos(player.selected) : null));
+    const { hover, selected } = player;
+    player.lookFrom(hover ?? (cursor.isInside(selected) ? cursor.pos(selected) : null));
   };
   return [
     ["Space", "Play or pause", { " ": () => player.togglePlay() }],

@@ -295,8 +295,7 @@ export class Player {
   #view() {
     const { cursor, selected, lookout, range, terrain } = this;
     if (!lookout) {
-      const hasView =
-        cursor.has(selected) && !cursor.isOutside[selected] && this.isShaded(selected);
+      const hasView = cursor.isInside(selected) && this.isShaded(selected);
       return hasView
         ? this.views.runs(cursor.pos(selected), cursor.range(selected), this.frame)
         : [];
@@ -311,7 +310,7 @@ export class Player {
   #line() {
     const { cursor, selected, target, lookout, aim } = this;
     const inside = (/** @type {number} */ slot) =>
-      cursor.has(slot) && !cursor.isOutside[slot] ? cursor.pos(slot) : null;
+      cursor.isInside(slot) ? cursor.pos(slot) : null;
     const [from, to] = lookout ? [lookout, aim] : [inside(selected), inside(target)];
     if (!from || !to) return null;
     const course = new Sightline(this.terrain, from, to);
@@ -338,7 +337,7 @@ export class Player {
   /** Shows the selected entity's floor. One that is followed has nothing drawn over it. */
   #reveal() {
     const { cursor, selected, follows, replay } = this;
-    if (!cursor.has(selected) || cursor.isOutside[selected]) return;
+    if (!cursor.isInside(selected)) return;
     const at = cursor.pos(selected);
     const isCutOff = this.terrain.floor(at) > this.cut;
     if (isCutOff || (follows && this.cut < Infinity))
