@@ -1,22 +1,28 @@
 //! All the groups: finding them, stepping them in parallel, and keeping them in order.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::GroupKey;
 use super::budget::Budget;
 use super::group::{Context, Group, Scratch};
+use super::key::Method;
 use crate::interest::Handle;
 use crate::interest::pass::{
     Addresses, Joiner, Pass, RowAddress, ScratchPool, StoredSet, Sums, batch,
 };
 use crate::interest::rows::{Home, Row, Rows};
+use crate::map::Channel;
 use crate::simd::{Lanes, prefetch, with_lanes};
 
 /// At least this many groups without watchers are kept for their masks.
 const SLEEPERS: usize = 4096;
 /// Keeping up the candidates of a group costs about as much as this many of its watchers.
 const WATCHERS_A_GROUP: usize = 4;
+/// In watchers.
+const SMALL_WORLD: Range<usize> = 64..4096;
 
 #[derive(Clone, Default)]
 pub(crate) struct Groups {
@@ -61,8 +67,8 @@ impl Groups {
         if !self.budget.begin(pass.cache_budget) {
             self.groups.iter_mut().for_each(|group| self.budget.discard(&mut group.cache));
         }
+        let size = self.batch_size(pass);
         let Self { groups, addresses, budget, scratches, .. } = self;
-        let size = batch(groups.len(), self.watchers + WATCHERS_A_GROUP * groups.len());
         let all_sums = groups.par_chunks_mut(size).enumerate().map_init(
             || scratches.lend(),
             |scratch, (batch, groups)| {
@@ -84,6 +90,18 @@ impl Groups {
             },
         );
         all_sums.reduce(Sums::default, |one, other| one + other)
+    }
+
+    /// How many groups one thread takes in a row.
+    fn batch_size(&self, pass: &Pass<'_>) -> usize {
+        let (count, map) = (self.groups.len(), &pass.settled.map);
+        let walks_lines = || {
+            map.rule(Channel::SIGHT).uses_heights()
+                || self.groups.iter().any(|it| matches!(it.key.method(map), Method::Lines))
+        };
+        // Where lines may be tested one by one, even a small world is worth sharing out.
+        let is_dear = SMALL_WORLD.contains(&self.watchers) && walks_lines();
+        if is_dear { 1 } else { batch(count, self.watchers + WATCHERS_A_GROUP * count) }
     }
 
     /// Drops the groups that have slept longest, and sorts the rest. The caches have no say in
