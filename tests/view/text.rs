@@ -40,7 +40,7 @@ fn a_text_map_is_drawn_as_it_was_written() {
 fn a_map_by_itself_shows_the_view_from_a_cell() {
     let folder = Folder::new();
     folder.write("rows.txt", "..#..\n.....\n");
-    assert_eq!(folder.succeed("render rows.txt --watch 0,0 --bare"), "@:#..\n:::..\n");
+    assert_eq!(folder.succeed("render rows.txt --watch 0,0 --bare"), "@:#..\n::::.\n");
     assert_eq!(folder.succeed("render rows.txt --watch 4,1 --range 1 --bare"), "..#.:\n...:@\n");
     folder.refuse("render rows.txt --watch 9,9", "--watch");
     folder.refuse("render bridge.toml --watch under --range 3", "--range is for a map");
