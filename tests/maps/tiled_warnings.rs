@@ -8,6 +8,11 @@ fn beside_a_wall(body: &str) -> String {
     tmx(3, 1, &(csv_layer("Collisions", "9,0,0") + body))
 }
 
+/// A property of the map itself.
+fn listing(name: &str, layers: &str) -> String {
+    format!("<properties><property name='{name}' value='{layers}'/></properties>")
+}
+
 /// The settings that a warning quotes.
 fn advice(warning: &str) -> Vec<&str> {
     warning.split('`').skip(1).step_by(2).filter(|quoted| quoted.contains(" = ")).collect()
@@ -21,6 +26,8 @@ fn the_advice_of_each_warning_uses_the_data_or_dismisses_it() {
     let cases = [
         (csv_layer("Stone \"WALLS\"", "0,1,1"), "the layer `Stone \"WALLS\"`"),
         (format!("<group name='Obstacles'>{}</group>", object("")), "the layer `Obstacles`"),
+        (listing("collisionLayer", "Trees") + &csv_layer("Trees", "0,1,1"), "the layer `Trees`"),
+        (listing("solid", "rocks, trees") + &csv_layer("Trees", "0,1,1"), "the layer `Trees`"),
         (tile("isSolid=true"), "the property `isSolid`"),
         (tile("blocked="), "the property `blocked` with no value"),
         (tile("collision=full"), "the property `collision` = `full`"),
@@ -56,6 +63,8 @@ fn a_layer_of_the_walkable_cells_is_named_with_the_settings_that_invert_it() {
 fn what_would_change_nothing_gets_no_warning() {
     for body in [
         csv_layer("Walls", "1,0,0"),
+        listing("drawFirst", "Trees") + &csv_layer("Trees", "0,1,1"),
+        listing("collisionLayer", "") + &csv_layer("", "0,1,1"),
         csv_layer("Wallpaper", "1,1,1") + &csv_layer("Blocks", "0,0,0"),
         tileset(&["blocked=false,walkable=true,next=wall_street.tmx", "isSolid=true"])
             + &csv_layer("a", "1,1,1"),

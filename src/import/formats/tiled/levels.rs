@@ -6,8 +6,11 @@ use super::node::{Field, Node, Tag, property_of};
 use super::options::ReadOptions;
 use crate::import::tables::Names;
 use crate::import::values::layer_number;
-use crate::import::wall_names::names_collision;
+use crate::import::wall_names::{names_collision, suggests_walls};
 use crate::input::{InputError, same_name};
+
+/// Of the layers that a map's properties list as walls. Each is compared with every layer.
+const MAX_LISTED: usize = 64;
 
 /// A layer of tiles, objects or an image, with what it inherits from its groups.
 #[derive(Clone)]
@@ -18,6 +21,8 @@ pub(super) struct TiledLayer<'a> {
     /// Our layer, counted from 1 within the file.
     pub(super) level: u8,
     pub(super) is_walls: bool,
+    /// Its name or a group's, if a property of the map such as `collisionLayer` gives that.
+    pub(super) listed_as_walls: Option<&'a str>,
 }
 
 impl TiledLayer<'_> {
@@ -74,6 +79,7 @@ pub(super) fn arrange<'a>(
     notes: &mut Vec<String>,
 ) -> Result<Arrangement<'a>, InputError> {
     let mut all = all_layers(map)?;
+    mark_listed_walls(map, &mut all);
     for layer in all.iter_mut().filter(|layer| layer.node.tag != Tag::ImageLayer) {
         layer.is_walls = match options.walls {
             Some(walls) => layer.is_in(walls),
@@ -104,6 +110,16 @@ pub(super) fn arrange<'a>(
     Ok(Arrangement { layers, unplaced, skipped_levels, has_first_tiles })
 }
 
+fn mark_listed_walls(map: &Node, layers: &mut [TiledLayer<'_>]) {
+    let lists = map.all_properties().filter(|field| suggests_walls(&field.name));
+    let names = lists.flat_map(|field| field.value.split(',')).map(str::trim);
+    let listed: Vec<_> = names.filter(|name| !name.is_empty()).take(MAX_LISTED).collect();
+    for layer in layers {
+        let mut names = layer.lineage.iter().rev().map(|node| node.text("name"));
+        layer.listed_as_walls = names.find(|name| listed.iter().any(|it| same_name(it, name)));
+    }
+}
+
 fn collect<'a>(
     parent: &'a Node,
     groups: &[&'a Node],
@@ -114,7 +130,13 @@ fn collect<'a>(
         match node.tag {
             Tag::Group => collect(node, &lineage(), layers)?,
             Tag::TileLayer | Tag::ObjectLayer | Tag::ImageLayer => {
-                layers.push(TiledLayer { node, lineage: lineage(), level: 1, is_walls: false });
+                layers.push(TiledLayer {
+                    node,
+                    lineage: lineage(),
+                    level: 1,
+                    is_walls: false,
+                    listed_as_walls: None,
+                });
             }
             Tag::Other if has_contents(node) => return Err(unknown_kind(node)),
             _ => {}

@@ -110,7 +110,7 @@ impl Suspect {
         }
         let is_open = layer.node.tag == Tag::TileLayer && options.empty.is_none();
         let passage = names().find(|name| is_open && suggests_passage(name));
-        let walls = names().find(|name| suggests_walls(name));
+        let walls = names().find(|name| suggests_walls(name)).or(layer.listed_as_walls);
         (walls.map(|name| Self::Layer(name.into())))
             .or(passage.map(|name| Self::PassageLayer(name.into())))
     }
