@@ -284,6 +284,19 @@ fn a_buffer_that_is_not_here_is_refused() {
 }
 
 #[test]
+fn only_another_major_version_is_refused() {
+    let of =
+        |version| load(&[("level.glb", &File::square().with("asset/version", version).glb())], "");
+    for version in [json!("1.0"), json!(1), json!("3.0"), json!("255")] {
+        assert_refused(of(version.clone()), &format!("its version is {version}"));
+    }
+    let expected = of(json!("2.0")).unwrap().map;
+    for version in [json!("2.1"), json!(2)] {
+        assert!(of(version).unwrap().map == expected);
+    }
+}
+
+#[test]
 fn no_cut_is_accepted_and_no_damage_panics() {
     let whole = doubled(File::square()).glb();
     for length in 4..whole.len() {

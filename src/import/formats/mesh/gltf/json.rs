@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use crate::input::{InputError, Source};
 
@@ -11,7 +11,7 @@ use crate::input::{InputError, Source};
 #[serde(rename_all = "camelCase", expecting = "a glTF 2 document")]
 pub(super) struct Document {
     #[serde(rename = "asset")]
-    _asset: serde::de::IgnoredAny,
+    _asset: Asset,
     #[serde(default)]
     pub extensions_required: Vec<String>,
     pub scene: Option<usize>,
@@ -29,6 +29,21 @@ pub(super) struct Document {
     pub buffer_views: Vec<View>,
     #[serde(default)]
     pub buffers: Vec<Buffer>,
+}
+
+#[derive(Deserialize)]
+struct Asset {
+    #[serde(default, rename = "version", deserialize_with = "check_version")]
+    _version: (),
+}
+
+/// Another major version may give the same keys other meanings.
+fn check_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::Error> {
+    let version = serde_json::Value::deserialize(deserializer)?.to_string();
+    match version.trim_matches('"').split('.').next() {
+        Some("2") => Ok(()),
+        _ => Err(serde::de::Error::custom(format!("its version is {version}"))),
+    }
 }
 
 #[derive(Default, Deserialize)]
